@@ -1,0 +1,42 @@
+"""Builds the extension modules. All other settings are in pyproject.toml."""
+
+import os
+import sys
+import sysconfig
+from glob import glob
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+
+NATIVE = "src/fastsolitario/backend/native"
+# Unless this is set, a failed compile leaves the pure-Python fallback.
+REQUIRED = os.environ.get("FASTSOLITARIO_REQUIRE_NATIVE", "0") not in ("", "0")
+GNU = sys.platform != "win32"
+
+flags = {"baseline": []}
+if GNU and sysconfig.get_platform().endswith("x86_64"):
+    flags["avx2"] = ["-mavx2"]
+
+extensions = cythonize(
+    [
+        Extension(
+            f"fastsolitario.backend.native.{name}",
+            [f"{NATIVE}/{name}.pyx"],
+            include_dirs=[NATIVE],
+            depends=glob(f"{NATIVE}/*.h"),
+            extra_compile_args=["-O3", "-fno-wrapv", *extra] if GNU else [],
+        )
+        for name, extra in flags.items()
+    ],
+    build_dir="build/cython",
+    compiler_directives={
+        "language_level": 3,
+        "boundscheck": False,
+        "cdivision": True,
+        "freethreading_compatible": True,
+    },
+)
+for extension in extensions:  # cythonize does not carry this setting over
+    extension.optional = not REQUIRED
+
+setup(ext_modules=extensions, options={"build_ext": {"parallel": os.cpu_count()}})

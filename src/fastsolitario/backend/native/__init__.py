@@ -1,0 +1,1 @@
+"""The compiled backends. Their source is `backend.pxi` and what it includes."""

@@ -1,0 +1,31 @@
+# One compiled backend. Each instruction set includes this file in a module of its own.
+# The `def` functions are described in ../interface.py.
+
+from cpython.pyport cimport PY_SSIZE_T_MAX
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memcmp, memcpy, memmove, memset
+
+from .lanes cimport *
+
+cdef enum:
+    SUITS = 4
+    RANKS = 10
+    DECK = 40
+    WHOLE_SUIT = 0x3FF  # a bit for each rank
+
+cdef int _i, _byte  # for filling tables
+
+include "kernel.pxi"
+include "scanner.pxi"
+include "separators.pxi"
+include "tokeniser.pxi"
+include "batches.pxi"
+include "walk.pxi"
+include "spell.pxi"
+
+instructions = INSTRUCTIONS.decode()
+chunk_size = 1 << 18
+
+
+def runs_avx2():
+    return cpu_has_avx2()

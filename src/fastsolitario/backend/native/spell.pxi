@@ -1,0 +1,60 @@
+# Columns to text. Words are copied eight bytes at a time, so each buffer has some slack.
+
+cdef enum:
+    SLACK = 8
+
+cdef const char *WORDS = b"PIERDE\n\0GANA\n\0\0"  # eight bytes each
+
+
+cdef inline char *put_verdict(char *out, bint won) noexcept nogil:
+    """Returns the address of the newline after the word."""
+    memcpy(out, WORDS + 8 * won, 8)
+    return out + 6 - 2 * won
+
+
+cdef inline char *put_number(char *out, uint64_t number) noexcept nogil:
+    if number >= 100:
+        out = put_number(out, number // 100)
+    if number >= 10:
+        out[0] = ord("0") + number // 10 % 10
+        out += 1
+    out[0] = ord("0") + number % 10
+    return out + 1
+
+
+cdef inline char *put_field(char *out, uint8_t number) noexcept nogil:
+    """A comma, and a number below 100."""
+    out[0] = b","
+    out[1] = ord("0") + number // 10
+    out += 1 + (number >= 10)
+    out[0] = ord("0") + number % 10
+    return out + 1
+
+
+def spell_verdicts(const uint8_t[::1] won):
+    cdef bytearray memory = bytearray(7 * won.shape[0] + SLACK)
+    cdef char *start = memory
+    cdef char *out = start
+    cdef Py_ssize_t deal
+    with nogil:
+        for deal in range(won.shape[0]):
+            out = put_verdict(out, won[deal] != 0) + 1
+    return start[:out - start]
+
+
+def spell_details(tuple outcomes, uint64_t first, const uint8_t[::1] ending):
+    cdef const uint8_t[::1] won, suits, placed, passes
+    won, suits, placed, passes = outcomes
+    cdef bytearray memory = bytearray((36 + ending.shape[0]) * won.shape[0] + SLACK)
+    cdef char *start = memory
+    cdef char *out = start
+    cdef Py_ssize_t deal
+    with nogil:
+        for deal in range(won.shape[0]):
+            out = put_field(put_number(out, first + deal), suits[deal])
+            out[0] = b","
+            out = put_verdict(out + 1, won[deal] != 0)
+            out = put_field(put_field(out, placed[deal]), passes[deal])
+            memcpy(out, &ending[0], ending.shape[0])
+            out += ending.shape[0]
+    return start[:out - start]

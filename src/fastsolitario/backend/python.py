@@ -1,0 +1,97 @@
+"""The pure-Python backend. `interface.py` describes each function.
+
+It plays with real piles, as the rules read. The kernel uses another method
+altogether, so the two are a real check on each other.
+"""
+
+from __future__ import annotations
+
+import re
+
+from ..cards import DECK, NAMES, RANKS, SUIT_COUNTS, is_whole, split
+from ..deals import spell_deals as spell_deals
+from ..syntax import LONGEST_DEAL, blanked, measure
+from ..verdicts import WORDS
+from ..verdicts import spell_verdicts as spell_verdicts
+from .interface import Columns, Extent, Text
+
+instructions = "Python"
+chunk_size = 1 << 14
+
+# These match text in upper case, with spaces for all its separators.
+_CARD = rb" ++0*+(?:1[012]|[1-7]) *+[OCEB]"
+_DEAL = re.compile(
+    rb" *+0*+(?:%s)(?= )" % b"|".join(b"%d((?:%s){%d})" % (k, _CARD, RANKS * k) for k in SUIT_COUNTS)
+)
+_JOINED_CARD = re.compile(rb"[1-7][012]?[OCEB]")
+_CODES = {name.replace(" ", "").encode(): code for code, name in enumerate(NAMES)}
+
+
+def play_piles(deck: bytes) -> tuple[int, int]:
+    """Plays one game. Returns the cards placed and the passes begun."""
+    wanted = set(range(0, DECK, RANKS))
+    hand = list(deck)
+    passes = 0
+    while hand:
+        passes += 1
+        waste: list[int] = []
+        for i in range(0, len(hand), 2):
+            waste += hand[i : i + 2]
+            while waste and waste[-1] in wanted:
+                wanted.add(waste.pop() + 1)  # after a king this is an ace, wanted anyway
+        if len(waste) == len(hand):
+            break
+        hand = waste
+    return len(deck) - len(hand), passes
+
+
+def judge(text: Text) -> tuple[Extent, Columns]:
+    extent, decks = _scan(bytes(text))
+    return extent, _outcomes(decks)
+
+
+def read(text: Text) -> tuple[Extent, Columns]:
+    extent, decks = _scan(bytes(text))
+    return extent, _columns(decks)
+
+
+def play(cards: Text, suits: Text) -> Columns:
+    decks = []
+    for deck, count in zip(split(bytes(cards), bytes(suits)), suits, strict=True):
+        if len(deck) != RANKS * count or not is_whole(deck):
+            break
+        decks.append(deck)
+    return _outcomes(decks)
+
+
+def spell_details(outcomes: Columns, first: int, ending: bytes) -> bytes:
+    return b"".join(
+        f"{deal},{suits},{WORDS[won]},{placed},{passes}".encode() + ending
+        for deal, (won, suits, placed, passes) in enumerate(zip(*outcomes, strict=True), first)
+    )
+
+
+def _scan(text: bytes) -> tuple[Extent, list[bytes]]:
+    plain = blanked(text).upper()
+    decks = []
+    at = 0
+    while (deal := _DEAL.match(plain, at)) and deal.end() - at <= LONGEST_DEAL:
+        spelled = deal[deal.lastindex or 0].replace(b" ", b"")
+        deck = bytes(map(_CODES.__getitem__, _JOINED_CARD.findall(spelled)))
+        if not is_whole(deck):
+            break
+        decks.append(deck)
+        at = deal.end()
+    return (len(decks), at, *measure(text[:at])), decks
+
+
+def _columns(decks: list[bytes]) -> Columns:
+    return b"".join(decks), bytes(len(deck) // RANKS for deck in decks)
+
+
+def _outcomes(decks: list[bytes]) -> Columns:
+    rows = bytearray()
+    for deck in decks:
+        placed, passes = play_piles(deck)
+        rows.extend((placed == len(deck), len(deck) // RANKS, placed, passes))
+    return tuple(bytes(rows[column::4]) for column in range(4))

@@ -1,0 +1,36 @@
+"""The command. Each subcommand is a module here with `configure(parser)` and `run(args)`."""
+
+from __future__ import annotations
+
+import sys
+import warnings
+from collections.abc import Sequence
+
+from ..errors import BackendError, InputError, describe
+from .arguments import UsageError, parse
+from .output import complain, discard_stdout, warn
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Runs a command and returns its exit code. Every error becomes a message here."""
+    try:
+        args = parse(sys.argv[1:] if argv is None else argv)
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: warn(args, message)
+            return int(args.run(args))
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        discard_stdout()
+        return 0
+    except InputError as error:
+        complain(str(error))
+        return 1
+    except OSError as error:
+        discard_stdout()
+        complain(describe(error))
+    except (UsageError, BackendError, ImportError) as error:
+        complain(str(error))
+    except MemoryError as error:
+        complain(str(error) or "out of memory")
+    return 2

@@ -1,0 +1,102 @@
+"""Finds the command and parses its arguments. Only that command's module is imported."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Callable, Sequence
+from functools import partial
+from importlib import import_module
+
+from ..version import __version__
+
+COMMANDS = {
+    "judge": "print GANA or PIERDE for each deal (the default)",
+    "info": "show the version, the backends and the threads",
+}
+_SUMMARY = "Judges deals of Solitario, a Spanish patience game."
+_EXAMPLE = """\
+example:
+  $ echo "1  12 E 2 E 3 E 7 E 11 E 10 E 6 E 5 E 4 E 1 E  0" | fastsolitario
+  GANA
+
+'fastsolitario COMMAND --help' lists a command's options.
+exit codes: 0 done, 1 bad input, 2 wrong usage or an I/O failure, 130 Ctrl-C"""
+_SHARED_WITH_VALUE = ("-j", "--threads", "--backend")
+
+
+class UsageError(Exception):
+    """Arguments that parse, but cannot be carried out."""
+
+
+def parse(argv: Sequence[str]) -> argparse.Namespace:
+    argv = list(argv)
+    at = 0
+    while at < len(argv) and argv[at].startswith("-") and argv[at] not in ("-", "--", "-o"):
+        at += 2 if argv[at] in _SHARED_WITH_VALUE else 1
+    if at < len(argv) and argv[at] in COMMANDS:
+        name = argv.pop(at)
+    else:
+        name = "judge"
+        if argv[:1] in (["-h"], ["--help"]):
+            _overview().parse_args(argv)
+    command = import_module(f"{__package__}.{name}")
+    parser = _parser(f"fastsolitario {name}", command.__doc__)
+    parser.set_defaults(run=command.run)
+    command.configure(parser)
+    group = parser.add_argument_group("resources")
+    group.add_argument(
+        "-j", "--threads", type=at_least(1), metavar="N", help="default: the usable CPUs"
+    )
+    group.add_argument("--backend", metavar="NAME", help="default: the best; see 'info'")
+    group.add_argument("-q", "--quiet", action="store_true", help="no progress and no warnings")
+    # Options may come between file names, except where that parser would mishandle "--".
+    return parser.parse_args(argv) if "--" in argv else parser.parse_intermixed_args(argv)
+
+
+def add_files(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "files", nargs="*", default=["-"], metavar="FILE", help="default: standard input"
+    )
+
+
+def add_output(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("-o", "--output", metavar="OUT", help="replaced only on success")
+
+
+def add_json(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON")
+
+
+def at_least(lowest: int, highest: int = 2**63 - 1) -> Callable[[str], int]:
+    def convert(text: str) -> int:
+        try:
+            if lowest <= int(text) <= highest:
+                return int(text)
+        except ValueError:
+            pass
+        limit = "up" if highest == 2**63 - 1 else f"to {highest}"
+        raise argparse.ArgumentTypeError(
+            f"expected a whole number from {lowest} {limit}, found {text!r}"
+        )
+
+    return convert
+
+
+def _overview() -> argparse.ArgumentParser:
+    commands = "\n".join(f"  {name:<10}{summary}" for name, summary in COMMANDS.items())
+    parser = _parser("fastsolitario", f"{_SUMMARY}\n\ncommands:\n{commands}")
+    parser.usage = "fastsolitario [COMMAND] [OPTION...] [FILE...]"
+    parser.epilog = _EXAMPLE
+    return parser
+
+
+def _parser(prog: str, description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog,
+        description=description,
+        allow_abbrev=False,  # an abbreviation would stop working when an option is added
+        # Given a width, argparse does not import shutil, and with it every compressor.
+        formatter_class=partial(argparse.RawDescriptionHelpFormatter, width=80),
+    )
+    parser.add_argument("--version", action="version", version=f"fastsolitario {__version__}")
+    return parser

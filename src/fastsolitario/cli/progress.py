@@ -1,0 +1,74 @@
+"""A progress bar on stderr: only on a terminal, and only once the work proves long."""
+
+from __future__ import annotations
+
+import sys
+import time
+from argparse import Namespace
+
+from ..errors import printable
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+DELAY = 0.5  # seconds
+
+
+class Bar:
+    """Call `update` as the work goes on. With `streams`, results are written meanwhile."""
+
+    def __init__(
+        self, args: Namespace, label: str, unit: str = "bytes", streams: bool = False
+    ) -> None:
+        # Results that scroll past on the terminal would tear the bar, and show progress anyway.
+        torn = streams and not getattr(args, "output", None) and _is_terminal(sys.stdout)
+        self.enabled = not args.quiet and _is_terminal(sys.stderr) and not torn
+        self._label = label
+        self._unit = unit
+        self._due = time.monotonic() + DELAY
+        self._shown: Progress | None = None
+
+    def update(self, done: int, total: int | None) -> None:
+        if self._shown is None:
+            if not self.enabled or time.monotonic() < self._due:
+                return
+            self._shown = self._make()
+            self._shown.add_task(printable(self._label)[-30:], completed=done, total=total)
+            self._shown.start()
+        self._shown.update(self._shown.task_ids[0], completed=done, total=total)
+
+    def clear(self) -> None:
+        """Takes the bar away, so that a line can be printed. It is back after the delay."""
+        if self._shown:
+            self._shown.stop()
+            self._shown = None
+        self._due = time.monotonic() + DELAY
+
+    def _make(self) -> Progress:
+        from rich import progress
+        from rich.console import Console
+
+        amounts: list[progress.ProgressColumn] = {
+            "bytes": [progress.DownloadColumn(), progress.TransferSpeedColumn()],
+            "deals": [progress.MofNCompleteColumn()],
+        }.get(self._unit) or [progress.TaskProgressColumn()]
+        return progress.Progress(
+            progress.TextColumn("{task.description}", markup=False),
+            progress.BarColumn(),
+            *amounts,
+            progress.TimeRemainingColumn(),
+            console=Console(file=sys.stderr),
+            transient=True,
+            redirect_stdout=False,
+        )
+
+    def __enter__(self) -> Bar:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.clear()
+
+
+def _is_terminal(stream: object) -> bool:
+    return hasattr(stream, "isatty") and bool(stream.isatty())

@@ -1,0 +1,72 @@
+"""What can be wrong with input, and how it is put into a message."""
+
+from __future__ import annotations
+
+QUOTED_BYTES = 20
+
+
+class Remark(Exception):
+    """Something said about a place in the input. Each number starts at 1."""
+
+    def __init__(
+        self,
+        reason: str,
+        name: str | None = None,
+        line: int | None = None,
+        column: int | None = None,
+        deal: int | None = None,
+    ) -> None:
+        super().__init__(reason, name, line, column, deal)
+        self.reason = reason
+        self.name = name
+        self.line = line
+        self.column = column
+        self.deal = deal
+
+    def __str__(self) -> str:
+        place = ":".join(str(part) for part in (self.name, self.line, self.column) if part)
+        deal = f"deal {self.deal}" if self.deal else ""
+        return ": ".join(part for part in (printable(place), deal, self.reason) if part)
+
+
+class InputError(Remark, ValueError):
+    """Input that cannot be judged. `deal`, `line` and `column` are None where they do not apply."""
+
+
+class InputWarning(Remark, UserWarning):
+    """Input that was judged, but may not be what was meant."""
+
+    def as_error(self) -> InputError:
+        return InputError(*self.args)
+
+
+class BackendError(ValueError):
+    """The backend that was asked for is not available, or cannot do the work."""
+
+
+class MissingExtra(ImportError):
+    """An optional dependency is needed."""
+
+    @classmethod
+    def needed_for(cls, purpose: str, extra: str) -> MissingExtra:
+        return cls(
+            f"{purpose} needs the '{extra}' extra: "
+            f"run pip install '.[{extra}]' in a clone of fastsolitario"
+        )
+
+
+def describe(error: OSError) -> str:
+    """An I/O failure as `FILE: the cause`."""
+    cause = error.strerror or str(error)
+    return printable(f"{error.filename}: {cause}" if error.filename is not None else cause)
+
+
+def printable(text: str) -> str:
+    """The text with everything that a terminal might act on written as an escape."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def quote(token: bytes) -> str:
+    """A piece of input, fit for a message."""
+    shown = printable(token[:QUOTED_BYTES].decode(errors="backslashreplace"))
+    return f"'{shown}...'" if len(token) > QUOTED_BYTES else f"'{shown}'"

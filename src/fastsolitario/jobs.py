@@ -1,0 +1,67 @@
+"""What the reader is to do with the text, and with what means."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Iterable
+from functools import cached_property
+
+from .backend import load, requested
+from .machine import usable_cpus
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .backend.interface import Backend, Columns, Extent, Text
+
+MOST_THREADS = 256
+
+
+class Job:
+    """Judges deals. Its columns are `won`, then with `details`: suits, placed, passes.
+
+    A job pickles without its backend, so each machine of a cluster chooses its own.
+    """
+
+    def __init__(
+        self, backend: str | None = None, threads: int | None = None, details: bool = False
+    ) -> None:
+        if threads is not None and operator.index(threads) < 1:
+            raise ValueError(f"threads must be at least 1, not {threads}")
+        self.backend_name = requested(backend)
+        self.chunk_size = self.backend.chunk_size
+        self.details = details
+        self._threads = threads
+
+    @property
+    def backend(self) -> Backend:
+        return load(self.backend_name)
+
+    @cached_property
+    def threads(self) -> int:
+        return min(self._threads or usable_cpus(), MOST_THREADS)
+
+    def scan(self, text: Text) -> tuple[Extent, Columns]:
+        extent, outcomes = self.backend.judge(text)
+        return extent, self.trim(outcomes)
+
+    def trim(self, outcomes: Columns) -> Columns:
+        return outcomes if self.details else outcomes[:1]
+
+    def merge(self, scans: list[Columns]) -> Columns:
+        """What is passed on from neighbouring scans."""
+        return join(scans)
+
+    def collect(self, batches: Iterable[Columns]) -> Columns:
+        """All the batches as one, with every column present even if there are none."""
+        return join([self.scan(b"")[1], *batches])
+
+
+class Read(Job):
+    """Lists deals without playing them. Its columns are cards and suits."""
+
+    def scan(self, text: Text) -> tuple[Extent, Columns]:
+        return self.backend.read(text)
+
+
+def join(batches: list[Columns]) -> Columns:
+    return tuple(b"".join(column) for column in zip(*batches, strict=True))

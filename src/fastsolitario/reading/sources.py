@@ -1,0 +1,193 @@
+"""Where bytes come from: memory, a regular file, or a stream."""
+
+from __future__ import annotations
+
+import errno
+import io
+import os
+import stat
+from _thread import allocate_lock
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+from ..errors import MissingExtra
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import IO, Any
+
+    from ..backend.interface import Text
+
+    Readable = str | bytes | os.PathLike[str] | os.PathLike[bytes] | IO[bytes] | io.IOBase
+
+# An empty chunk. It says that the next may be long in coming, so no result should wait for it.
+PAUSE = b""
+PATIENCE = 0.005  # seconds of silence before a PAUSE
+PIPE_SIZE = 1 << 20
+
+
+class Source:
+    """`size` bytes that can be read at any offset, from any thread; then a stream of any more."""
+
+    size = 0
+    is_terminal = False
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.on_progress: Callable[[int], None] = lambda offset: None
+
+    def read_at(self, offset: int, size: int) -> Text:
+        raise NotImplementedError
+
+    def stream(self, size: int) -> Iterator[bytes]:
+        return iter(())
+
+    def ranges(self, size: int) -> Iterator[tuple[int, int]]:
+        for start in range(0, self.size, size):
+            self.on_progress(start)
+            yield start, min(start + size, self.size)
+
+    def chunks(self, size: int) -> Iterator[bytes]:
+        """Everything, from the start."""
+        for start, stop in self.ranges(size):
+            yield bytes(self.read_at(start, stop - start))
+        yield from self.stream(size)
+
+
+class Memory(Source):
+    def __init__(self, name: str, data: memoryview) -> None:
+        super().__init__(name)
+        self.size = len(data)
+        self._data = data
+
+    def read_at(self, offset: int, size: int) -> Text:
+        return self._data[offset : offset + size]
+
+
+class Stream(Source):
+    """Any binary file object. It is never moved, and only the caller's thread touches it."""
+
+    def __init__(self, name: str, file: Any) -> None:
+        super().__init__(name)
+        self.file = file
+        self.is_terminal = _ask(file, "isatty")
+
+    def stream(self, size: int) -> Iterator[bytes]:
+        may_wait = self.is_terminal or not _ask(self.file, "seekable")
+        read = getattr(self.file, "read1", self.file.read) if may_wait else self.file.read
+        if may_wait:
+            _widen_pipe(self.file)
+        offset = self.size
+        while True:
+            if may_wait and (self.is_terminal or not _has_data(self.file, PATIENCE)):
+                yield PAUSE
+            while (chunk := read(size)) is None:  # the file is non-blocking
+                _has_data(self.file, 1)
+            if isinstance(chunk, str):
+                raise TypeError("expected a file opened in binary mode, found one in text mode")
+            if not chunk:
+                return
+            offset += len(chunk)
+            self.on_progress(offset)
+            yield chunk
+
+
+class RegularFile(Stream):
+    """A file on disk, from its current position. What is appended meanwhile is read too."""
+
+    def __init__(self, name: str, file: Any) -> None:
+        super().__init__(name, file)
+        self._origin: int = file.tell()
+        self._lock = allocate_lock()
+        self.size = max(os.fstat(file.fileno()).st_size - self._origin, 0)
+
+    def read_at(self, offset: int, size: int) -> bytes:
+        data = b""
+        while len(data) < size:
+            part = self._read_some(self._origin + offset + len(data), size - len(data))
+            if not part:
+                raise shrank(self.name)
+            data += part
+        return data
+
+    def _read_some(self, offset: int, size: int) -> bytes:
+        if hasattr(os, "pread"):
+            return os.pread(self.file.fileno(), size, offset)
+        with self._lock:
+            self.file.seek(offset)
+            return bytes(self.file.read(size))
+
+    def stream(self, size: int) -> Iterator[bytes]:
+        self.file.seek(self._origin + self.size)
+        return super().stream(size)
+
+
+def shrank(name: str) -> OSError:
+    return OSError(errno.EIO, "the file shrank while it was being read", name)
+
+
+@contextmanager
+def open_source(source: Readable, name: str | None = None) -> Iterator[Source]:
+    """Opens a path or a URL, once; or wraps a binary file object, which it leaves open."""
+    if isinstance(source, str | bytes | os.PathLike):
+        path = os.fsdecode(source)
+        with open_url(path) if is_url(path) else open(path, "rb", buffering=0) as file:
+            yield _wrap(file, name or path)
+    elif hasattr(source, "read"):
+        own_name = getattr(source, "name", None)
+        yield _wrap(source, name or (own_name if isinstance(own_name, str) else "<stream>"))
+    else:
+        raise TypeError(f"expected a path or a binary file object, found {type(source).__name__}")
+
+
+def is_url(path: str) -> bool:
+    return "://" in path and not os.path.exists(path)
+
+
+def open_url(url: str, **options: Any) -> Any:
+    try:
+        import fsspec
+
+        system, path = fsspec.core.url_to_fs(url)
+    except ImportError as error:
+        if error.name == "fsspec":
+            raise MissingExtra.needed_for("reading a URL", "dask") from None
+        raise MissingExtra(f"{url}: {error}") from None  # fsspec names what the protocol needs
+    except ValueError as error:
+        raise OSError(errno.EINVAL, str(error), url) from None
+    try:
+        return system.open(path, "rb", **options)
+    except FileNotFoundError:
+        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), url) from None
+    except Exception as error:  # each file system has failures of its own
+        raise OSError(errno.EIO, getattr(error, "strerror", None) or str(error), url) from error
+
+
+def _wrap(file: Any, name: str) -> Source:
+    # Wrappers such as gzip.GzipFile have a descriptor too, but it holds other bytes.
+    raw = file.raw if type(file) is io.BufferedReader else file
+    if type(raw) is io.FileIO and stat.S_ISREG(os.fstat(raw.fileno()).st_mode):
+        return RegularFile(name, file)
+    return Stream(name, file)
+
+
+def _ask(file: Any, question: str) -> bool:
+    return hasattr(file, question) and bool(getattr(file, question)())
+
+
+def _has_data(file: Any, timeout: float) -> bool:
+    """Whether a read would return at once. False where that cannot be known, as on Windows."""
+    import select
+
+    try:
+        return bool(select.select([file], [], [], timeout)[0])
+    except (OSError, TypeError, ValueError):
+        return False
+
+
+def _widen_pipe(file: Any) -> None:
+    """On Linux, lets a pipe hold more than 64 KiB, so that its two ends wait less on each other."""
+    with suppress(ImportError, AttributeError, OSError, TypeError, ValueError):
+        import fcntl
+
+        fcntl.fcntl(file, fcntl.F_SETPIPE_SZ, PIPE_SIZE)

@@ -1,0 +1,21 @@
+"""Separators and line ends: the part of the text format that everything shares."""
+
+from __future__ import annotations
+
+NO_BREAK_SPACE = "\N{NO-BREAK SPACE}".encode()
+CTRL_Z = b"\x1a"
+SEPARATOR = rb"(?:[\s,;]|\xc2\xa0)"  # as a regular expression
+LONGEST_DEAL = 1 << 16  # bytes, with the blank space before and inside it
+
+_TO_SPACE = bytes.maketrans(b"\t\n\v\f\r,;", b" " * 7)
+
+
+def blanked(text: bytes) -> bytes:
+    """The text with spaces for all its separators. Offsets do not change."""
+    return text.replace(NO_BREAK_SPACE, b"  ").translate(_TO_SPACE)
+
+
+def measure(text: bytes) -> tuple[int, int]:
+    """How many lines end in the text, and how many bytes follow the last of them."""
+    lines = text.count(b"\n") + text.count(b"\r") - text.count(b"\r\n")
+    return lines, len(text) - 1 - max(text.rfind(b"\n"), text.rfind(b"\r"))

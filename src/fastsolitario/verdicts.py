@@ -1,0 +1,93 @@
+"""The outcome of many deals, a byte each."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, overload
+
+WORDS = ("PIERDE", "GANA")
+
+
+class Verdicts(Sequence[bool]):
+    """A read-only sequence of `bool`: True for each deal that wins."""
+
+    __slots__ = ("_details", "_won")
+
+    def __init__(self, won: bytes = b"", *details: bytes) -> None:
+        self._won = won
+        self._details = details
+
+    @property
+    def wins(self) -> int:
+        """How many of the deals win."""
+        return self._won.count(1)
+
+    @property
+    def suits(self) -> memoryview:
+        """Each deal's suit count. Needs `details=True`."""
+        return self._detail(0)
+
+    @property
+    def placed(self) -> memoryview:
+        """How many cards each game ends with on the foundations. Needs `details=True`."""
+        return self._detail(1)
+
+    @property
+    def passes(self) -> memoryview:
+        """How many passes each game begins. Needs `details=True`."""
+        return self._detail(2)
+
+    def _detail(self, column: int) -> memoryview:
+        if not self._details:
+            raise AttributeError("suits, placed and passes are kept only with details=True")
+        return memoryview(self._details[column])
+
+    def to_text(self) -> str:
+        """A `GANA` or `PIERDE` line for each deal."""
+        return spell_verdicts(self._won).decode()
+
+    def __len__(self) -> int:
+        return len(self._won)
+
+    if TYPE_CHECKING:
+
+        @overload
+        def __getitem__(self, index: int) -> bool: ...
+        @overload
+        def __getitem__(self, index: slice) -> Verdicts: ...
+        def __getitem__(self, index: int | slice) -> bool | Verdicts: ...
+
+    else:
+
+        def __getitem__(self, index: int | slice) -> bool | Verdicts:
+            if isinstance(index, slice):
+                return Verdicts(self._won[index], *(column[index] for column in self._details))
+            return bool(self._won[index])
+
+    def __iter__(self) -> Iterator[bool]:
+        return map(bool, self._won)
+
+    def __eq__(self, other: object) -> bool:
+        return self._won == other._won if isinstance(other, Verdicts) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._won)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+        import numpy
+
+        view = numpy.frombuffer(self._won, dtype=bool)
+        return view.astype(dtype or bool, copy=bool(copy))
+
+    def __reduce__(self) -> tuple[type[Verdicts], tuple[bytes, ...]]:
+        return Verdicts, (self._won, *self._details)
+
+    def __repr__(self) -> str:
+        return f"<Verdicts: {self.wins:,} of {len(self):,} won>"
+
+
+def spell_verdicts(won: bytes) -> bytes:
+    return won.replace(b"\0", b"PIERDE\n").replace(b"\1", b"GANA\n")
