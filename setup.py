@@ -24,7 +24,7 @@ extensions = cythonize(
             [f"{NATIVE}/{name}.pyx"],
             include_dirs=[NATIVE],
             depends=glob(f"{NATIVE}/*.h"),
-            extra_compile_args=["-O3", "-fno-wrapv", *extra] if GNU else [],
+            extra_compile_args=["-O3", "-fno-wrapv", "-funroll-loops", *extra] if GNU else [],
         )
         for name, extra in flags.items()
     ],

@@ -46,7 +46,7 @@ def judge_array(
 ) -> Verdicts:
     """Judges a 2-D integer array with a deal in each row, a list of lists, or `Deals`."""
     job = Job(backend, threads, details)
-    size = job.chunk_size // 8
+    size = job.chunk_size // 32
     if isinstance(decks, Deals):
         batches = _from_deals(decks, size)
     elif hasattr(decks, "__array__"):

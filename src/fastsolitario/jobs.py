@@ -32,7 +32,10 @@ class Job:
         self.details = details
         self._threads = threads
 
-    @property
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if name != "backend"}
+
+    @cached_property
     def backend(self) -> Backend:
         return load(self.backend_name)
 

@@ -16,7 +16,7 @@ from ..verdicts import spell_verdicts as spell_verdicts
 from .interface import Columns, Extent, Text
 
 instructions = "Python"
-chunk_size = 1 << 14
+chunk_size = 1 << 15
 
 # These match text in upper case, with spaces for all its separators.
 _CARD = rb" ++0*+(?:1[012]|[1-7]) *+[OCEB]"

@@ -18,8 +18,7 @@ if TYPE_CHECKING:
     from ..backend.interface import Columns
     from .parser import Event
 
-RANGE_CHUNKS = 16  # chunks that a thread reads from a file in one task
-STREAM_CHUNKS = 4  # chunks that are read from a stream at once
+RANGE_CHUNKS = 8  # chunks that a thread reads from a file in one task
 STREAM_THREADS = 8  # one reader cannot feed more, and each holds its blocks in memory
 VERIFY_LIMIT = 1 << 24
 
@@ -28,21 +27,23 @@ def read(
     source: Source, job: Job, parser_class: type[Parser] = Parser
 ) -> Generator[Event, None, None]:
     """The job's columns for every deal, and any warnings, in order. Raises `InputError`."""
-    size = STREAM_CHUNKS * job.chunk_size
-    text = Decoded(source, size, parser_class.decodes)
-    by_range = text.is_plain and source.size > size
+    text = Decoded(source, job.chunk_size, parser_class.decodes)
+    by_range = text.is_plain and source.size > job.chunk_size
     blocks = _ranges(source, job) if by_range else map(Block.holding, text.chunks)
     threads = job.threads if by_range else min(job.threads, STREAM_THREADS)
+    if text.is_plain and not source.size:
+        threads = max(threads - 1, 1)  # whatever writes to a pipe needs a CPU as well
+    # Freeing a large block makes glibc keep its heap between chunks, not fault it in anew.
+    bytes(RANGE_CHUNKS * job.chunk_size // 2)
 
     def is_small(block: Block) -> bool:
-        return block.stop - block.start <= job.chunk_size // 16
+        return block.stop - block.start <= job.chunk_size // 64
 
     def scan(block: Block) -> tuple[Block, Scan | None]:
         return block, None if is_small(block) else scan_block(job, block)
 
     with closing(thread_map(scan, blocks, threads, inline=is_small)) as scans:
-        feed = (item for pair in scans for item in offer(*pair, job.chunk_size))
-        parser = parser_class(job, source.name, feed, source.is_terminal)
+        parser = parser_class(job, source.name, offer(scans, job.chunk_size), source.is_terminal)
         try:
             yield from parser.events()
         except InputError as error:
@@ -68,4 +69,4 @@ def results(events: Iterable[Event], warn: Callable[[InputWarning], None]) -> It
 def _ranges(source: Source, job: Job) -> Iterator[Block]:
     for start, stop in source.ranges(RANGE_CHUNKS * job.chunk_size):
         yield Block(source.read_at, start, stop)
-    yield from map(Block.holding, source.stream(STREAM_CHUNKS * job.chunk_size))
+    yield from map(Block.holding, source.stream(job.chunk_size))

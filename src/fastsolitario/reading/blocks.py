@@ -14,7 +14,7 @@ exactly at the cut. Otherwise it reads the block itself.
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from ..jobs import Job
 from ..syntax import LONGEST_DEAL, SEPARATOR
@@ -77,17 +77,22 @@ def scan_block(job: Job, block: Block) -> Scan | None:
     return Scan(job, block, text, cut) if cut else None
 
 
-def offer(block: Block, scan: Scan | None, size: int) -> Iterator[bytes | Scan]:
-    """The block as the parser takes it in: text, in which a scan may stand for its part."""
-    resume = block.start
-    if scan:
-        yield scan.head
-        yield scan
-        resume += len(scan.head)
-        if scan.taken:
-            yield scan.tail
-            resume = scan.tail_end
-    yield from block.chunks(resume, size)
+def offer(scans: Iterable[tuple[Block, Scan | None]], size: int) -> Iterator[bytes | Scan]:
+    """The blocks as the parser takes them in: text, in which a scan may stand for its part."""
+    tail = b""  # held back for the next head, since half a deal is slow to examine
+    for block, scan in scans:
+        yield tail + scan.head if scan else tail
+        tail, resume = b"", block.start
+        if scan:
+            yield scan
+            resume += len(scan.head)
+        if scan and scan.taken:
+            tail, resume = scan.tail, scan.tail_end
+        if resume < block.stop:
+            yield tail
+            tail = b""
+            yield from block.chunks(resume, size)
+    yield tail
 
 
 def _followed_by(first: Extent, second: Extent) -> Extent:

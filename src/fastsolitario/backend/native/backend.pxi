@@ -24,7 +24,7 @@ include "walk.pxi"
 include "spell.pxi"
 
 instructions = INSTRUCTIONS.decode()
-chunk_size = 1 << 18
+chunk_size = 1 << 20
 
 
 def runs_avx2():

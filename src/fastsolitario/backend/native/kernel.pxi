@@ -63,10 +63,8 @@ cdef void play_lanes(lanes *deck, int size, lanes *placed, lanes *passes) noexce
     for remaining in range(size, 0, -1):
         key = splat(NOWHERE)
         for suit in range(SUITS):
-            key = least(key, key_of(index[suit], waste_top, splat(remaining - 1)))
+            key = least(key, key_of(index[suit], waste_top, INDEX[remaining - 1]))
         playing &= gt(key, splat(NOWHERE))
-        if not any_lane(playing):
-            break
         count -= playing
         begun -= playing & gt(key, splat(NEXT_PASS - 1))
 

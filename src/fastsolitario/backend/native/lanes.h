@@ -143,6 +143,13 @@ static inline void transpose(const uint8_t **from, int offset, lanes *rows) {
 
 #endif
 
+/* Asks for a deal's worth of text some way ahead. A prefetch never faults. */
+static inline void prefetch_ahead(const uint8_t *at) {
+#ifdef __GNUC__
+    for (int line = 0; line < 3; line++) __builtin_prefetch((const void *)((uintptr_t)at + 4096 + 64 * line));
+#endif
+}
+
 /* Whether both the CPU and the operating system can run the avx2 module. */
 static inline int cpu_has_avx2(void) {
 #if defined(__GNUC__) && defined(__x86_64__)

@@ -19,4 +19,5 @@ cdef extern from "lanes.h" nogil:
     bint any_lane(lanes mask)
     lanes lookup(const uint8_t *table, lanes index)
     void transpose(const uint8_t **source, int offset, lanes *rows)
+    void prefetch_ahead(const uint8_t *at)
     bint cpu_has_avx2()

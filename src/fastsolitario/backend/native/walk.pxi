@@ -16,6 +16,7 @@ cdef const uint8_t *run(Table *table, const uint8_t *start, const uint8_t *end) 
     cdef uint8_t *deck
     cdef Count count = read_count(at, end), following
     while count.deck != NULL and table.refused > table.deals:
+        prefetch_ahead(at)
         following.deck = NULL
         if at != start and end - count.deck >= TEXT_REACH:
             after = count.deck + SUIT_WIDTH * count.suits - 1
