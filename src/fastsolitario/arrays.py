@@ -52,7 +52,8 @@ def judge_array(
     elif hasattr(decks, "__array__"):
         batches = _from_array(decks.__array__(), size)
     else:
-        batches = _from_rows(decks.tolist() if isinstance(decks, memoryview) else decks, size)
+        rows: Any = decks.tolist() if isinstance(decks, memoryview) else decks
+        batches = _from_rows(rows, size)
 
     def play(batch: Batch) -> tuple[Columns, Batch]:
         return job.trim(job.backend.play(*batch[:2])), batch
@@ -61,12 +62,12 @@ def judge_array(
         done = 0
         played = thread_map(play, batches, job.threads, inline=lambda batch: len(batch[1]) < size)
         with closing(played):
-            for outcomes, (_, suits, rows) in played:
+            for outcomes, (_, suits, given) in played:
                 count = len(outcomes[0])
                 done += count
                 if count < len(suits):
-                    _from_cards(rows[count], done + 1)
-                    raise AssertionError(f"the backend refused a legal deal: {rows[count]}")
+                    _from_cards(given[count], done + 1)
+                    raise AssertionError(f"the backend refused a legal deal: {given[count]}")
                 yield outcomes
 
     return Verdicts(*job.collect(checked()))
@@ -115,7 +116,9 @@ def _code(card: Any, number: int) -> int:
     if isinstance(card, tuple | list) and len(card) == 2:
         if (code := _CODES.get(f"{card[0]} {card[1]}".upper())) is not None:
             return code
-        reason = f"expected a value (1 to 7, 10, 11 or 12) and a suit (O, C, E or B), found {card!r}"
+        reason = (
+            f"expected a value (1 to 7, 10, 11 or 12) and a suit (O, C, E or B), found {card!r}"
+        )
     elif 0 <= (code := operator.index(card)) < DECK:
         return code
     else:

@@ -1,15 +1,17 @@
 """The Spanish deck. A card's code is 10 * suit + rank:
 
-    value        1   2   3   4   5   6   7  10  11  12
-    O oros       0   1   2   3   4   5   6   7   8   9
-    C copas     10  11  12  13  14  15  16  17  18  19
-    E espadas   20  21  22  23  24  25  26  27  28  29
-    B bastos    30  31  32  33  34  35  36  37  38  39
+value        1   2   3   4   5   6   7  10  11  12
+O oros       0   1   2   3   4   5   6   7   8   9
+C copas     10  11  12  13  14  15  16  17  18  19
+E espadas   20  21  22  23  24  25  26  27  28  29
+B bastos    30  31  32  33  34  35  36  37  38  39
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+
+from .errors import counted
 
 SUITS = "OCEB"
 VALUES = (1, 2, 3, 4, 5, 6, 7, 10, 11, 12)
@@ -52,7 +54,7 @@ def find_misfit(cards: Sequence[int], suits: int) -> tuple[int, str] | None:
         if letter not in letters:
             if len(letters) == suits:
                 return index, (
-                    f"expected only {suits} suit{'s' * (suits > 1)} ({', '.join(letters)}), "
+                    f"expected only {counted(suits, 'suit')} ({', '.join(letters)}), "
                     f"found {NAMES[card]}, of another suit"
                 )
             letters.append(letter)

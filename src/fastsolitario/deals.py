@@ -93,4 +93,6 @@ def columns(deals: Deals) -> tuple[bytes, bytes]:
 
 
 def spell_deals(cards: bytes, suits: bytes) -> bytes:
-    return "".join(f"{len(deck) // RANKS}\n{spell(deck)}\n" for deck in split(cards, suits)).encode()
+    return "".join(
+        f"{len(deck) // RANKS}\n{spell(deck)}\n" for deck in split(cards, suits)
+    ).encode()

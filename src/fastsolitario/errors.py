@@ -61,6 +61,11 @@ def describe(error: OSError) -> str:
     return printable(f"{error.filename}: {cause}" if error.filename is not None else cause)
 
 
+def counted(number: int, noun: str) -> str:
+    """Such as "1 deal" or "1,200 passes"."""
+    return f"{number:,} {noun}{'' if number == 1 else 'es' if noun.endswith('s') else 's'}"
+
+
 def printable(text: str) -> str:
     """The text with everything that a terminal might act on written as an escape."""
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 import warnings
 from collections.abc import Generator, Iterator
@@ -42,10 +43,11 @@ def judge_file(
     threads: int | None = None,
     backend: str | None = None,
     details: bool = False,
+    client: object = None,
 ) -> Verdicts:
-    """Judges a path, an fsspec URL or a binary file object."""
+    """Judges a path, an fsspec URL or a binary file object; with `client`, on a Dask cluster."""
     job = Job(backend, threads, details)
-    return Verdicts(*job.collect(_batches(source, job)))
+    return Verdicts(*job.collect(_batches(source, job, client)))
 
 
 def iter_verdicts(
@@ -54,10 +56,11 @@ def iter_verdicts(
     threads: int | None = None,
     backend: str | None = None,
     details: bool = False,
+    client: object = None,
 ) -> Generator[Verdicts, None, None]:
     """Like `judge_file`, batch by batch in constant memory. All before a fault are yielded."""
     job = Job(backend, threads, details)
-    return (Verdicts(*columns) for columns in _batches(source, job))
+    return (Verdicts(*columns) for columns in _batches(source, job, client))
 
 
 def read_deals(
@@ -68,9 +71,17 @@ def read_deals(
     return Deals(*job.collect(_batches(source, job)))
 
 
-def _batches(source: Readable, job: Job) -> Iterator[Columns]:
-    with open_source(source) as opened, closing(read(opened, job)) as events:
-        yield from results(events, _warn)
+def _batches(source: Readable, job: Job, client: object = None) -> Iterator[Columns]:
+    if client is None:
+        with open_source(source) as opened, closing(read(opened, job)) as events:
+            yield from results(events, _warn)
+        return
+    from .cluster import Cluster
+
+    if not isinstance(source, str | bytes | os.PathLike):
+        raise TypeError("workers need a path or a URL, not a file object")
+    with closing(Cluster(client, [os.fsdecode(source)], job)) as cluster:
+        yield from results(cluster.read_next(), _warn)
 
 
 def _warn(warning: InputWarning) -> None:

@@ -19,3 +19,10 @@ def measure(text: bytes) -> tuple[int, int]:
     """How many lines end in the text, and how many bytes follow the last of them."""
     lines = text.count(b"\n") + text.count(b"\r") - text.count(b"\r\n")
     return lines, len(text) - 1 - max(text.rfind(b"\n"), text.rfind(b"\r"))
+
+
+def first_difference(one: bytes, other: bytes) -> int:
+    """The first offset at which two texts differ, or the length of the shorter."""
+    size = min(len(one), len(other))
+    difference = int.from_bytes(one[:size]) ^ int.from_bytes(other[:size])
+    return size - (difference.bit_length() + 7) // 8

@@ -34,3 +34,25 @@ class Backend(Protocol):
 
     def spell_details(self, outcomes: Columns, first: int, ending: bytes) -> bytes:
         """A CSV row for each outcome, numbered from `first` and closed by `ending`."""
+
+    def spell_deals(self, cards: bytes, suits: bytes) -> bytes:
+        """Two canonical lines for each."""
+
+    def shuffle(self, seed: int, first: int, count: int, fewest: int, most: int) -> Columns:
+        """The seed's deals from number `first` on, of `fewest` to `most` suits: cards, suits."""
+
+    def select(self, cards: bytes, suits: bytes, won: bytes, wanted: bool) -> Columns:
+        """The deals with the wanted verdict: cards, suits."""
+
+    def tally(self, suits: bytes, placed: bytes, passes: bytes) -> bytes:
+        """64-bit counts: for each suit count, 64 by cards placed and then 64 by passes."""
+
+    def read_answers(self, text: bytes) -> bytes:
+        """For each word between ASCII white space: 0 for PIERDE, 1 for GANA, else 2."""
+
+
+class CompiledBackend(Backend, Protocol):
+    def fill_table(
+        self, table: object, same: object, fewer: object, maps: object, start: int, stop: int
+    ) -> None:
+        """Fills part of a table of the exact count: see counting/layers.py."""

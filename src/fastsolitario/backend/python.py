@@ -7,8 +7,9 @@ altogether, so the two are a real check on each other.
 from __future__ import annotations
 
 import re
+from array import array
 
-from ..cards import DECK, NAMES, RANKS, SUIT_COUNTS, is_whole, split
+from ..cards import DECK, NAMES, RANKS, SUIT_COUNTS, SUITS, is_whole, split
 from ..deals import spell_deals as spell_deals
 from ..syntax import LONGEST_DEAL, blanked, measure
 from ..verdicts import WORDS
@@ -21,10 +22,12 @@ chunk_size = 1 << 15
 # These match text in upper case, with spaces for all its separators.
 _CARD = rb" ++0*+(?:1[012]|[1-7]) *+[OCEB]"
 _DEAL = re.compile(
-    rb" *+0*+(?:%s)(?= )" % b"|".join(b"%d((?:%s){%d})" % (k, _CARD, RANKS * k) for k in SUIT_COUNTS)
+    rb" *+0*+(?:%s)(?= )"
+    % b"|".join(b"%d((?:%s){%d})" % (k, _CARD, RANKS * k) for k in SUIT_COUNTS)
 )
 _JOINED_CARD = re.compile(rb"[1-7][012]?[OCEB]")
 _CODES = {name.replace(" ", "").encode(): code for code, name in enumerate(NAMES)}
+_GAMMA = 0x9E3779B97F4A7C15
 
 
 def play_piles(deck: bytes) -> tuple[int, int]:
@@ -69,6 +72,56 @@ def spell_details(outcomes: Columns, first: int, ending: bytes) -> bytes:
         f"{deal},{suits},{WORDS[won]},{placed},{passes}".encode() + ending
         for deal, (won, suits, placed, passes) in enumerate(zip(*outcomes, strict=True), first)
     )
+
+
+def shuffle(seed: int, first: int, count: int, fewest: int, most: int) -> Columns:
+    key = _mix(seed + _GAMMA)
+    states = (_mix(key + number * _GAMMA) for number in range(first, first + count))
+    return _columns([_shuffle_one(state, fewest, most) for state in states])
+
+
+def select(cards: bytes, suits: bytes, won: bytes, wanted: bool) -> Columns:
+    decks = zip(split(cards, suits), won, strict=True)
+    return _columns([deck for deck, verdict in decks if verdict == wanted])
+
+
+def tally(suits: bytes, placed: bytes, passes: bytes) -> bytes:
+    counts = array("Q", [0]) * (len(SUITS) * 128)
+    for count, cards, rounds in zip(suits, placed, passes, strict=True):
+        counts[128 * (count - 1) + cards] += 1
+        counts[128 * (count - 1) + 64 + rounds] += 1
+    return counts.tobytes()
+
+
+def read_answers(text: bytes) -> bytes:
+    return bytes({b"PIERDE": 0, b"GANA": 1}.get(word, 2) for word in text.split())
+
+
+def _mix(z: int) -> int:
+    z %= 2**64
+    z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9 % 2**64
+    z = (z ^ z >> 27) * 0x94D049BB133111EB % 2**64
+    return z ^ z >> 31
+
+
+def _shuffle_one(state: int, fewest: int, most: int) -> bytes:
+    def below(bound: int) -> int:
+        nonlocal state
+        while True:
+            state += _GAMMA
+            number, fraction = divmod((_mix(state) >> 32) * bound, 2**32)
+            if fraction >= 2**32 % bound:
+                return number
+
+    suits = fewest + below(most - fewest + 1)
+    deck = bytearray()
+    for suit in range(len(SUITS)):
+        if below(len(SUITS) - suit) < suits - len(deck) // RANKS:
+            deck.extend(range(RANKS * suit, RANKS * (suit + 1)))
+    for i in range(len(deck) - 1, 0, -1):
+        j = below(i + 1)
+        deck[i], deck[j] = deck[j], deck[i]
+    return bytes(deck)
 
 
 def _scan(text: bytes) -> tuple[Extent, list[bytes]]:

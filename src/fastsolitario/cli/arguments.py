@@ -11,6 +11,12 @@ from ..version import __version__
 
 COMMANDS = {
     "judge": "print GANA or PIERDE for each deal (the default)",
+    "validate": "list the faults in input files",
+    "check": "grade other programs' outputs",
+    "explain": "show one game, pass by pass",
+    "generate": "write seeded random deals, or deals that break wrong solutions",
+    "stats": "show win rates and distributions",
+    "odds": "count the exact chance of winning",
     "info": "show the version, the backends and the threads",
 }
 _SUMMARY = "Judges deals of Solitario, a Spanish patience game."
@@ -21,7 +27,7 @@ example:
 
 'fastsolitario COMMAND --help' lists a command's options.
 exit codes: 0 done, 1 bad input, 2 wrong usage or an I/O failure, 130 Ctrl-C"""
-_SHARED_WITH_VALUE = ("-j", "--threads", "--backend")
+_SHARED_WITH_VALUE = ("-j", "--threads", "--backend", "--scheduler")
 
 
 class UsageError(Exception):
@@ -65,6 +71,10 @@ def add_output(parser: argparse.ArgumentParser) -> None:
 
 def add_json(parser: argparse._ActionsContainer) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON")
+
+
+def add_scheduler(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
 
 
 def at_least(lowest: int, highest: int = 2**63 - 1) -> Callable[[str], int]:

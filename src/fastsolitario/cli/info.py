@@ -8,7 +8,7 @@ from ..backend import backends, resolve
 from ..jobs import Job
 from ..version import __version__
 from .arguments import add_json
-from .output import say, say_json
+from .output import say, to_json
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -25,7 +25,7 @@ def run(args: Namespace) -> int:
         "threads": job.threads,
     }
     if args.json:
-        say_json(info)
+        say(to_json(info))
     else:
         for name, value in info.items():
             say(f"{name + ':':<14}{', '.join(value) if isinstance(value, list) else value}")

@@ -17,6 +17,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import BinaryIO
 
+    from rich.console import RenderableType
+
 Write = Callable[[bytes], None]
 
 
@@ -38,13 +40,35 @@ def write_stdout(data: bytes) -> None:
 
 
 def say(line: str) -> None:
-    write_stdout(f"{line}\n".encode(sys.stdout and sys.stdout.encoding, "backslashreplace"))
+    write_stdout(
+        f"{line}\n".encode(sys.stdout.encoding if sys.stdout else "ascii", "backslashreplace")
+    )
 
 
-def say_json(value: object) -> None:
+def report(line: str) -> bool:
+    """Like `say`, but false for a closed pipe, so the exit code can still tell the result."""
+    try:
+        say(line)
+    except BrokenPipeError:
+        discard_stdout()
+        return False
+    return True
+
+
+def show(title: str, renderable: RenderableType) -> None:
+    from rich.console import Console
+
+    console = Console(markup=False, highlight=False, emoji=False)
+    with console.capture() as capture:
+        console.print(printable(title), style="bold")
+        console.print(renderable)
+    say("\n".join(line.rstrip() for line in capture.get().splitlines()))
+
+
+def to_json(value: object) -> str:
     import json
 
-    say(json.dumps(value, indent=2))
+    return json.dumps(value, indent=2)
 
 
 def csv_field(text: str) -> str:

@@ -19,12 +19,12 @@ class Bar:
     """Call `update` as the work goes on. With `streams`, results are written meanwhile."""
 
     def __init__(
-        self, args: Namespace, label: str, unit: str = "bytes", streams: bool = False
+        self, args: Namespace, unit: str = "bytes", streams: bool = False, label: str = ""
     ) -> None:
         # Results that scroll past on the terminal would tear the bar, and show progress anyway.
         torn = streams and not getattr(args, "output", None) and _is_terminal(sys.stdout)
         self.enabled = not args.quiet and _is_terminal(sys.stderr) and not torn
-        self._label = label
+        self.label = label
         self._unit = unit
         self._due = time.monotonic() + DELAY
         self._shown: Progress | None = None
@@ -34,9 +34,10 @@ class Bar:
             if not self.enabled or time.monotonic() < self._due:
                 return
             self._shown = self._make()
-            self._shown.add_task(printable(self._label)[-30:], completed=done, total=total)
+            self._shown.add_task("", completed=done, total=total)
             self._shown.start()
-        self._shown.update(self._shown.task_ids[0], completed=done, total=total)
+        label = printable(self.label)[-24:]
+        self._shown.update(self._shown.task_ids[0], completed=done, total=total, description=label)
 
     def clear(self) -> None:
         """Takes the bar away, so that a line can be printed. It is back after the delay."""
@@ -49,14 +50,15 @@ class Bar:
         from rich import progress
         from rich.console import Console
 
-        amounts: list[progress.ProgressColumn] = {
+        amounts: dict[str, list[progress.ProgressColumn]] = {
             "bytes": [progress.DownloadColumn(), progress.TransferSpeedColumn()],
             "deals": [progress.MofNCompleteColumn()],
-        }.get(self._unit) or [progress.TaskProgressColumn()]
+            "share": [progress.TaskProgressColumn()],
+        }
         return progress.Progress(
             progress.TextColumn("{task.description}", markup=False),
             progress.BarColumn(),
-            *amounts,
+            *amounts[self._unit],
             progress.TimeRemainingColumn(),
             console=Console(file=sys.stderr),
             transient=True,

@@ -97,4 +97,9 @@ def offer(scans: Iterable[tuple[Block, Scan | None]], size: int) -> Iterator[byt
 
 def _followed_by(first: Extent, second: Extent) -> Extent:
     deals, size, lines, last_line = second
-    return first[0] + deals, first[1] + size, first[2] + lines, last_line + (0 if lines else first[3])
+    return (
+        first[0] + deals,
+        first[1] + size,
+        first[2] + lines,
+        last_line + (0 if lines else first[3]),
+    )

@@ -7,10 +7,13 @@ worded here, from text that does not depend on how the input was cut.
 from __future__ import annotations
 
 import re
+from codecs import BOM_UTF8
 
 from ..cards import RANKS, SUIT_COUNTS, SUITS, VALUES, find_misfit
 from ..errors import QUOTED_BYTES, quote
 from ..syntax import CTRL_Z, LONGEST_DEAL, NO_BREAK_SPACE, blanked
+from .compression import detect
+from .decoding import UTF16_MARKS
 
 DIGITS = b"0123456789"
 OFFICE_FILE = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -136,6 +139,11 @@ def _mix_up(token: bytes) -> str:
     """What kind of file begins with this token."""
     if token.startswith(OFFICE_FILE):
         return "; this looks like a spreadsheet or a zip file: save it as text or CSV"
+    # These two get here when nothing is decoded, or when they were applied twice.
+    if token.startswith((BOM_UTF8, *UTF16_MARKS)):
+        return "; this starts with a byte order mark"
+    if kind := detect(token):
+        return f"; this is compressed with {kind}"
     if re.fullmatch(rb"\0|\0?(?:[ -~]\0)+", token):
         return "; this looks like UTF-16 without a byte order mark: save it as UTF-8"
     if token.startswith((b"\x89PNG", b"%PDF", b"\xff\xd8")) or re.search(rb"[\0-\x08]", token):

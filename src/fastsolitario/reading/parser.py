@@ -105,7 +105,9 @@ class Parser:
             except Incomplete:
                 self.read_more()
         if token and tokens.start < LONGEST_DEAL:
-            reason = f"expected nothing after the final 0, found {quote(token)}, which is not judged"
+            reason = (
+                f"expected nothing after the final 0, found {quote(token)}, which is not judged"
+            )
             yield InputWarning(*self.describe(tokens.start, reason))
 
     def text(self) -> bytes:

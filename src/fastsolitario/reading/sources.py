@@ -6,7 +6,7 @@ import errno
 import io
 import os
 import stat
-from _thread import allocate_lock
+from _thread import _local, allocate_lock
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
@@ -37,6 +37,7 @@ class Source:
         self.on_progress: Callable[[int], None] = lambda offset: None
 
     def read_at(self, offset: int, size: int) -> Text:
+        """The bytes, which may be overwritten by this thread's next call."""
         raise NotImplementedError
 
     def stream(self, size: int) -> Iterator[bytes]:
@@ -92,38 +93,40 @@ class Stream(Source):
             yield chunk
 
 
-class RegularFile(Stream):
-    """A file on disk, from its current position. What is appended meanwhile is read too."""
+class SeekableFile(Stream):
+    """A file from its current position. What is appended meanwhile is read too."""
 
-    def __init__(self, name: str, file: Any) -> None:
+    def __init__(self, name: str, file: Any, descriptor: int | None = None) -> None:
         super().__init__(name, file)
-        self._origin: int = file.tell()
+        self._descriptor = descriptor
         self._lock = allocate_lock()
-        self.size = max(os.fstat(file.fileno()).st_size - self._origin, 0)
+        self._thread = _local()
+        self._origin: int = file.tell()
+        end = file.seek(0, os.SEEK_END) if descriptor is None else os.fstat(descriptor).st_size
+        self.size = max(end - self._origin, 0)
 
-    def read_at(self, offset: int, size: int) -> bytes:
-        data = b""
-        while len(data) < size:
-            part = self._read_some(self._origin + offset + len(data), size - len(data))
-            if not part:
-                raise shrank(self.name)
-            data += part
-        return data
+    def read_at(self, offset: int, size: int) -> Text:
+        if len(getattr(self._thread, "buffer", ())) < size:
+            self._thread.buffer = memoryview(bytearray(size))
+        buffer: memoryview = self._thread.buffer[:size]
+        done = 0
+        while done < size:
+            count = self._read_into(buffer[done:], self._origin + offset + done)
+            if not count:
+                raise OSError(errno.EIO, "the file shrank while it was being read", self.name)
+            done += count
+        return buffer
 
-    def _read_some(self, offset: int, size: int) -> bytes:
-        if hasattr(os, "pread"):
-            return os.pread(self.file.fileno(), size, offset)
+    def _read_into(self, buffer: memoryview, offset: int) -> int:
+        if self._descriptor is not None and hasattr(os, "preadv"):
+            return os.preadv(self._descriptor, [buffer], offset)
         with self._lock:
             self.file.seek(offset)
-            return bytes(self.file.read(size))
+            return int(self.file.readinto(buffer))
 
     def stream(self, size: int) -> Iterator[bytes]:
         self.file.seek(self._origin + self.size)
         return super().stream(size)
-
-
-def shrank(name: str) -> OSError:
-    return OSError(errno.EIO, "the file shrank while it was being read", name)
 
 
 @contextmanager
@@ -167,7 +170,7 @@ def _wrap(file: Any, name: str) -> Source:
     # Wrappers such as gzip.GzipFile have a descriptor too, but it holds other bytes.
     raw = file.raw if type(file) is io.BufferedReader else file
     if type(raw) is io.FileIO and stat.S_ISREG(os.fstat(raw.fileno()).st_mode):
-        return RegularFile(name, file)
+        return SeekableFile(name, file, raw.fileno())
     return Stream(name, file)
 
 

@@ -22,6 +22,9 @@ include "tokeniser.pxi"
 include "batches.pxi"
 include "walk.pxi"
 include "spell.pxi"
+include "shuffle.pxi"
+include "results.pxi"
+include "count.pxi"
 
 instructions = INSTRUCTIONS.decode()
 chunk_size = 1 << 20

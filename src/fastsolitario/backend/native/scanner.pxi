@@ -92,6 +92,7 @@ cdef lanes whole_suits(const lanes *deck, int suits) noexcept nogil:
     """The mask of the lanes whose first cards make up exactly `suits` whole suits."""
     cdef lanes seen[SEEN_BYTES]
     cdef lanes bit, missing, whole = splat(0)
+    cdef uint64_t cards
     cdef int i, part, suit
     memset(seen, 0, sizeof(seen))
     for i in range(RANKS * suits):
@@ -99,8 +100,9 @@ cdef lanes whole_suits(const lanes *deck, int suits) noexcept nogil:
         for part in range(SEEN_BYTES):
             seen[part] |= bit & eq(deck[i] & splat(0xF8), splat(8 * part))
     for suit in range(SUITS):
+        cards = <uint64_t>WHOLE_SUIT << RANKS * suit
         missing = splat(0)
         for part in range(SEEN_BYTES):
-            missing |= ~seen[part] & splat(<uint8_t>(<uint64_t>WHOLE_SUIT << RANKS * suit >> 8 * part))
+            missing |= ~seen[part] & splat(<uint8_t>(cards >> 8 * part))
         whole -= eq(missing, splat(0))
     return eq(whole, splat(suits))

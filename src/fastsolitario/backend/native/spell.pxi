@@ -58,3 +58,35 @@ def spell_details(tuple outcomes, uint64_t first, const uint8_t[::1] ending):
             memcpy(out, &ending[0], ending.shape[0])
             out += ending.shape[0]
     return start[:out - start]
+
+
+def spell_deals(const uint8_t[::1] cards, const uint8_t[::1] suits):
+    cdef bytearray memory = bytearray(5 * cards.shape[0] + SLACK)
+    cdef char *start = memory
+    cdef char *out = start
+    cdef const uint8_t *card = &cards[0]
+    cdef Py_ssize_t deal
+    cdef int _
+    with nogil:
+        for deal in range(suits.shape[0]):
+            out[0] = ord("0") + suits[deal]
+            out[1] = b"\n"
+            out += 2
+            for _ in range(RANKS * suits[deal]):
+                memcpy(out, NAME[card[0]], 8)
+                out += NAME[card[0]][7]
+                card += 1
+            out[-1] = b"\n"
+    return start[:out - start]
+
+
+cdef void name_card(int card):
+    cdef int rank = card % RANKS
+    name = f"{rank + 1 if rank < 7 else rank + 3} {'OCEB'[card // RANKS]} ".encode()
+    memcpy(NAME[card], <char *>name, len(name))
+    NAME[card][7] = len(name)
+
+
+cdef char NAME[DECK][8]  # a card and the space after it; the last byte is their length
+for _i in range(DECK):
+    name_card(_i)

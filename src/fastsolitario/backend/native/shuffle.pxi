@@ -1,0 +1,62 @@
+# Seeded deals. docs/generating.md specifies every draw: a seed's deals must never change.
+
+cdef uint64_t GAMMA = 0x9E3779B97F4A7C15ULL
+
+
+cdef inline uint64_t mix(uint64_t z) noexcept nogil:
+    z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9ULL
+    z = (z ^ z >> 27) * 0x94D049BB133111EBULL
+    return z ^ z >> 31
+
+
+cdef inline uint32_t below(uint64_t *state, uint32_t bound) noexcept nogil:
+    cdef uint64_t product
+    while True:
+        state[0] += GAMMA
+        product = (mix(state[0]) >> 32) * bound
+        # The first test spares nearly every division.
+        if <uint32_t>product >= bound or <uint32_t>product >= (0U - bound) % bound:
+            return product >> 32
+
+
+cdef inline int shuffle_one(uint64_t state, int fewest, int most, uint8_t *deck) noexcept nogil:
+    cdef uint32_t suits = fewest + below(&state, most - fewest + 1), taken = 0
+    cdef int suit, i, j
+    for suit in range(SUITS):
+        if below(&state, SUITS - suit) < suits - taken:
+            for i in range(RANKS):
+                deck[RANKS * taken + i] = RANKS * suit + i
+            taken += 1
+    for i in range(<int>(RANKS * suits) - 1, 0, -1):
+        j = below(&state, i + 1)
+        deck[i], deck[j] = deck[j], deck[i]
+    return suits
+
+
+def shuffle(uint64_t seed, uint64_t first, Py_ssize_t count, int fewest, int most):
+    cdef bytearray memory = bytearray((1 + DECK) * count)
+    cdef uint8_t *suits = memory
+    cdef uint8_t *cards = suits + count
+    cdef uint64_t key = mix(seed + GAMMA)
+    cdef Py_ssize_t deal, size = 0
+    with nogil:
+        for deal in range(count):
+            suits[deal] = shuffle_one(mix(key + (first + deal) * GAMMA), fewest, most, cards + size)
+            size += RANKS * suits[deal]
+    return cards[:size], suits[:count]
+
+
+def select(const uint8_t[::1] cards, const uint8_t[::1] suits, const uint8_t[::1] won, bint wanted):
+    cdef bytearray memory = bytearray(suits.shape[0] + cards.shape[0])
+    cdef uint8_t *kept_suits = memory
+    cdef uint8_t *kept_cards = kept_suits + suits.shape[0]
+    cdef Py_ssize_t deal, at = 0, kept = 0, size = 0
+    with nogil:
+        for deal in range(suits.shape[0]):
+            if won[deal] == wanted:
+                memcpy(kept_cards + size, &cards[at], RANKS * suits[deal])
+                size += RANKS * suits[deal]
+                kept_suits[kept] = suits[deal]
+                kept += 1
+            at += RANKS * suits[deal]
+    return kept_cards[:size], kept_suits[:kept]

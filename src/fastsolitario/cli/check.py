@@ -1,0 +1,95 @@
+"""Judges INPUT once, and grades each OUTPUT against its verdicts.
+
+example:
+  fastsolitario check exam.in submissions/*.out --csv > marks.csv
+"""
+
+from __future__ import annotations
+
+import shlex
+from argparse import ArgumentParser, Namespace
+from dataclasses import asdict, astuple, fields
+from tempfile import SpooledTemporaryFile
+
+from ..checking import Grade, grade
+from ..errors import InputError, MissingExtra, counted, printable
+from ..jobs import Job
+from .arguments import UsageError, add_json
+from .inputs import open_input, read_files, shown
+from .output import csv_field, report, to_json
+from .progress import Bar
+
+TRUTH_IN_MEMORY = 1 << 24  # deals; more go to a temporary file
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("input", metavar="INPUT", help="the deals")
+    parser.add_argument("outputs", nargs="+", metavar="OUTPUT", help="a program's verdicts")
+    formats = parser.add_mutually_exclusive_group()
+    add_json(formats)
+    formats.add_argument("--csv", action="store_true", help="print CSV")
+
+
+def run(args: Namespace) -> int:
+    if [args.input, *args.outputs].count("-") > 1:
+        raise UsageError("standard input can be read only once")
+    job = Job(args.backend, args.threads)
+    grades = []
+    code = 0
+    with SpooledTemporaryFile(TRUTH_IN_MEMORY) as truth:
+        with read_files(args, [args.input], job) as files:
+            for _, batches in files:
+                for (won,) in batches:
+                    truth.write(won)
+        deals = truth.tell()
+        with Bar(args) as bar:
+            for path in args.outputs:
+                try:
+                    with open_input(path, bar) as output:
+                        grades.append(grade(output, truth, job))
+                except InputError as error:
+                    grades.append(Grade(shown(path), error=error.reason))
+                except (OSError, MissingExtra) as error:
+                    cause = getattr(error, "strerror", None) or str(error)
+                    grades.append(Grade(shown(path), error=cause))
+                    code = 2
+    for result in grades:
+        if result.first_wrong_deal:
+            path = (
+                f"./{args.input}" if args.input.startswith("-") and args.input[1:] else args.input
+            )
+            command = ["fastsolitario", "explain", path, "--deal", str(result.first_wrong_deal)]
+            result.explain = shlex.join(command)
+
+    if args.json:
+        report(to_json({"deals": deals, "outputs": [asdict(result) for result in grades]}))
+    elif args.csv:
+        rows = [[field.name for field in fields(Grade)], *map(astuple, grades)]
+        report("\n".join(",".join(map(_cell, row)) for row in rows))
+    else:
+        report("\n".join(printable(line) for result in grades for line in _lines(result, deals)))
+    return code or int(not all(result.accepted for result in grades))
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return "" if value is None else csv_field(str(value))
+
+
+def _lines(result: Grade, deals: int) -> list[str]:
+    if result.error:
+        return [f"{result.file}: unreadable: {result.error}"]
+    if result.accepted:
+        return [f"{result.file}: accepted, {counted(deals, 'verdict')}"]
+    counts = {"wrong": result.wrong, "missing": result.missing, "extra": result.extra}
+    summary = ", ".join(f"{count:,} {kind}" for kind, count in counts.items() if count)
+    lines = [f"{result.file}: rejected: {summary}, of {counted(deals, 'verdict')}"]
+    if result.first_wrong_deal:
+        found = "nothing" if result.found is None else f"'{result.found}'"
+        case = " (wrong letter case)" if result.wrong_case else ""
+        lines += [
+            f"  deal {result.first_wrong_deal}: expected {result.expected}, found {found}{case}",
+            f"  see: {result.explain}",
+        ]
+    return lines

@@ -1,0 +1,39 @@
+"""Shows win rates, and how many cards and passes the games take, by suit count.
+
+example:
+  fastsolitario generate 1000000 --suits 1-4 | fastsolitario stats --plot stats.png
+"""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+from ..tallying import Tally, summarise
+from .arguments import add_files, add_json, add_scheduler
+from .charts import image_format, plot, tabulate
+from .inputs import read_files
+from .output import open_output, say, to_json
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_files(parser)
+    add_json(parser)
+    parser.add_argument("--plot", metavar="IMAGE", help="draw them too: .png, .svg, .pdf...")
+    add_scheduler(parser)
+
+
+def run(args: Namespace) -> int:
+    if args.plot:
+        kind = image_format(args.plot)  # before a long read, not after it
+        with open_output(args.plot, args.files) as write:
+            summary = _summary(args)
+            write(plot(summary, kind))
+    else:
+        summary = _summary(args)
+    say(to_json(summary) if args.json else tabulate(summary))
+    return 0
+
+
+def _summary(args: Namespace) -> dict[str, object]:
+    with read_files(args, args.files, Tally(args.backend, args.threads)) as files:
+        return summarise(tally for _, tallies in files for tally in tallies)

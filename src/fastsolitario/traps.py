@@ -1,0 +1,148 @@
+"""Searches for deals that break wrong solutions. The search may change between releases."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import cycle, islice
+from random import Random
+from typing import TYPE_CHECKING, NamedTuple
+
+from .cards import DECK, RANKS, SUITS, split
+from .generating import Recipe
+
+if TYPE_CHECKING:
+    from .backend.interface import Backend
+
+TRIES = 200  # to find one deal, before settling for any with the right verdict
+BROOD = 64  # variants of a deal that are played at once
+CLIMB = 1200  # broods to reach an extreme game from a random one
+WANDER = 25  # broods between the deals taken from one climb
+HARVEST = 24  # deals taken from one climb
+
+
+class Solver(NamedTuple):
+    """A solution, perhaps with a common mistake."""
+
+    reverses_pile: bool = False
+    first_card_on_top: bool = False
+    draw: int = 2
+    lone_card: str = "played"  # or "unchecked": turned but not looked at; or "dropped"
+    longest_cascade: int = DECK
+
+    def wins(self, deck: bytes) -> bool:
+        wanted = set(range(0, DECK, RANKS))
+        hand = list(deck)
+        while hand:
+            waste: list[int] = []
+            for i in range(0, len(hand), self.draw):
+                turned = hand[i : i + self.draw]
+                lone = len(turned) < self.draw
+                if not (lone and self.lone_card == "dropped"):
+                    waste += turned[::-1] if self.first_card_on_top else turned
+                for _ in range(0 if lone and self.lone_card != "played" else self.longest_cascade):
+                    if not waste or waste[-1] not in wanted:
+                        break
+                    wanted.add(waste.pop() + 1)
+            if len(waste) == len(hand):
+                return False
+            hand = waste[::-1] if self.reverses_pile else waste
+        return True
+
+
+# Mistakes that can win a game that loses, and those that can lose one that wins.
+FALSE_WINS = (
+    Solver(reverses_pile=True),
+    Solver(first_card_on_top=True),
+    Solver(lone_card="dropped"),
+    Solver(longest_cascade=1),
+    Solver(longest_cascade=2),
+    Solver(draw=1),
+)
+FALSE_LOSSES = (
+    Solver(reverses_pile=True),
+    Solver(lone_card="unchecked"),
+    *(Solver(longest_cascade=limit) for limit in (1, 2, 3, 5)),
+)
+
+
+def traps(recipe: Recipe, backend: Backend) -> Iterator[bytes]:
+    """Decks without end: half of them wins, unless `only` says otherwise."""
+    random = Random(recipe.seed)
+    verdicts = (True, False) if recipe.only is None else (recipe.only,)
+    sizes = [
+        [Search(random, backend, suits, won).all_kinds() for won in verdicts]
+        for suits in reversed(recipe.suits)
+    ]
+    for searches in cycle(sizes):
+        decks = [deck for search in searches for deck in islice(search, 4)]
+        random.shuffle(decks)  # or the verdicts would follow a pattern
+        yield from decks
+
+
+class Search:
+    """Finds deals of one size and one verdict."""
+
+    def __init__(self, random: Random, backend: Backend, suits: int, won: bool) -> None:
+        self.random = random
+        self.backend = backend
+        self.suits = suits
+        self.won = won
+        self.shuffled = self._shuffled()
+
+    def all_kinds(self) -> Iterator[bytes]:
+        extremes = [self.climb(lambda placed, passes: passes)]
+        if self.won:
+            extremes.append(iter(self.one_cascade, None))
+        else:
+            extremes.append(self.climb(lambda placed, passes: placed, broods=CLIMB // 10))
+        mistakes = FALSE_LOSSES if self.won else FALSE_WINS
+        kinds = [*extremes, *(iter(partial(self.expose, solver), None) for solver in mistakes)]
+        return map(next, cycle(kinds))
+
+    def expose(self, solver: Solver) -> bytes:
+        for deck in islice(self.shuffled, TRIES):
+            if solver.wins(deck) != self.won:
+                break
+        return deck
+
+    def one_cascade(self) -> bytes:
+        """Every suit runs from king to ace, and no ace shows until the last card is turned."""
+        while True:
+            chosen = self.random.sample(range(len(SUITS)), self.suits)
+            order = self.random.sample(chosen * RANKS, RANKS * self.suits)
+            deck = bytes(RANKS * suit + order[i + 1 :].count(suit) for i, suit in enumerate(order))
+            if all(card % RANKS for card in deck[1:-1:2]):
+                return deck
+
+    def climb(self, score: Callable[[int, int], int], broods: int = CLIMB) -> Iterator[bytes]:
+        """Changes a deal a card at a time, keeping each change that scores no worse."""
+        while True:
+            deck, best = next(self.shuffled), 0
+            for rounds in (broods, *[WANDER] * (HARVEST - 1)):
+                for _ in range(rounds):
+                    brood = [self._variant(deck) for _ in range(BROOD)]
+                    won, _suits, placed, passes = self._play(brood)
+                    for variant, verdict, *outcome in zip(brood, won, placed, passes, strict=True):
+                        if verdict == self.won and score(*outcome) >= best:
+                            deck, best = variant, score(*outcome)
+                yield deck
+
+    def _variant(self, deck: bytes) -> bytes:
+        cards = bytearray(deck)
+        i, j = divmod(self.random.randrange(len(cards) ** 2), len(cards))
+        if self.random.getrandbits(1):
+            cards[i], cards[j] = cards[j], cards[i]
+        else:
+            cards.insert(j, cards.pop(i))
+        return bytes(cards)
+
+    def _play(self, decks: list[bytes]) -> tuple[bytes, ...]:
+        return self.backend.play(b"".join(decks), bytes([self.suits]) * len(decks))
+
+    def _shuffled(self) -> Iterator[bytes]:
+        while True:
+            seed = self.random.getrandbits(64)
+            cards, suits = self.backend.shuffle(seed, 1, 256, self.suits, self.suits)
+            won = self.backend.play(cards, suits)[0]
+            yield from split(*self.backend.select(cards, suits, won, self.won))
