@@ -7,7 +7,7 @@ import errno
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any
@@ -18,7 +18,8 @@ from .reading import read
 from .reading.blocks import Block, Scan, offer, scan_block
 from .reading.decoding import Decoded
 from .reading.parser import Parser
-from .reading.sources import SeekableFile, Source, Stream, is_url, open_source, open_url
+from .reading.sources import SeekableFile, Source, Stream, open_source
+from .reading.urls import RemoteFile, is_url
 from .version import __version__
 
 if TYPE_CHECKING:
@@ -158,11 +159,10 @@ def _source(url: str, name: str) -> Iterator[Source]:
         with open_source(url, name) as source:
             yield source
         return
-    # Reading further ahead would fetch much of the next task's range as well.
-    with open_url(url, block_size=1 << 23) as file:
+    with closing(RemoteFile(url)) as file:
         try:
             source = SeekableFile(name, file)
-        except (OSError, ValueError):  # the server gives no size
+        except OSError:  # the server gives no size
             source = Stream(name, file)
         yield source
 

@@ -14,9 +14,9 @@ from .generating import Recipe
 if TYPE_CHECKING:
     from .backend.interface import Backend
 
-TRIES = 200  # to find one deal, before settling for any with the right verdict
+TRIES = 500  # to find one deal, before settling for any with the right verdict
 BROOD = 64  # variants of a deal that are played at once
-CLIMB = 1200  # broods to reach an extreme game from a random one
+CLIMB = 2000  # broods to reach an extreme game from a random one
 WANDER = 25  # broods between the deals taken from one climb
 HARVEST = 24  # deals taken from one climb
 
@@ -62,7 +62,7 @@ FALSE_WINS = (
 FALSE_LOSSES = (
     Solver(reverses_pile=True),
     Solver(lone_card="unchecked"),
-    *(Solver(longest_cascade=limit) for limit in (1, 2, 3, 5)),
+    *(Solver(longest_cascade=limit) for limit in (1, 2, 3, 4, 6)),
 )
 
 

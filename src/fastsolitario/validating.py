@@ -21,8 +21,8 @@ if TYPE_CHECKING:
 
 SEARCH = 2 * LONGEST_DEAL  # how far past a bad deal's start the next is looked for
 
-# In text with spaces for separators: a number followed by another, or a 0 with nothing after it.
-_DEAL_START = re.compile(rb"(?<! ) ++(?P<count>\d++(?= ++\d)|(?P<zero>0++)(?= *+\Z))")
+# In text with spaces for separators: a number followed by another, or a 0.
+_DEAL_START = re.compile(rb"(?<! ) ++(?P<count>\d++(?= ++\d)|(?P<zero>0++)(?= ))")
 _LINE_END = re.compile(rb"[\r\n]")
 
 
@@ -64,13 +64,14 @@ class RecoveringParser(Parser):
         """Where the separators before the next deal start; 0 if there is none."""
         text = self.text()[:SEARCH]
         is_all = self.ended and len(text) < SEARCH
-        plain = blanked(text)
+        plain = blanked(text) + b" " * is_all
         count_at = len(plain) - len(plain.lstrip())
         # Where deals start lines, a card that has lost its suit cannot pass for a count.
         by_line = _LINE_END.search(text, 0, count_at if self.deals else count_at + 4)
         for match in _DEAL_START.finditer(plain, count_at):
-            starts_line = _LINE_END.search(text, match.start(), match.start("count"))
-            if (is_all or not match["zero"]) and (starts_line or not by_line):
+            if _LINE_END.search(text, match.start(), match.start("count")):
+                return match.start()
+            if not by_line and not match["zero"]:
                 return match.start()
         if is_all or len(text) == SEARCH:
             return 0

@@ -1,4 +1,5 @@
-"""Writes N shuffled deals in canonical form. A seed gives the same bytes in every release.
+"""Writes N shuffled deals in canonical form.
+A seed gives the same bytes in every release.
 
 examples:
   fastsolitario generate 1000 --suits 1-4 --seed 7 -o random.in

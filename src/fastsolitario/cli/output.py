@@ -40,9 +40,8 @@ def write_stdout(data: bytes) -> None:
 
 
 def say(line: str) -> None:
-    write_stdout(
-        f"{line}\n".encode(sys.stdout.encoding if sys.stdout else "ascii", "backslashreplace")
-    )
+    encoding = sys.stdout.encoding if sys.stdout else "ascii"
+    write_stdout(f"{line}\n".encode(encoding, "backslashreplace"))
 
 
 def report(line: str) -> bool:

@@ -8,9 +8,9 @@ import os
 import stat
 from _thread import _local, allocate_lock
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 
-from ..errors import MissingExtra
+from .urls import RemoteFile, is_url
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -134,36 +134,13 @@ def open_source(source: Readable, name: str | None = None) -> Iterator[Source]:
     """Opens a path or a URL, once; or wraps a binary file object, which it leaves open."""
     if isinstance(source, str | bytes | os.PathLike):
         path = os.fsdecode(source)
-        with open_url(path) if is_url(path) else open(path, "rb", buffering=0) as file:
+        with closing(RemoteFile(path)) if is_url(path) else open(path, "rb", buffering=0) as file:
             yield _wrap(file, name or path)
     elif hasattr(source, "read"):
         own_name = getattr(source, "name", None)
         yield _wrap(source, name or (own_name if isinstance(own_name, str) else "<stream>"))
     else:
         raise TypeError(f"expected a path or a binary file object, found {type(source).__name__}")
-
-
-def is_url(path: str) -> bool:
-    return "://" in path and not os.path.exists(path)
-
-
-def open_url(url: str, **options: Any) -> Any:
-    try:
-        import fsspec
-
-        system, path = fsspec.core.url_to_fs(url)
-    except ImportError as error:
-        if error.name == "fsspec":
-            raise MissingExtra.needed_for("reading a URL", "dask") from None
-        raise MissingExtra(f"{url}: {error}") from None  # fsspec names what the protocol needs
-    except ValueError as error:
-        raise OSError(errno.EINVAL, str(error), url) from None
-    try:
-        return system.open(path, "rb", **options)
-    except FileNotFoundError:
-        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), url) from None
-    except Exception as error:  # each file system has failures of its own
-        raise OSError(errno.EIO, getattr(error, "strerror", None) or str(error), url) from error
 
 
 def _wrap(file: Any, name: str) -> Source:

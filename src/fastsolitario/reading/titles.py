@@ -35,7 +35,7 @@ def _starts_title(word: bytes) -> bool:
     if word.startswith(OFFICE_FILE):
         return False
     letters = word[:8].decode(errors="replace")[:2]
-    if "\N{REPLACEMENT CHARACTER}" in letters and word[:1].isalpha():
+    if "\N{REPLACEMENT CHARACTER}" in letters and min(word[:2]) < 0x80:
         letters = word[:2].decode("latin-1")
     return word.startswith(b"#") or (len(letters) == 2 and letters.isalpha())
 

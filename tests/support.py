@@ -1,0 +1,107 @@
+"""What the tests share: known cases, an oracle, and ways to run the product."""
+
+import io
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+from fastsolitario import InputError
+from fastsolitario.backend.native import baseline  # a missing extension fails every test
+from fastsolitario.jobs import Job
+from fastsolitario.reading import read, results
+from fastsolitario.reading.sources import Memory, Stream
+
+ROOT = Path(__file__).parent.parent
+CASES = ROOT / "tests" / "cases"
+SAMPLE = (CASES / "sample.in").read_bytes()
+SAMPLE_OUT = (CASES / "sample.out").read_bytes()
+COMPILED = ["avx2", "baseline"] if baseline.runs_avx2() else ["baseline"]
+BACKENDS = [*COMPILED, "python"]
+COMMAND = [sys.executable, "-m", "fastsolitario"]
+VALUES = [1, 2, 3, 4, 5, 6, 7, 10, 11, 12]
+WIN = b"1\n12 E 2 E 3 E 7 E 11 E 10 E 6 E 5 E 4 E 1 E\n"
+
+
+def run(*arguments, stdin=b"", **options):
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "timeout": 300, **options}
+    feed = {"input": stdin} if isinstance(stdin, bytes) else {"stdin": stdin}
+    result = subprocess.run([*COMMAND, *map(str, arguments)], **feed, **options)
+    assert b"Traceback" not in (result.stderr or b"")
+    return result
+
+
+def oracle(deck, reverse=False, lone=True, cascade=99, cap=99, swap=False):
+    """Placed and passes, by the rules; or, with other arguments, by a mistaken reading of them."""
+    hand, foundations, passes = list(deck), [0] * 4, 0
+    while hand and passes < cap:
+        passes += 1
+        waste, before = [], sum(foundations)
+        while hand:
+            turned = [hand.pop(0) for _ in range(min(2, len(hand)))]
+            waste += reversed(turned) if swap else turned
+            budget = cascade if lone or len(turned) == 2 else 0
+            while budget and waste and waste[-1] % 10 == foundations[waste[-1] // 10]:
+                foundations[waste.pop() // 10] += 1
+                budget -= 1
+        if sum(foundations) == before:
+            break
+        hand = waste[::-1] if reverse else waste
+    return sum(foundations), passes
+
+
+def random_decks(count, seed=0, sizes=(1, 2, 3, 4)):
+    rng = random.Random(seed)
+    decks = []
+    for _ in range(count):
+        suits = rng.sample(range(4), rng.choice(sizes))
+        decks.append([10 * suit + rank for suit in suits for rank in range(10)])
+        rng.shuffle(decks[-1])
+    return decks
+
+
+def canonical(decks):
+    lines = (
+        f"{len(deck) // 10}\n" + " ".join(f"{VALUES[c % 10]} {'OCEB'[c // 10]}" for c in deck)
+        for deck in decks
+    )
+    return "".join(f"{line}\n" for line in [*lines, "0"]).encode()
+
+
+def respell(decks, rng, oddness):
+    """The decks in a legal spelling, each part of it unusual with probability `oddness`."""
+
+    def choose(usual, *others):
+        return rng.choice(others) if rng.random() < oddness else usual
+
+    def gap(usual):
+        return choose(usual, " ", "\t", "\n", "\r\n", "\r", ",", ";", "\xa0", " \v\f", " ,\xa0\n")
+
+    text = ""
+    for deck in decks:
+        text += choose("", "0") + str(len(deck) // 10) + gap("\n")
+        for place, card in enumerate(deck, 1):
+            letter = "OCEB"[card // 10]
+            text += choose("", "0", "00") + str(VALUES[card % 10]) + choose(gap(" "), "")
+            text += choose(letter, letter.lower()) + gap("\n" if place == len(deck) else " ")
+    return (text + choose("0\n", "0", "00 \r\n", "0\n\x1a", "0\x1a")).encode()
+
+
+def outcome(data, backend, threads=1, chunk=None, stream=False):
+    """All that reading `data` gives: a row for each deal, the warnings, and the error."""
+    job = Job(backend, threads, details=True)
+    job.chunk_size = chunk or job.chunk_size
+    source = Stream("t", io.BytesIO(data)) if stream else Memory("t", memoryview(data))
+    rows, warnings = [], []
+    try:
+        for columns in results(read(source, job), lambda warning: warnings.append(str(warning))):
+            rows += zip(*columns, strict=True)
+    except InputError as error:
+        return rows, warnings, str(error)
+    return rows, warnings, None
+
+
+def rows_of(decks):
+    """What `outcome` should give for these decks."""
+    played = [(deck, *oracle(deck)) for deck in decks]
+    return [(placed == len(deck), len(deck) // 10, placed, n) for deck, placed, n in played]

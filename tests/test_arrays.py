@@ -1,0 +1,89 @@
+import numpy as np
+import pytest
+from support import canonical, random_decks
+
+import fastsolitario as fs
+
+DECKS = random_decks(100, sizes=[2])
+EXPECTED = fs.judge_text(canonical(DECKS))
+TEXT = "12 E 2 E 3 E 7 E 11 E 10 E 6 E 5 E 4 E 1 E"
+CODES = [29, 21, 22, 26, 28, 27, 25, 24, 23, 20]
+PAIRS = [(int(value), "E") for value in TEXT.split()[::2]]
+
+
+@pytest.mark.parametrize(
+    "deal", [TEXT, f"1\n{TEXT}\n", TEXT.replace(" E", "e,").encode(), CODES, bytes(CODES), PAIRS]
+)
+def test_wins(deal, backend):
+    assert fs.wins(deal, backend=backend) is True
+    assert fs.wins(range(10), backend=backend) is False
+
+
+@pytest.mark.parametrize(
+    ("deal", "words"),
+    [
+        (TEXT.replace("7", "8"), "1:14: deal 1: expected a card value"),
+        (TEXT + " 1 O", "expected one deal, found more after 10 cards"),
+        (TEXT[:-4], "expected 10 cards"),
+        ("", "expected 10 cards"),
+        (CODES[1:], "10, 20, 30 or 40 cards, found 9"),
+        ([*CODES[1:], 21], "2 E twice; 12 E is missing"),
+        ([*CODES[1:], 285], "from 0 to 39, found 285"),
+        ([*PAIRS[1:], (8, "E")], r"found \(8, 'E'\)"),
+    ],
+)
+def test_wins_checks_its_deal(deal, words, backend):
+    with pytest.raises(fs.InputError, match=words):
+        fs.wins(deal, backend=backend)
+
+
+@pytest.mark.parametrize("dtype", ["u1", "i1", "u2", ">i2", "i4", "u8", "i8"])
+def test_any_integer_array(dtype, backend):
+    array = np.array(DECKS, dtype=dtype)
+    array.flags.writeable = False
+    for view in (array, np.asfortranarray(array), np.repeat(array, 2, axis=1)[:, ::2]):
+        assert fs.judge_array(view, backend=backend) == EXPECTED
+    assert fs.judge_array(array[::-1], backend=backend) == EXPECTED[::-1]
+    assert len(fs.judge_array(array[:0], backend=backend)) == 0
+
+
+def test_lists_buffers_and_deals(backend):
+    buffer = memoryview(b"".join(map(bytes, DECKS))).cast("B", (100, 20))
+    assert fs.judge_array(DECKS, backend=backend) == EXPECTED
+    assert fs.judge_array(buffer, backend=backend) == EXPECTED
+    assert list(fs.judge_array([PAIRS, range(20)], backend=backend)) == [True, False]
+    deals = fs.generate(3000, "1-4")
+    assert fs.judge_array(deals, backend=backend, threads=2) == fs.judge_text(deals.to_text())
+
+
+@pytest.mark.parametrize("change", [256, -256, 2**40, 40, 128, 10, 1])
+@pytest.mark.parametrize("as_list", [False, True])
+def test_rows_are_checked_before_narrowing(change, as_list, backend):
+    array = np.array(DECKS)
+    array[70, 3] += change
+    array[90] = 0
+    with pytest.raises(fs.InputError) as raised:
+        fs.judge_array(array.tolist() if as_list else array, backend=backend)
+    assert (raised.value.deal, raised.value.line, raised.value.column) == (71, None, None)
+
+
+def test_every_wrong_byte_is_refused(backend):
+    for byte in set(range(256)) - {39}:
+        with pytest.raises(fs.InputError):
+            fs.judge_array(np.uint8([[*range(39), byte]]), backend=backend)
+
+
+def test_first_bad_row_among_many_batches(compiled):
+    array = np.array(fs.generate(150_000))
+    array[[99_999, 140_000], 0] = 77
+    with pytest.raises(fs.InputError, match=r"deal 100000: .* found 77"):
+        fs.judge_array(array, backend=compiled, threads=3)
+
+
+def test_wrong_shapes_and_types(backend):
+    for array in (np.arange(10), np.arange(15)[None], np.zeros((1, 50), int), [[]], [CODES * 2]):
+        with pytest.raises(fs.InputError):
+            fs.judge_array(array, backend=backend)
+    for array in (np.array(DECKS, dtype=float), [[1.0] * 10]):
+        with pytest.raises(TypeError):
+            fs.judge_array(array, backend=backend)

@@ -1,0 +1,80 @@
+import csv
+import gzip
+import io
+import json
+import os
+import shlex
+
+import pytest
+from support import CASES, SAMPLE_OUT, run
+
+from fastsolitario.checking import grade
+from fastsolitario.jobs import Job
+from fastsolitario.reading.sources import Memory
+
+INPUT = CASES / "sample.in"
+ACCEPTED = {"accepted": True, "first_wrong_deal": None}
+OUTPUTS = [
+    (SAMPLE_OUT, ACCEPTED),
+    (b"\xef\xbb\xbf  PIERDE\xc2\xa0GANA\r\n\r\n\tGANA\x1a", ACCEPTED),
+    (gzip.compress(SAMPLE_OUT.decode().encode("utf-16"), mtime=0), ACCEPTED),
+    (b"PIERDE PIERDE PIERDE", {"wrong": 2, "first_wrong_deal": 2, "found": "PIERDE"}),
+    (b"PIERDE GANA Gana", {"wrong": 1, "first_wrong_deal": 3, "wrong_case": True}),
+    (b"gana GANA GANA", {"wrong": 1, "wrong_case": False}),
+    (b"PIERDEGANA GANA", {"wrong": 1, "missing": 1, "found": "PIERDEGANA"}),
+    (
+        b"PIERDE " + b"G" * 99 + b"\xc2\xa0GANA",
+        {"wrong": 1, "missing": 0, "found": "G" * 20 + "..."},
+    ),
+    (b"PIERDE\n", {"missing": 2, "first_wrong_deal": 2, "expected": "GANA", "found": None}),
+    (b"", {"missing": 3, "first_wrong_deal": 1}),
+    (SAMPLE_OUT + b"done now", {"wrong": 0, "extra": 2, "first_wrong_deal": None}),
+]
+
+
+@pytest.mark.parametrize(("text", "expected"), OUTPUTS, ids=range(len(OUTPUTS)))
+def test_grade(text, expected, backend):
+    job = Job(backend)
+    for job.chunk_size in (1, 2, 5, 1000):
+        result = vars(grade(Memory("t", memoryview(text)), io.BytesIO(b"\0\1\1"), job))
+        assert result == {**result, "accepted": False, **expected}
+
+
+def test_a_class(tmp_path):
+    files = {"ana": SAMPLE_OUT, "luis": b"PIERDE GANA gana", "cut": gzip.compress(SAMPLE_OUT)[:-3]}
+    for name, text in files.items():
+        (tmp_path / name).write_bytes(text)
+    assert run("check", INPUT, "ana", cwd=tmp_path).returncode == 0
+    result = run("check", INPUT, *files, cwd=tmp_path)
+    assert (result.returncode, b"wrong letter case" in result.stdout) == (1, True)
+
+    result = run("check", INPUT, "absent", *files, "--json", cwd=tmp_path)
+    absent, ana, luis, cut = json.loads(result.stdout)["outputs"]
+    assert (result.returncode, ana["accepted"], luis["accepted"]) == (2, True, False)
+    assert ("No such file" in absent["error"], "truncated" in cut["error"]) == (True, True)
+    assert run(*shlex.split(luis["explain"])[1:]).stdout.startswith(b"Deal 3 of")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs odd file names")
+def test_names_and_words_stay_text(tmp_path):
+    name = "=1+[red]\x1b[2J\n,x"
+    (tmp_path / name).write_bytes(b"@SUM(\x1b[1m)")
+    plain = run("check", INPUT, name, cwd=tmp_path).stdout
+    assert plain.startswith(rb"=1+[red]\x1b[2J\n,x: rejected")
+    table = run("check", INPUT, name, "--csv", cwd=tmp_path).stdout
+    assert b"\x1b" not in plain + table
+    (row,) = csv.DictReader(table.decode().splitlines())
+    assert (row["file"][:3], row["found"][:3], row["accepted"]) == ("'=1", "'@S", "false")
+
+
+def test_one_wrong_verdict_among_many(large):
+    words = run(large).stdout.split()
+    words[177_776] = b"EMPATE"
+    result = run("check", large, "-", "--json", stdin=b"\r\n".join(words))
+    (graded,) = json.loads(result.stdout)["outputs"]
+    assert (graded["wrong"], graded["first_wrong_deal"], graded["found"]) == (1, 177_777, "EMPATE")
+
+
+def test_bad_input_grades_nothing():
+    result = run("check", CASES / "bad/eight.in", CASES / "sample.out")
+    assert (result.returncode, result.stdout) == (1, b"")

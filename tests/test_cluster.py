@@ -1,0 +1,203 @@
+"""A real scheduler and two worker processes, on loopback."""
+
+import gzip
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+import zipfile
+from contextlib import ExitStack, contextmanager
+
+import fsspec
+import pytest
+from distributed import Client
+from support import CASES, COMMAND, SAMPLE, run
+
+import fastsolitario as fs
+from fastsolitario import cluster
+
+# Ranges of one chunk, so that a modest file makes many tasks.
+SMALL_RANGES = "import fastsolitario.cluster as c; c.RANGE_CHUNKS = 1"
+
+
+@contextmanager
+def dask(*arguments):
+    command = [sys.executable, "-m", "dask", *arguments, "--host", "127.0.0.1", "--no-dashboard"]
+    with subprocess.Popen(
+        [*command, "--dashboard-address", "127.0.0.1:0"], stderr=subprocess.DEVNULL
+    ) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        return server.getsockname()[1]
+
+
+@contextmanager
+def worker(client, preload=SMALL_RANGES):
+    before = set(client.nthreads())
+    address = client.scheduler.address
+    with dask("worker", address, "--nthreads", "1", "--no-nanny", "--preload", preload) as process:
+        wait_until(lambda: set(client.nthreads()) - before)
+        yield process
+    wait_until(lambda: set(client.nthreads()) <= before)
+
+
+def wait_until(condition):
+    for _ in range(1200):
+        if condition():
+            return
+        time.sleep(0.05)
+    pytest.fail("it never happened")
+
+
+@pytest.fixture(scope="module")
+def client():
+    port = free_port()
+    with ExitStack() as stack:
+        stack.enter_context(dask("scheduler", "--port", str(port)))
+        client = stack.enter_context(Client(f"tcp://127.0.0.1:{port}", timeout=60))
+        stack.enter_context(worker(client))
+        stack.enter_context(worker(client))
+        yield client
+
+
+@pytest.fixture(autouse=True)
+def small_ranges(monkeypatch):
+    monkeypatch.setattr(cluster, "RANGE_CHUNKS", 1)
+
+
+def remote_command(client):
+    script = f"{SMALL_RANGES}; import fastsolitario.__main__"
+    return [COMMAND[0], "-c", script, "--scheduler", client.scheduler.address]
+
+
+def run_on(client, *arguments, **options):
+    command = [*remote_command(client), *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, timeout=120, **options)
+
+
+def tasks(client):
+    return client.run_on_scheduler(lambda dask_scheduler: len(dask_scheduler.tasks))
+
+
+@pytest.mark.parametrize("command", ["judge", "judge --details", "judge --strict", "stats --json"])
+def test_same_bytes_as_a_local_run(command, client, large, tmp_path):
+    text = large.read_bytes()
+    files = {
+        "titled": b"\xef\xbb\xbfCaso e 1 2\r\n" + text.replace(b"\n", b"\r\n")[:-3],
+        "zipped": gzip.compress(text[:-2], 1),
+        "twice": text + text,
+        "utf16": SAMPLE.decode().encode("utf-16"),
+        "bad": text[:15_000_000] + b"?" + text[15_000_000:],
+    }
+    for name, data in files.items():
+        (tmp_path / name).write_bytes(data)
+    names = [large, *files][: -1 if "stats" in command else None]
+    local = run(*command.split(), *names, cwd=tmp_path)
+    remote = run_on(client, *command.split(), *names, cwd=tmp_path)
+    assert local.returncode == ("judge" in command)
+    assert (remote.returncode, remote.stderr) == (local.returncode, local.stderr)
+    assert remote.stdout == local.stdout
+
+
+def test_errors_keep_their_position(client):
+    with pytest.raises(fs.InputError) as raised:
+        fs.judge_file(CASES / "bad/eight.in", client=client)
+    assert (raised.value.deal, raised.value.line, raised.value.column) == (2, 4, 14)
+
+
+def test_a_file_system_that_is_not_the_disk(client, large, tmp_path):
+    def store(data):
+        fsspec.filesystem("memory").pipe("/deals", data)
+
+    client.run(store, large.read_bytes())  # on the workers alone: the client cannot see it
+    assert fs.judge_file("memory://deals", client=client) == fs.judge_file(large)
+    with pytest.raises(FileNotFoundError, match="memory://deals"):
+        fs.judge_file("memory://deals")
+
+
+def test_urls_without_a_cluster(large, tmp_path):
+    with zipfile.ZipFile(tmp_path / "all.zip", "w") as archive:
+        archive.write(large, "deals.in")
+    summary = json.loads(run("stats", "--json", f"zip://deals.in::{tmp_path}/all.zip").stdout)
+    assert summary["wins"] == fs.judge_file(large).wins
+
+
+def test_a_changed_file_is_judged_anew(client, large, tmp_path):
+    path = tmp_path / "deals"
+    path.write_bytes(fs.generate(20_000, seed=1).to_text().encode())
+    held = fs.iter_verdicts(path, client=client)  # its tasks stay in the workers' memory
+    next(held)
+    path.write_bytes(fs.generate(20_000, seed=2).to_text().encode())
+    assert fs.judge_file(path, client=client) == fs.judge_file(path)
+    held.close()
+
+
+def test_few_ranges_are_in_flight_and_none_is_left(client, large):
+    batches = fs.iter_verdicts(large, client=client)
+    next(batches)
+    wait_until(lambda: tasks(client))
+    time.sleep(0.5)
+    assert tasks(client) <= 5 < large.stat().st_size >> 20
+    batches.close()
+    wait_until(lambda: not tasks(client))
+
+
+def test_a_killed_worker_loses_and_repeats_nothing(client, large):
+    before = set(client.nthreads())
+    with worker(client) as doomed:
+        (address,) = set(client.nthreads()) - before
+        batches, text = fs.iter_verdicts(large, client=client), ""
+        while not (client.has_what()[address] or client.processing()[address]):
+            text += next(batches).to_text()
+        doomed.kill()
+        text += "".join(batch.to_text() for batch in batches)
+    assert text == fs.judge_file(large).to_text()
+
+
+@pytest.mark.parametrize(
+    ("preload", "words"),
+    [
+        ("import sys; sys.modules['fastsolitario'] = None", b"and has none"),
+        ("import fastsolitario; fastsolitario.__version__ = '0.0'", b"and has version 0.0"),
+    ],
+)
+def test_a_worker_with_the_wrong_package(preload, words, client):
+    with worker(client, preload):
+        result = run_on(client, CASES / "sample.in")
+    assert (result.returncode, result.stderr.count(b"\n")) == (2, 1)
+    assert words in result.stderr
+
+
+def test_what_workers_cannot_read(client):
+    result = run_on(client, "absent")
+    assert result.stderr == b"fastsolitario: absent: No such file or directory (on a worker)\n"
+    assert result.returncode == run_on(client, "-").returncode == 2
+
+
+def test_unreachable_scheduler():
+    result = run("--scheduler", f"tcp://127.0.0.1:{free_port()}", CASES / "sample.in")
+    assert (result.returncode, result.stderr.count(b"\n")) == (2, 1)
+    assert b"cannot reach a Dask scheduler" in result.stderr
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
+def test_ctrl_c_cancels_the_tasks(client, large):
+    with subprocess.Popen(
+        [*remote_command(client), *[large] * 999],
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        wait_until(lambda: tasks(client))
+        process.send_signal(signal.SIGINT)
+        assert (process.wait(60), process.stderr.read()) == (130, b"")
+    wait_until(lambda: not tasks(client))

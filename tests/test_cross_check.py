@@ -1,0 +1,98 @@
+"""The compiled backends against the fallback, however the input is spelled, damaged or cut."""
+
+import random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import BACKENDS, COMPILED, canonical, outcome, random_decks, respell, rows_of
+
+import fastsolitario as fs
+from fastsolitario.backend import load
+
+seeds = st.integers(0, 2**32)
+sizes = st.sets(st.integers(1, 4), min_size=1).map(sorted)
+many_decks = st.builds(random_decks, st.integers(0, 140), seeds, sizes)
+cuts = st.fixed_dictionaries(
+    {
+        "threads": st.integers(1, 4),
+        "chunk": st.none() | st.integers(1, 64) | st.integers(65, 3000),
+        "stream": st.booleans(),
+    }
+)
+damage = st.lists(
+    st.tuples(
+        st.floats(0, 1),
+        st.integers(0, 6),
+        st.binary(max_size=2) | st.text("0123478OCEBoX \n\r\xa0\x1a#", max_size=5).map(str.encode),
+    ),
+    min_size=1,
+    max_size=3,
+)
+
+
+@given(many_decks, cuts)
+def test_text(backend, decks, cut):
+    assert outcome(canonical(decks), backend, **cut) == (rows_of(decks), [], None)
+
+
+@given(many_decks)
+def test_arrays(compiled, decks):
+    ours, fallback = (fs.judge_array(decks, backend=b, details=True) for b in (compiled, "python"))
+    assert (ours, ours.placed, ours.passes) == (fallback, fallback.placed, fallback.passes)
+
+
+@given(many_decks, seeds, st.sampled_from([0.001, 0.02, 0.5]), cuts)
+def test_any_spelling_gives_the_same_verdicts(backend, decks, seed, oddness, cut):
+    text = respell(decks, random.Random(seed), oddness)
+    assert outcome(text, backend, **cut) == (rows_of(decks), [], None)
+
+
+@given(many_decks, seeds, st.sampled_from([0, 0.002, 0.3]), damage, cuts)
+def test_any_damage_gives_the_same_message(decks, seed, oddness, edits, cut):
+    text = respell(decks, random.Random(seed), oddness)
+    for where, length, new in edits:
+        at = int(where * len(text))
+        text = text[:at] + new + text[at + length :]
+    expected = outcome(text, "python")
+    for backend in BACKENDS:
+        assert outcome(text, backend, **cut) == expected
+    for backend in COMPILED:
+        assert load(backend).read(text) == load("python").read(text)
+
+
+@pytest.mark.parametrize("suits", [1, 2, 3, 4])
+def test_every_substitution_of_one_byte(suits):
+    before, deck = random_decks(1, sizes=[1]), random_decks(1, seed=suits, sizes=[suits])
+    start, stop = len(canonical(before)) - 3, len(canonical(before + deck)) - 2
+    # The scanner takes neither the first deal of a text, nor one close to its end.
+    text = canonical(before + deck + before + before + before + before)
+    accepted = 0
+    for at in range(start, stop):
+        for byte in range(256):
+            changed = text[:at] + bytes([byte]) + text[at + 1 :]
+            expected = load("python").judge(changed)
+            accepted += expected[0][0] == 6
+            for backend in COMPILED:
+                assert load(backend).judge(changed) == expected, (at, byte)
+    assert stop - start < accepted < 5 * (stop - start)
+
+
+def test_two_deals_that_end_where_one_usual_deal_would(backend):
+    first, four, one = random_decks(1), random_decks(1, sizes=[4]), random_decks(1, sizes=[1])
+    joined = canonical(four + one)[:-2]
+    for letter in b"OCEB":
+        joined = joined.replace(b" %c" % letter, b"%c" % letter)
+    joined = joined.replace(b"\n1\n", b"\n1\n" + b" " * (len(canonical(four)) - 2 - len(joined)))
+    assert len(joined) == len(canonical(four)) - 2
+    text = canonical(first)[:-2] + joined * 40 + b"5\n"
+    rows, _, error = outcome(text, backend)
+    assert rows == rows_of(first + (four + one) * 40)
+    assert error.startswith("t:163:1: deal 82: ")
+
+
+def test_a_text_may_stop_anywhere(compiled):
+    text = canonical(random_decks(6, sizes=[4]) + random_decks(6, sizes=[1]))
+    for size in range(len(text)):
+        part = bytearray(text[:size])  # memory of its own, for AddressSanitizer to guard
+        assert load(compiled).judge(part) == load("python").judge(part)

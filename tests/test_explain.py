@@ -1,0 +1,56 @@
+import json
+
+from support import CASES, SAMPLE, canonical, oracle, random_decks, run
+
+import fastsolitario as fs
+
+
+def test_games_follow_the_rules():
+    for deck in random_decks(500):
+        game = fs.explain(deck)
+        assert (game.placed, game.passes) == oracle(deck)
+        assert [
+            card for move in game.moves if move.pass_number == 1 for card in move.turned
+        ] == deck
+        assert game.won == fs.wins(deck) == (not game.stuck)
+        last_pass = [move.turned for move in game.moves if move.pass_number == game.passes]
+        assert set(game.stuck) <= set(last_pass)
+
+
+def test_notebook_display():
+    game = fs.explain(range(10))
+    assert repr(game) == "<Game: won=False, placed=0, passes=1>"
+    assert game._repr_html_().startswith("<pre>")
+    assert "stuck under" in game._repr_html_()
+
+
+def test_piped_output_is_plain_and_narrow():
+    text = run("explain", stdin=canonical([[*range(39, 0, -1), 0]])).stdout.decode("ascii")
+    assert max(map(len, text.splitlines())) <= 80
+    assert "\x1b" not in text
+    assert "GANA: 40 of 40 cards placed" in text
+    assert b"1B is wanted, but stuck under 2B" in run("explain", stdin=SAMPLE).stdout
+
+
+def test_json():
+    game = json.loads(run("explain", "--json", stdin=SAMPLE).stdout)
+    assert (game["verdict"], game["placed"], game["passes"]) == ("PIERDE", 0, 1)
+    assert game["moves"][0] == {"pass": 1, "turned": ["1 B", "2 B"], "placed": []}
+    assert game["stuck"] == [{"wanted": "1 B", "under": "2 B"}]
+
+
+def test_extract_a_deep_deal(large):
+    lines = large.read_bytes().splitlines(keepends=True)
+    for number in (1, 123_456, 200_000):
+        expected = b"".join(lines[2 * number - 2 : 2 * number]) + b"0\n"
+        assert run("explain", large, "--deal", number, "--extract").stdout == expected
+
+
+def test_only_a_fault_before_the_deal_matters():
+    path = CASES / "bad/eight.in"
+    assert [run("explain", path, "--deal", number).returncode for number in (1, 2, 3)] == [0, 1, 1]
+
+
+def test_no_such_deal():
+    result = run("explain", "--deal", 4, stdin=SAMPLE)
+    assert (result.returncode, b"has 3 deals" in result.stderr) == (2, True)

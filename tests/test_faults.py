@@ -1,0 +1,108 @@
+"""Bad input: where the fault is said to be, and in what words."""
+
+import csv
+import io
+import itertools
+import pickle
+
+import pytest
+from support import CASES, SAMPLE, WIN, outcome, run
+
+import fastsolitario as fs
+
+BAD = list(csv.DictReader((CASES / "bad/expected.tsv").read_text().splitlines(), delimiter="\t"))
+
+
+@pytest.mark.parametrize("case", BAD, ids=lambda case: case["file"])
+def test_bad_case(case, backend):
+    path = CASES / "bad" / case["file"]
+    with pytest.raises(fs.InputError) as raised:
+        fs.judge_file(path, backend=backend)
+    error = pickle.loads(pickle.dumps(raised.value))
+    position = [int(case[key]) if case[key] else None for key in ("deal", "line", "column")]
+    assert [error.deal, error.line, error.column] == position
+
+    result = run("--backend", backend, path)
+    assert (result.returncode, result.stderr.decode().strip()) == (1, f"fastsolitario: {error}")
+    if error.deal:
+        assert str(error).startswith(f"{path}:{error.line}:{error.column}: deal {error.deal}: ")
+        assert result.stdout == b"PIERDE\n" * (error.deal - 1)
+
+
+FAULTS = [
+    (WIN.replace(b"6 E", b"12 E"), "2:28: deal 1", "found 12 E twice; 6 E is missing"),
+    (WIN.replace(b"6 E", b"6 C"), "2:28: deal 1", "only 1 suit (E), found 6 C"),
+    (WIN.replace(b"12 E 2 E", b"12E2E"), "2:1: deal 1", "found '12E2E'; cards need a space"),
+    (WIN.replace(b" 1 E", b"") + WIN, "4:1: deal 1", "only 9 of its 10 cards"),
+    (WIN.replace(b" 1 E", b"") + b"0\n", "3:1: deal 1", "only 9 of its 10 cards"),
+    (WIN.replace(b"7 E", b"\x1b[2J"), "2:14: deal 1", r"found '\x1b[2J'"),
+    (WIN.replace(b"7 E", b"7" * 5000), "2:14: deal 1", "found '77777777777777777777...'"),
+    (WIN.replace(b" 7", b"\xa07"), "2:12: deal 1", r"found 'E\xa07'"),
+    (WIN.replace(b" 7 E", b"\xc2\xa07 X"), "2:17: deal 1", "found 'X'"),
+    (WIN.replace(b"\n", b"\r") + b"\r\n\n\r 7", "6:2: deal 2", "count from 1 to 4, found '7'"),
+    (WIN + b"\x1a" + WIN, "3:1: deal 2", r"found '\x1a1'"),
+    (WIN + b"title\n" + WIN, "3:1: deal 2", "found 'title'"),
+    (WIN + b"4", "3:1: deal 2", "expected 40 cards, found the end of the input after 0"),
+    (b"\xef\xbb\xbf9", "1:1: deal 1", "found '9'"),
+    (b"\n# only a title\n\n", "1:1: deal 1", "there are no deals"),
+    (b"title\n" * 6 + SAMPLE, "6:1: deal 1", "at most 5 title lines"),
+    (b"#" + b"x" * 65536 + b"\n" + SAMPLE, "1:1: deal 1", "64 KiB of title lines"),
+    (b"x\n" + SAMPLE, "1:1: deal 1", "found 'x'"),
+    (b"GANA\r\nPIERDE\r\n" * 50, "1:1: deal 1", "looks like an output file"),
+    (b"PK\x03\x04\x14\0\n" + SAMPLE, "1:1: deal 1", "spreadsheet"),
+    (b"\x7fELF\x02\x01\x01\0", "1:1: deal 1", "binary file"),
+    (SAMPLE.decode().encode("utf-16-le"), "1:1: deal 1", "UTF-16 without a byte order mark"),
+    (SAMPLE.decode().encode("utf-16-be"), "1:1: deal 1", "UTF-16 without a byte order mark"),
+    (WIN.decode().encode("utf-16") + b"\x00\xd8", "3:1: deal 2", "found '\ufffd'"),
+]
+
+
+@pytest.mark.parametrize(("text", "place", "words"), FAULTS, ids=[case[2] for case in FAULTS])
+def test_message(text, place, words, backend):
+    whole = outcome(text, backend)
+    assert whole[2].startswith(f"t:{place}: expected ")
+    assert words in whole[2]
+    assert outcome(text, backend, threads=2, chunk=max(len(text) // 200, 1)) == whole
+
+
+@pytest.mark.parametrize("where", [0, 1, 6], ids=["before", "after the count", "inside"])
+@pytest.mark.parametrize("chunk", [3000, 70_000, None])
+def test_a_deal_spans_at_most_64_kib(where, chunk, backend):
+    def padded(span):
+        return WIN * 3 + WIN[:where] + b" " * (span - len(WIN)) + WIN[where:] + WIN * 9 + b"0"
+
+    assert outcome(padded(65536), backend, 2, chunk)[1:] == ([], None)
+    rows, _, error = outcome(padded(65537), backend, 2, chunk)
+    assert len(rows) == 3
+    assert error.endswith("deal 4: expected a deal of at most 64 KiB, found a longer one")
+
+
+class Endless(io.RawIOBase):
+    def __init__(self, start, filling):
+        self.parts = itertools.chain([start] if start else [], itertools.repeat(filling * 4096))
+        self.given = 0
+
+    def read(self, size):
+        self.given += len(part := next(self.parts))
+        assert self.given < 1 << 19, "it should have been refused by now"
+        return part
+
+
+@pytest.mark.parametrize("start", [b"", WIN, WIN[:20], b"title\n"])
+@pytest.mark.parametrize("filling", [b"\n", b"0", b"1", b"\0", b"y\n", b"title", b"junk\n"])
+@pytest.mark.filterwarnings("ignore::fastsolitario.InputWarning")
+def test_endless_input_is_refused(start, filling, backend):
+    with pytest.raises(fs.InputError):
+        fs.judge_file(Endless(start, filling), backend=backend)
+
+
+@pytest.mark.parametrize("line_end", [b"\n", b"\r\n", b" "])
+def test_fault_deep_in_a_large_file(large, line_end, compiled, tmp_path):
+    good = large.read_bytes()[:-2].replace(b"\n", line_end)
+    path = tmp_path / "deep.in"
+    path.write_bytes(good + b"9 " + good)
+    place = f"1:{len(good) + 1}" if line_end == b" " else "400001:1"
+    for arguments in ([path], ["-j", 1, path], ["-j", 4]):
+        result = run("--backend", compiled, *arguments, stdin=path.read_bytes())
+        assert (result.returncode, result.stdout.count(b"\n")) == (1, 200_000)
+        assert f":{place}: deal 200001: ".encode() in result.stderr

@@ -1,0 +1,116 @@
+import gzip
+import io
+import multiprocessing
+import os
+import pickle
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from support import CASES, SAMPLE, SAMPLE_OUT, WIN, canonical, random_decks
+
+import fastsolitario as fs
+
+
+@pytest.mark.parametrize("kind", [bytes.decode, bytes, bytearray, memoryview])
+def test_judge_text_takes_any_text(kind, backend):
+    assert fs.judge_text(kind(SAMPLE), backend=backend).to_text() == SAMPLE_OUT.decode()
+
+
+def test_judge_file_takes_paths_and_file_objects():
+    path, expected = CASES / "sample.in", fs.judge_text(SAMPLE)
+    with path.open("rb") as file, gzip.open(CASES / "forms/two-members.in.gz") as unzipped:
+        for source in (path, str(path), bytes(path), file, unzipped, io.BytesIO(SAMPLE)):
+            assert fs.judge_file(source) == expected
+        assert not file.closed
+
+
+def test_a_file_object_is_read_from_where_it_stands(large):
+    with large.open("rb") as file:
+        assert file.readline() + file.readline() == canonical(fs.read_deals(large)[:1])[:-2]
+        assert fs.judge_file(file) == fs.judge_file(large)[1:]
+
+
+def test_wrong_arguments():
+    with (CASES / "sample.in").open() as file, pytest.raises(TypeError, match="binary mode"):
+        fs.judge_file(file)
+    with pytest.raises(TypeError, match="path or a binary file"):
+        fs.judge_file(3)
+    with pytest.raises(ValueError, match="threads"):
+        fs.iter_verdicts(CASES / "sample.in", threads=0)
+    with pytest.raises(FileNotFoundError):
+        fs.judge_file(CASES / "absent")
+
+
+def test_iter_verdicts_gives_everything_before_a_fault(large):
+    batches = []
+    with pytest.raises(fs.InputError, match="deal 200001"):
+        batches.extend(fs.iter_verdicts(io.BytesIO(large.read_bytes()[:-2] + b"x"), threads=2))
+    assert len(batches) > 10
+    assert "".join(batch.to_text() for batch in batches) == fs.judge_file(large).to_text()
+
+
+def test_an_abandoned_iterator_leaves_no_thread(large):
+    before = set(threading.enumerate())
+    batches = fs.iter_verdicts(large, threads=3)
+    next(batches)
+    assert set(threading.enumerate()) - before
+    del batches
+    assert not set(threading.enumerate()) - before
+
+
+def test_warning_points_at_the_caller():
+    with pytest.warns(fs.InputWarning, match="final 0") as caught:
+        assert list(fs.judge_text(WIN)) == [True]
+    assert [warning.filename for warning in caught] == [__file__]
+
+
+def test_verdicts():
+    verdicts = fs.judge_text(SAMPLE, details=True)
+    assert (len(verdicts), verdicts.wins, verdicts[0], verdicts[-1]) == (3, 2, False, True)
+    assert repr(verdicts) == "<Verdicts: 2 of 3 won>"
+    assert list(pickle.loads(pickle.dumps(verdicts))[1:].suits) == [1, 2]
+    view = np.asarray(verdicts)
+    assert (view.dtype, view.flags.writeable, view.tolist()) == (bool, False, [False, True, True])
+    assert np.shares_memory(view, np.asarray(verdicts))
+    assert np.array(verdicts).flags.writeable
+    assert np.asarray(verdicts.placed).tolist() == [0, 10, 20]
+    with pytest.raises(AttributeError, match="details=True"):
+        _ = fs.judge_text(SAMPLE).placed
+    assert list(fs.judge_text("0", details=True).passes) == []
+
+
+def test_deals(backend):
+    decks = random_decks(300)
+    deals = fs.read_deals(io.BytesIO(canonical(decks)), backend=backend)
+    assert list(deals) == [tuple(deck) for deck in decks]
+    assert (deals[-1], list(deals[5:1:-2])) == (tuple(decks[-1]), [deals[5], deals[3]])
+    assert pickle.loads(pickle.dumps(deals)).to_text() == canonical(decks).decode()
+    with pytest.raises(IndexError):
+        deals[300]
+    with pytest.raises(ValueError, match="different sizes"):
+        np.asarray(deals)
+    same = random_decks(9, sizes=[2])
+    assert np.asarray(fs.read_deals(io.BytesIO(canonical(same)))).tolist() == same
+
+
+def test_calls_from_many_threads(large):
+    with ThreadPoolExecutor(6) as pool:
+        results = set(pool.map(lambda n: fs.judge_file(large, threads=n), [1, 2, 3] * 4))
+    assert results == {fs.judge_file(large)}
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_calls_after_a_fork_in_mid_run(large):
+    running = fs.iter_verdicts(large, threads=2)
+    first = next(running)
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        in_child = pool.apply_async(fs.judge_file, [large], {"threads": 2}).get(60)
+    assert in_child.wins == first.wins + sum(batch.wins for batch in running)
+
+
+def test_every_public_name_is_there():
+    assert all(getattr(fs, name) for name in fs.__all__)
+    assert not hasattr(fs, "absent")

@@ -1,0 +1,63 @@
+import csv
+import json
+import sys
+from collections import Counter
+
+import pytest
+from support import CASES, SAMPLE, run
+
+import fastsolitario as fs
+from fastsolitario.cli import main
+from fastsolitario.tallying import wilson
+
+
+def test_histograms(backend):
+    path = CASES / "agreed.in"
+    summary = json.loads(run("stats", path, path, "--json", "--backend", backend).stdout)
+    rows = list(csv.DictReader((CASES / "agreed.csv").read_text().splitlines())) * 2
+    assert summary["deals"] == len(rows)
+    assert summary["wins"] == sum(row["verdict"] == "GANA" for row in rows)
+    for key in ("placed", "passes"):
+        found = {
+            (suits, value): count
+            for suits, group in summary["suits"].items()
+            for value, count in enumerate(group[key])
+            if count
+        }
+        assert found == Counter((row["suits"], int(row[key])) for row in rows)
+
+
+def test_totals_of_a_large_file(large):
+    summary = json.loads(run("stats", large, "--json").stdout)
+    assert (summary["deals"], summary["wins"]) == (200_000, fs.judge_file(large).wins)
+
+
+def test_wilson_bounds_are_where_the_score_test_turns():
+    for bound in wilson(81, 263):
+        score = abs(81 / 263 - bound) / (bound * (1 - bound) / 263) ** 0.5
+        assert score == pytest.approx(1.959964)
+    assert (wilson(0, 9)[0], wilson(9, 9)[1]) == (0, 1)
+
+
+def test_terminal(large):
+    text = run("stats", large).stdout.decode()
+    assert max(map(len, text.splitlines())) <= 80
+    assert "200,000" in text
+    assert "4 suits" in text
+
+
+def test_no_deals(tmp_path):
+    assert run("stats", "--plot", tmp_path / "a.svg", stdin=b"0").returncode == 0
+    assert json.loads(run("stats", "--json", stdin=b"0").stdout)["rate"] is None
+
+
+def test_plot(tmp_path):
+    assert run("stats", "--plot", tmp_path / "a.png", stdin=SAMPLE).returncode == 0
+    assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
+    assert run("stats", "--plot", tmp_path / "a.txt", stdin=SAMPLE).returncode == 2
+
+
+def test_plot_names_its_extra(monkeypatch, capsys):
+    monkeypatch.setitem(sys.modules, "matplotlib.backend_bases", None)
+    assert main(["stats", "--plot", "a.png"]) == 2
+    assert "[plot]" in capsys.readouterr().err

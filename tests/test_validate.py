@@ -1,0 +1,97 @@
+import random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import CASES, SAMPLE, WIN, canonical, outcome, random_decks, respell, run
+
+from fastsolitario.backend import load
+from fastsolitario.reading.sources import Memory
+from fastsolitario.validating import validate
+
+
+def faults(text, backend=None, canonical=False):
+    found = validate(Memory("t", memoryview(text)), backend, 2, canonical)
+    return [event for event in found if not isinstance(event, int)]
+
+
+@pytest.mark.parametrize("chunk", [7, 300, 1 << 20])
+def test_carries_on_after_each_fault(backend, chunk, monkeypatch):
+    monkeypatch.setattr(load(backend), "chunk_size", chunk)
+    bad = [
+        WIN.replace(b"7 E", b"8 E"),
+        WIN.replace(b" 1 E", b""),
+        WIN.replace(b"3 E", b"3"),
+        WIN.replace(b"1 E\n", b"1 X\n"),
+        b"5" + WIN[1:],
+        b"6" + WIN[1:],
+    ]
+    text = b"title\n" + bad[0] + WIN * 20 + b"".join(bad[1:]) + b"0\nmore"
+    assert [(fault.deal, fault.line, fault.column) for fault in faults(text, backend)] == [
+        (1, 1, 1),
+        (1, 3, 14),
+        (22, 47, 1),
+        (23, 47, 12),
+        (24, 49, 42),
+        (25, 50, 1),
+        (26, 52, 1),
+        (27, 55, 1),
+    ]
+
+
+def test_carries_on_within_one_line():
+    text = (WIN + WIN.replace(b"7 E", b"8 E")).replace(b"\n", b" ") * 3 + b"0"
+    assert [fault.deal for fault in faults(text)] == [2, 4, 6]
+
+
+def test_gives_up_on_endless_junk():
+    assert [fault.reason[-11:] for fault in faults(b"?" * (1 << 22))][1:] == ["not checked"]
+
+
+@given(st.integers(0, 2**32), st.integers(0, 9), st.sampled_from([0, 0.002, 0.02]))
+def test_canonical_is_exactly_the_canonical_form(backend, seed, count, oddness):
+    decks = random_decks(count, seed)
+    text = respell(decks, random.Random(seed), oddness)
+    assert not faults(text, backend)
+    assert bool(faults(text, backend, canonical=True)) == (text != canonical(decks))
+
+
+def test_every_insertion_and_deletion_is_not_canonical():
+    for at in range(len(SAMPLE) + 1):
+        changes = [SAMPLE[:at] + bytes([byte]) + SAMPLE[at:] for byte in b" \n\r0\x1a"]
+        for text in (*changes, SAMPLE[:at] + SAMPLE[at + 1 :]):
+            assert bool(faults(text, canonical=True)) == (text != SAMPLE)
+
+
+def test_canonical_fault_deep_in_a_large_file(large):
+    good = large.read_bytes()[:-2]
+    assert not faults(good + b"0\n", canonical=True)
+    found = faults(good + WIN[:-1] + b" \n" + good + b"0\n", canonical=True)
+    assert [str(fault) for fault in found] == [
+        "t:400002:43: deal 200001: expected LF for the canonical form, found a space"
+    ]
+
+
+@pytest.mark.parametrize("path", sorted(CASES.glob("*/*.in*")), ids=lambda path: path.name)
+def test_first_fault_is_the_judges(path):
+    _, warnings, error = outcome(path.read_bytes(), None)
+    assert [str(fault) for fault in faults(path.read_bytes())][:1] == (
+        [error] if error else warnings
+    )
+    assert faults(path.read_bytes(), canonical=True)
+
+
+@pytest.mark.parametrize(
+    ("text", "code"), [(SAMPLE, 42), (b"0\n", 42), (b"", 43), (SAMPLE[:-1], 43)]
+)
+def test_kattis(text, code):
+    assert run("validate", "--kattis", stdin=text).returncode == code
+
+
+def test_command():
+    text = WIN.replace(b"7", b"8") * 30 + b"0\n"
+    for limit, listed in [([], 20), (["--max-errors", 3], 3), (["--max-errors", 0], 30)]:
+        result = run("validate", *limit, stdin=text)
+        assert (result.returncode, result.stdout.count(b": deal ")) == (1, listed)
+    result = run("validate", "absent", "-", stdin=SAMPLE)
+    assert (result.returncode, result.stdout) == (2, b"<stdin>: valid, 3 deals\n")
