@@ -1,6 +1,7 @@
 """The compiled backends against the fallback, however the input is spelled, damaged or cut."""
 
 import random
+from array import array
 
 import pytest
 from hypothesis import given
@@ -94,5 +95,5 @@ def test_two_deals_that_end_where_one_usual_deal_would(backend):
 def test_a_text_may_stop_anywhere(compiled):
     text = canonical(random_decks(6, sizes=[4]) + random_decks(6, sizes=[1]))
     for size in range(len(text)):
-        part = bytearray(text[:size])  # memory of its own, for AddressSanitizer to guard
+        part = array("B", text[:size])  # memory of just that size, for AddressSanitizer to guard
         assert load(compiled).judge(part) == load("python").judge(part)

@@ -1,4 +1,4 @@
-"""Pipes, terminals, signals, and files that change. Time-outs here only turn a hang into a failure."""
+"""Pipes, terminals, signals, and files that change. Time-outs only turn a hang into a failure."""
 
 import os
 import select

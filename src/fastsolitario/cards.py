@@ -10,6 +10,7 @@ B bastos    30  31  32  33  34  35  36  37  38  39
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations
 
 from .errors import counted
 
@@ -19,6 +20,12 @@ RANKS = len(VALUES)
 DECK = RANKS * len(SUITS)
 SUIT_COUNTS = range(1, len(SUITS) + 1)
 NAMES = tuple(f"{value} {suit}" for suit in SUITS for value in VALUES)
+
+_SIZE_OF_WHOLE_SUITS = {
+    frozenset(ace + rank for ace in aces for rank in range(RANKS)): RANKS * count
+    for count in SUIT_COUNTS
+    for aces in combinations(range(0, DECK, RANKS), count)
+}
 
 
 def spell(cards: Iterable[int]) -> str:
@@ -35,9 +42,7 @@ def split(cards: bytes, suits: bytes) -> Iterator[bytes]:
 
 def is_whole(deck: bytes) -> bool:
     """Whether the deck is one or more whole suits, with no card twice."""
-    cards = set(deck)
-    suits = {card // RANKS for card in cards}
-    return 0 < len(deck) == len(cards) == RANKS * len(suits) and max(cards) < DECK
+    return _SIZE_OF_WHOLE_SUITS.get(frozenset(deck)) == len(deck)
 
 
 def find_misfit(cards: Sequence[int], suits: int) -> tuple[int, str] | None:

@@ -8,8 +8,10 @@ from __future__ import annotations
 
 import re
 from array import array
+from itertools import zip_longest
+from operator import add
 
-from ..cards import DECK, NAMES, RANKS, SUIT_COUNTS, SUITS, is_whole, split
+from ..cards import DECK, RANKS, SUIT_COUNTS, SUITS, is_whole, split
 from ..deals import spell_deals as spell_deals
 from ..syntax import LONGEST_DEAL, blanked, measure
 from ..verdicts import WORDS
@@ -25,8 +27,9 @@ _DEAL = re.compile(
     rb" *+0*+(?:%s)(?= )"
     % b"|".join(b"%d((?:%s){%d})" % (k, _CARD, RANKS * k) for k in SUIT_COUNTS)
 )
-_JOINED_CARD = re.compile(rb"[1-7][012]?[OCEB]")
-_CODES = {name.replace(" ", "").encode(): code for code, name in enumerate(NAMES)}
+# A value's digit becomes its rank, once 10, 11 and 12 are written 8, 9 and X; a suit's letter
+# becomes its ace's code.
+_TO_NUMBERS = bytes.maketrans(b"123456789XOCEB", bytes([*range(RANKS), *range(0, DECK, RANKS)]))
 _GAMMA = 0x9E3779B97F4A7C15
 
 
@@ -38,8 +41,13 @@ def play_piles(deck: bytes) -> tuple[int, int]:
     while hand:
         passes += 1
         waste: list[int] = []
-        for i in range(0, len(hand), 2):
-            waste += hand[i : i + 2]
+        cards = iter(hand)
+        for first, second in zip_longest(cards, cards):
+            waste.append(first)
+            if second is not None:
+                waste.append(second)
+                if second not in wanted:
+                    continue  # the usual case, and quicker to see here than below
             while waste and waste[-1] in wanted:
                 wanted.add(waste.pop() + 1)  # after a king this is an ace, wanted anyway
         if len(waste) == len(hand):
@@ -129,8 +137,10 @@ def _scan(text: bytes) -> tuple[Extent, list[bytes]]:
     decks = []
     at = 0
     while (deal := _DEAL.match(plain, at)) and deal.end() - at <= LONGEST_DEAL:
-        spelled = deal[deal.lastindex or 0].replace(b" ", b"")
-        deck = bytes(map(_CODES.__getitem__, _JOINED_CARD.findall(spelled)))
+        spelled = deal[deal.lastindex or 0]
+        spelled = spelled.replace(b"10", b"8").replace(b"11", b"9").replace(b"12", b"X")
+        numbers = spelled.translate(_TO_NUMBERS, delete=b" 0")
+        deck = bytes(map(add, numbers[::2], numbers[1::2]))
         if not is_whole(deck):
             break
         decks.append(deck)

@@ -27,6 +27,7 @@ include "results.pxi"
 include "count.pxi"
 
 instructions = INSTRUCTIONS.decode()
+compiler = COMPILER.decode()
 chunk_size = 1 << 20
 
 

@@ -1,6 +1,7 @@
 from ..interface import Columns, Extent, Text
 
 instructions: str
+compiler: str
 chunk_size: int
 
 def runs_avx2() -> bool: ...

@@ -5,6 +5,7 @@
 
 cdef struct Batch:
     int filled
+    bint has_gaps  # in its deal numbers
     const uint8_t *source[LANES]  # the deck
     Py_ssize_t deal[LANES]
 
@@ -27,6 +28,7 @@ cdef inline bint join(Batch *batch, const uint8_t *source, Py_ssize_t deal) noex
     """True when that fills the batch."""
     batch.source[batch.filled] = source
     batch.deal[batch.filled] = deal
+    batch.has_gaps |= deal != batch.deal[0] + batch.filled
     batch.filled += 1
     return batch.filled == LANES
 
@@ -63,7 +65,7 @@ cdef void finish_texts(Table *table, int suits) noexcept nogil:
         for lane in range(batch.filled):
             if not (<uint8_t *>&whole)[lane]:
                 tokenise_instead(table, suits, batch.source[lane], batch.deal[lane])
-    batch.filled = 0
+    batch.filled = batch.has_gaps = 0
 
 
 cdef void tokenise_instead(
@@ -91,7 +93,7 @@ cdef void finish_decks(Table *table, int suits) noexcept nogil:
         for lane in range(batch.filled):
             if not (<uint8_t *>&whole)[lane]:
                 refuse(table, batch.source[lane], batch.deal[lane])
-    batch.filled = 0
+    batch.filled = batch.has_gaps = 0
 
 
 cdef void finish_all(Table *table) noexcept nogil:
@@ -136,6 +138,9 @@ cdef void settle(Table *table, Batch *batch, int suits, lanes *deck) noexcept no
 
 cdef inline void scatter(lanes values, const Batch *batch, uint8_t *column) noexcept nogil:
     cdef int lane
+    if batch.filled == LANES and not batch.has_gaps:
+        memcpy(column + batch.deal[0], &values, LANES)
+        return
     for lane in range(batch.filled):
         column[batch.deal[lane]] = (<uint8_t *>&values)[lane]
 

@@ -143,6 +143,14 @@ static inline void transpose(const uint8_t **from, int offset, lanes *rows) {
 
 #endif
 
+#if defined(__clang__)
+#  define COMPILER __VERSION__
+#elif defined(__GNUC__)
+#  define COMPILER "GCC " __VERSION__
+#else
+#  define COMPILER "another compiler"
+#endif
+
 /* Asks for a deal's worth of text some way ahead. A prefetch never faults. */
 static inline void prefetch_ahead(const uint8_t *at) {
 #ifdef __GNUC__

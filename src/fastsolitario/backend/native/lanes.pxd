@@ -7,6 +7,7 @@ from libc.stdint cimport uint8_t
 cdef extern from "lanes.h" nogil:
     enum: LANES
     const char *INSTRUCTIONS
+    const char *COMPILER
     ctypedef int lanes
 
     lanes splat(uint8_t byte)

@@ -1,0 +1,65 @@
+PYTHON ?= python3
+FILE ?= tests/cases/sample.in
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+NATIVE := src/fastsolitario/backend/native
+CYTHON := $(wildcard $(NATIVE)/*.pyx $(NATIVE)/*.pxi $(NATIVE)/*.pxd)
+FUZZ_SECONDS ?= 600
+
+# Here a failed compile is an error, not a reason to fall back to Python.
+export FASTSOLITARIO_REQUIRE_NATIVE := 1
+
+.PHONY: run test lint sanitize fuzz bench bench-gate bench-record check-install package dev clean
+
+run: package
+	@$(BIN)/fastsolitario judge "$(FILE)"
+
+test: dev
+	$(BIN)/python -m pytest $(ARGS)
+
+lint: dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/cython-lint $(CYTHON)
+	$(BIN)/mypy
+
+sanitize: dev
+	tests/sanitized.sh test
+
+fuzz: dev
+	$(PIP) atheris
+	tests/sanitized.sh fuzz -max_total_time=$(FUZZ_SECONDS)
+
+bench: dev
+	$(BIN)/python -m pytest benchmarks -qs --benchmark-quiet $(if $(SOLUTION),--solution "$(SOLUTION)") $(ARGS)
+
+bench-gate: dev
+	$(BIN)/python benchmarks/gate.py
+
+bench-record: dev
+	$(BIN)/python benchmarks/gate.py --record
+
+check-install: dev
+	$(BIN)/python -m pytest tests/installs $(ARGS)
+
+clean:
+	rm -rf .venv build dist src/*.egg-info $(NATIVE)/*.so
+
+# Set-up talks on stderr, so that `make run > verdicts` holds only verdicts.
+# An editable install makes no bytecode, and start-up is slow without it.
+package: .venv/built
+	@$(BIN)/python -m compileall -q src >&2
+
+dev: package .venv/tools
+
+.venv/built: setup.py pyproject.toml $(CYTHON) $(NATIVE)/lanes.h | $(BIN)/python
+	@echo "Building fastsolitario in .venv" >&2
+	@$(PIP) --editable . >&2
+	@touch $@
+
+.venv/tools: pyproject.toml | .venv/built
+	$(PIP) --editable '.[dev]'
+	@touch $@
+
+$(BIN)/python:
+	@$(PYTHON) -m venv .venv

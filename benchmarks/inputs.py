@@ -1,0 +1,105 @@
+"""Seeded input files. Each is made once, under build/bench, with the yardstick's answer."""
+
+import gzip
+import json
+import random
+import re
+import sys
+from itertools import islice
+from typing import NamedTuple
+
+from programs import FAST, WORK, digest_and_peak, output, run, scalar
+
+import fastsolitario as fs
+from fastsolitario.backend import load
+from fastsolitario.traps import Search
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+# How to generate a kind, and its mean suit count.
+GENERATED = {
+    "one": ("--suits 1", 1),
+    "two": ("--suits 2", 2),
+    "three": ("--suits 3", 3),
+    "four": ("--suits 4", 4),
+    "mixed": ("--suits 1-4", 2.5),
+    "winning": ("--only gana", 4),
+}
+
+
+class Input(NamedTuple):
+    name: str  # relative to WORK
+    canonical: str  # the same deals, in the only form that the yardsticks can read
+    deals: int
+    size: int  # of the text, decompressed
+    digest: str  # of the verdicts
+
+
+def make(kind, size):
+    """An input whose canonical form takes about `size` bytes."""
+    name = f"{kind}-{size}"
+    note = WORK / f"{name}.json"
+    if not note.exists():
+        WORK.mkdir(parents=True, exist_ok=True)
+        canonical, deals, text_size = (_generate if kind in GENERATED else _repeat)(
+            kind, size, name
+        )
+        digest, _ = digest_and_peak(f"{scalar()} < {canonical}")
+        note.write_text(json.dumps(Input(name, canonical, deals, text_size, digest)))
+    return Input(*json.loads(note.read_text()))
+
+
+def remove(made):
+    for name in (f"{made.name}.json", made.name, made.canonical):
+        (WORK / name).unlink(missing_ok=True)
+
+
+def _generate(kind, size, name):
+    options, suits = GENERATED[kind]
+    deals = int(size / (43 * suits + 2))
+    run(f"{FAST} generate {deals} {options} --seed 1 -q -o {name}")
+    return name, deals, (WORK / name).stat().st_size
+
+
+def _repeat(kind, size, name):
+    """Repeats a part that is slow to make, and too long for a branch predictor to learn."""
+    if kind == "longest":
+        climb = Search(random.Random(1), load(), 4, True).climb(lambda placed, passes: passes)
+        part = fs.Deals(b"".join(islice(climb, 480)), b"\4" * 480).to_text().encode()[:-2]
+    else:
+        count = min(size // 174, 20_000 if kind == "irregular" else 200_000)
+        part = output(f"{FAST} generate {count} --seed 1")[:-2]
+    spelled = SPELLINGS.get(kind, bytes)(part)
+    pack = {"gzip": lambda text: gzip.compress(text, 6), "zstd": zstd.compress}.get(kind, bytes)
+    times = max(round(size / len(part)), 1)
+    canonical = f"repeated-{len(part)}-{times}"
+    _write(canonical, part, times, b"0\n")
+    _write(name, pack(spelled), times, pack(b"0\n"))
+    return canonical, times * len(part) // 174, times * len(spelled)
+
+
+def _write(name, part, times, ending):
+    with open(WORK / name, "wb") as file:
+        file.writelines([part] * times + [ending])
+
+
+def _irregular(text):
+    """Every separator, letter case and joint is drawn at random."""
+    rng = random.Random(1)
+    gaps = [b" ", b"  ", b"\t", b",", b", ", b";", b"\r\n", "\xa0".encode()]
+
+    def respell(card):
+        suit = rng.choice([card[2], card[2].lower()])
+        return card[1] + rng.choice([b"", b"", *gaps]) + suit + rng.choice(gaps)
+
+    return re.sub(rb"(\d+) ([OCEB])\s", respell, text)
+
+
+SPELLINGS = {
+    "crlf": lambda text: text.replace(b"\n", b" \r\n"),
+    "one-line": lambda text: text.replace(b"\n", b" "),
+    "irregular": _irregular,
+}

@@ -1,0 +1,68 @@
+"""Counts instructions for each deal with valgrind, which then runs this file as a script."""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import fastsolitario as fs
+from fastsolitario.backend import load
+
+DEALS = 20_000
+KINDS = ("four", "mixed", "crlf", "irregular")
+MARKER = "getppid"  # a call that Python never makes by itself: valgrind starts a new count at each
+
+
+def count(backend):
+    """Instructions a deal, by benchmark; and the instruction set that ran."""
+    import inputs
+    from programs import WORK
+
+    paths = [WORK / inputs.make(kind, 174 * DEALS).name for kind in KINDS]
+    with tempfile.TemporaryDirectory() as folder:
+        options = [
+            "--tool=callgrind",
+            f"--dump-before={MARKER}",
+            f"--callgrind-out-file={folder}/n",
+        ]
+        command = ["valgrind", "-q", *options, sys.executable, __file__, backend, *paths]
+        printed = subprocess.check_output(
+            command, env=os.environ | {"PYTHONHASHSEED": "0"}, text=True
+        )
+        ran, *lines = printed.splitlines()
+        figures = {}
+        for number, line in enumerate(lines, 1):
+            name, deals = line.split("\t")
+            total = re.search(
+                r"^summary: (\d+)", Path(f"{folder}/n.{2 * number}").read_text(), re.M
+            )
+            figures[name] = int(total[1]) / int(deals)
+    # The scanner never runs alone, and is too small a share of the whole for 10% of it to show.
+    figures["scanner"] = figures["scanner and kernel"] - figures["kernel"]
+    return figures, ran
+
+
+def main(name, *paths):
+    backend, options = load(name), {"backend": name, "threads": 1}
+    print(backend.instructions)
+    text = Path(paths[0]).read_bytes()
+    cards, suits = backend.read(text)[1]
+    work = {
+        "kernel": lambda: backend.play(cards, suits)[0],
+        "scanner and kernel": lambda: backend.judge(text)[1][0],
+        "generate": lambda: fs.generate(DEALS, **options),
+    }
+    for kind, path in zip(KINDS, paths, strict=True):
+        work[f"judge_file, {kind}"] = lambda path=path: fs.judge_file(path, **options)
+    for label, function in work.items():
+        function()  # imports and caches are not counted
+        os.getppid()
+        result = function()
+        os.getppid()
+        print(label, len(result), sep="\t")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

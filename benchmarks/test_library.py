@@ -1,0 +1,72 @@
+"""The parts, called in this process on one thread."""
+
+import ctypes
+
+import inputs
+import numpy as np
+import pytest
+from programs import WORK, build, scalar
+from yardstick import textbook
+
+import fastsolitario as fs
+from fastsolitario.backend import load
+
+
+def piles(decks):
+    """A function that plays the decks with the yardstick's compiled loop."""
+    library = ctypes.CDLL(build("yardstick/piles.c", "-shared", "-fPIC"))
+    coded, won = decks // 10 * 16 + decks % 10, np.zeros(len(decks), bool)
+
+    def play():
+        library.play_all(coded.ctypes, ctypes.c_size_t(len(won)), won.ctypes)
+        return won
+
+    return play
+
+
+@pytest.mark.parametrize("backend", fs.backends())
+def test_scanning(backend, race, size):
+    made = inputs.make("four", size // (100 if backend == "python" else 10))
+    text, read = memoryview((WORK / made.name).read_bytes()), load(backend).read
+
+    def scan():
+        at = deals = 0
+        while (extent := read(text[at : at + (1 << 20)])[0])[0]:
+            deals, at = deals + extent[0], at + extent[1]
+        return deals
+
+    yardstick = f"{scalar()} < {made.name}"
+    assert race(f"scanning to cards, {backend}", scan, yardstick, "scalar.c", made) == made.deals
+
+
+@pytest.mark.parametrize("backend", fs.backends())
+def test_playing(backend, race, size):
+    decks = np.asarray(fs.generate(size // (17400 if backend == "python" else 174), seed=1))
+    reference = piles(decks)
+    verdicts = race(
+        f"judge_array, {backend}",
+        lambda: fs.judge_array(decks, threads=1, backend=backend),
+        reference,
+        "loop over piles",
+        deals=len(decks),
+        target=7 if backend == fs.backends()[0] else None,
+    )
+    assert np.array_equal(verdicts, reference())
+
+
+def test_one_call(race):
+    deals = fs.generate(10_000, seed=1)
+    lines = deals.to_text().splitlines()[1::2]
+
+    def by_hand(line):
+        words = line.split()
+        values = (value - 2 * (value > 7) for value in map(int, words[::2]))
+        return textbook.wins(list(zip(values, words[1::2], strict=True)))
+
+    def ours():
+        return list(map(fs.wins, lines))
+
+    def theirs():
+        return list(map(by_hand, lines))
+
+    assert race("wins, a call a deal", ours, theirs, "textbook.py", deals=len(lines)) == theirs()

@@ -1,0 +1,89 @@
+"""The other commands."""
+
+import filecmp
+import hashlib
+import json
+
+import inputs
+import pytest
+from programs import FAST, MIB, WORK, output, scalar
+
+import fastsolitario as fs
+
+FOUR_SUIT_WINS = 73938396005826101364039248059164483499413011280
+
+
+def digest_of(text):
+    return hashlib.sha256(text).hexdigest()
+
+
+def test_generate(race, size):
+    made = inputs.make("four", size)
+    ours = f"{FAST} generate {made.deals} --seed 1 -j 1 -o generated"
+    yardstick = f"{scalar()} < {made.name}"
+    race("generate to a file", ours, yardstick, "scalar.c", made, digest=digest_of(b""), target=2)
+    assert filecmp.cmp(WORK / "generated", WORK / made.name, shallow=False)
+    (WORK / "generated").unlink()
+
+
+@pytest.mark.parametrize("ending", ["LF", "CRLF"])
+def test_check(ending, race, size):
+    made = inputs.make("four", int(size * 1.74))
+    verdicts = output(f"{scalar()} < {made.name}")
+    (WORK / "answers").write_bytes(verdicts.replace(b"\n", b"\n" if ending == "LF" else b"\r\n"))
+    digest = digest_of(f"answers: accepted, {made.deals:,} verdicts\n".encode())
+    ours, judge = f"{FAST} check {made.name} answers", f"{FAST} {made.name}"
+    race(f"check, {ending}", ours, judge, "judge", made, digest=digest, target=0.5)
+
+
+def test_stats(race, size):
+    made = inputs.make("four", size)
+    ours, judge = f"{FAST} stats --json {made.name}", f"{FAST} {made.name}"
+    printed = output(ours)
+    assert json.loads(printed)["wins"] == output(f"{scalar()} < {made.name}").count(b"GANA")
+    race("stats", ours, judge, "judge", made, digest=digest_of(printed), target=0.7)
+
+
+def test_explain_the_last_deal(race, size):
+    made = inputs.make("four", size)
+    ours, judge = f"{FAST} explain {made.name} --deal {made.deals} --extract", f"{FAST} {made.name}"
+    digest = digest_of(output(f"tail -n 3 {made.name}"))
+    race("explain the last deal", ours, judge, "judge", made, digest=digest)
+
+
+@pytest.mark.parametrize("command", ["validate", "validate --canonical"])
+def test_validate(command, race, size):
+    made = inputs.make("four", size)
+    digest = digest_of(f"{made.name}: valid, {made.deals:,} deals\n".encode())
+    race(
+        command,
+        f"{FAST} {command} {made.name}",
+        f"{FAST} {made.name}",
+        "judge",
+        made,
+        digest=digest,
+    )
+
+
+def test_odds(race):
+    made = inputs.make("four", 10**9)
+    ours, yardstick = (
+        f"{FAST} odds --suits 4 | grep -o '[0-9]*$' | sed -n 1p",
+        f"{scalar()} < {made.name}",
+    )
+    digest = digest_of(b"%d\n" % FOUR_SUIT_WINS)
+    options = {"digest": digest, "memory": 2048 * MIB, "target": 0.1, "rounds": 0.6}
+    race("odds, four suits", ours, yardstick, "scalar.c on 1 GB", **options)
+
+
+def test_a_billion_deals_win_as_often_as_the_count_says(benchmark, size):
+    """The kernel, the shuffle and the count, each against the others."""
+    part, chance = size // 200, fs.odds(4)
+
+    def play():
+        return sum(fs.judge_array(fs.generate(part, seed=seed)).wins for seed in range(200))
+
+    wins, deals = benchmark.pedantic(play), 200 * part
+    errors = float(wins - deals * chance) / (deals * chance * (1 - chance)) ** 0.5
+    print(f"\n{wins:,} of {deals:,} deals won: {errors:+.2f} standard errors from the count")
+    assert abs(errors) < 4

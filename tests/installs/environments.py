@@ -1,0 +1,42 @@
+"""Fresh virtual environments, and running things in them."""
+
+import json
+import os
+import subprocess
+import sys
+
+from support import CASES, ROOT, SAMPLE_OUT
+
+
+def shell(*command, cwd=None, check=True, **variables):
+    kept = {
+        k: v for k, v in os.environ.items() if not k.startswith(("FASTSOLITARIO", "PYTHONPATH"))
+    }
+    result = subprocess.run(command, cwd=cwd, env=kept | variables, capture_output=True, text=True)
+    assert not (check and result.returncode), (result.stdout + result.stderr)[-6000:]
+    return result
+
+
+class Environment:
+    def __init__(self, folder, python=sys.executable):
+        shell(python, "-m", "venv", folder / "venv")
+        self.folder = folder
+        self.python = folder / "venv/bin/python"
+        self.command = folder / "venv/bin/fastsolitario"
+
+    def install(self, *requirements, **options):
+        # pip's cache of built wheels does not know which compiler built them.
+        pip = [self.python, "-m", "pip", "install", "--no-cache-dir"]
+        return shell(*pip, *requirements, **options)
+
+    def info(self, *launcher):
+        return json.loads(shell(*launcher, self.python, self.command, "info", "--json").stdout)
+
+    def judge_sample(self):
+        result = shell(self.command, CASES / "sample.in", cwd=self.folder)
+        assert result.stdout == SAMPLE_OUT.decode()
+        return result.stderr
+
+    def run_tests(self):
+        pytest = [self.python, "-m", "pytest", "-q", "-p", "no:cacheprovider"]
+        print(shell(*pytest, ROOT / "tests", cwd=self.folder).stdout.splitlines()[-1])

@@ -1,0 +1,101 @@
+"""Other Pythons, compilers and CPUs. docs/installing.md lists the tools that these need."""
+
+import json
+import sys
+import tarfile
+
+import pytest
+from environments import Environment, shell
+from support import CASES, ROOT
+
+STRICT = {"FASTSOLITARIO_REQUIRE_NATIVE": "1"}
+NO_WARNINGS = "-Wall -Wextra -Werror"
+
+
+@pytest.mark.parametrize("package", ["python=3.11", "python", "python-freethreading"])
+def test_other_pythons(package, sdist, tmp_path):
+    shell("micromamba", "create", "-y", "-p", tmp_path / "conda", "-c", "conda-forge", package)
+    fresh = Environment(tmp_path, tmp_path / "conda/bin/python")
+    print(shell(fresh.python, "-VV").stdout)
+    fresh.install(f"{sdist}[test]", **STRICT)
+    fresh.run_tests()
+
+
+@pytest.mark.parametrize(
+    ("compiler", "flags", "instructions"),
+    [("clang", "", "AVX2"), ("gcc", "-DFASTSOLITARIO_ONE_LANE", "plain C")],
+)
+def test_other_builds(compiler, flags, instructions, sdist, tmp_path):
+    fresh = Environment(tmp_path)
+    fresh.install(f"{sdist}[test]", CC=compiler, CFLAGS=f"{NO_WARNINGS} {flags}", **STRICT)
+    assert fresh.info()["instructions"] == instructions
+    fresh.run_tests()
+
+
+def test_x86_without_avx2(sdist, tmp_path):
+    fresh = Environment(tmp_path)
+    fresh.install(sdist, CC="gcc", CFLAGS=NO_WARNINGS, **STRICT)
+    qemu = ["qemu-x86_64", "-cpu", "Nehalem"]
+    assert fresh.info(*qemu)["backends"] == ["baseline", "python"]
+    judged = shell(*qemu, fresh.python, fresh.command, "--details", CASES / "agreed.in").stdout
+    assert judged == (CASES / "agreed.csv").read_text()
+
+
+@pytest.fixture
+def arm_root(tmp_path):
+    """Debian's Python for aarch64, unpacked in a folder. The system is left as it is."""
+    root, state = tmp_path / "root", tmp_path / "apt"
+    for folder in ("lists/partial", "archives/partial"):
+        (state / folder).mkdir(parents=True)
+    (state / "status").touch()
+    settings = {
+        "APT::Architecture": "arm64",
+        "APT::Architectures": "arm64",
+        "Dir::State": state,
+        "Dir::State::status": state / "status",
+        "Dir::Cache": state,
+    }
+    apt = ["apt-get", *(f"-o{name}={value}" for name, value in settings.items())]
+    shell(*apt, "update")
+    shell(
+        *apt, "install", "-dy", "--no-install-recommends", "python3", "libpython3-dev", "libstdc++6"
+    )
+    for package in state.glob("archives/*.deb"):
+        shell("dpkg", "--extract", package, root)
+    return root
+
+
+def test_aarch64(arm_root, sdist, tmp_path):
+    with tarfile.open(sdist) as archive:
+        archive.extractall(tmp_path / "unpacked", filter="data")
+    source = next(tmp_path.glob("unpacked/*"))
+    native = "src/fastsolitario/backend/native"
+    shell(sys.executable, "setup.py", "--version", cwd=source)  # translates Cython to C
+    headers = next(arm_root.glob("usr/include/python3*"))
+    shell(
+        *f"aarch64-linux-gnu-gcc -shared -fPIC -O3 {NO_WARNINGS} -I{native}".split(),
+        *[f"-I{headers}", "-idirafter", headers.parent],
+        *[f"build/cython/{native}/baseline.c", "-o", f"{native}/baseline.so"],
+        cwd=source,
+    )
+    shell(
+        *[
+            sys.executable,
+            "-m",
+            "pip",
+            "install",
+            "--target",
+            source / "src",
+            "--only-binary=:all:",
+        ],
+        *["--platform=manylinux_2_28_aarch64", "--platform=manylinux2014_aarch64"],
+        *["--python-version", headers.name.removeprefix("python"), "pytest", "hypothesis", "numpy"],
+    )
+
+    def python(*arguments):
+        emulated = ["qemu-aarch64", "-L", arm_root, arm_root / "usr/bin/python3"]
+        return shell(*emulated, *arguments, cwd=tmp_path, PYTHONPATH=str(source / "src")).stdout
+
+    assert json.loads(python("-m", "fastsolitario", "info", "--json"))["instructions"] == "NEON"
+    tests = [ROOT / f"tests/test_{name}.py" for name in ("rules", "cross_check", "arrays")]
+    print(python("-m", "pytest", "-q", "-pno:cacheprovider", "-k", "not python", *tests)[-80:])

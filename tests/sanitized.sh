@@ -1,0 +1,34 @@
+#!/bin/sh
+# Builds the extension under AddressSanitizer and UBSan, apart from the usual build.
+# Then "test" runs the backend tests on it, and "fuzz [libFuzzer options]" the fuzzer.
+set -eu
+mode=$1
+shift
+python=.venv/bin/python
+build=build/sanitized-$mode
+
+if [ "$mode" = fuzz ]; then
+    export CC=clang
+    checks=address,undefined,fuzzer-no-link
+    runtime=$($python -c 'import atheris; print(atheris.path())')/asan_with_fuzzer.so
+else
+    export CC=gcc
+    checks=address,undefined
+    runtime=$(gcc -print-file-name=libasan.so)
+fi
+CFLAGS="-g -fsanitize=$checks -fno-sanitize-recover=all" LDSHARED="$CC -shared" \
+    FASTSOLITARIO_REQUIRE_NATIVE=1 \
+    $python setup.py --quiet build --build-base "$build" --build-lib "$build/lib"
+
+# Python's own allocator would hide an overrun, and Python does not free everything on exit.
+export PYTHONPATH="$PWD/$build/lib" PYTHONMALLOC=malloc ASAN_OPTIONS=detect_leaks=0
+$python -c "import importlib.util as u; assert '$build' in u.find_spec('fastsolitario').origin"
+if [ "$mode" = fuzz ]; then
+    mkdir -p build/corpus
+    LD_PRELOAD=$runtime exec $python tests/fuzz.py build/corpus tests/cases/forms tests/cases/bad \
+        -max_len=4096 -artifact_prefix=build/ "$@"
+fi
+LD_PRELOAD=$runtime exec $python -m pytest -q --capture=sys -k 'not python' \
+    tests/test_rules.py tests/test_cross_check.py tests/test_arrays.py tests/test_odds.py \
+    tests/test_check.py tests/test_generate.py::test_pinned_bytes tests/test_stats.py::test_histograms \
+    tests/test_judge_command.py::test_details
