@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
+from functools import cache
 
 from ..errors import InputError, InputWarning
 from ..jobs import Job
@@ -33,8 +34,7 @@ def read(
     threads = job.threads if by_range else min(job.threads, STREAM_THREADS)
     if text.is_plain and not source.size:
         threads = max(threads - 1, 1)  # whatever writes to a pipe needs a CPU as well
-    # Freeing a large block makes glibc keep its heap between chunks, not fault it in anew.
-    bytes(RANGE_CHUNKS * job.chunk_size // 2)
+    _keep_heap()
 
     def is_small(block: Block) -> bool:
         return block.stop - block.start <= job.chunk_size // 64
@@ -70,3 +70,9 @@ def _ranges(source: Source, job: Job) -> Iterator[Block]:
     for start, stop in source.ranges(RANGE_CHUNKS * job.chunk_size):
         yield Block(source.read_at, start, stop)
     yield from map(Block.holding, source.stream(job.chunk_size))
+
+
+@cache
+def _keep_heap() -> None:
+    """Once it has freed a large block, glibc keeps its heap between chunks: fewer page faults."""
+    bytes(1 << 22)
