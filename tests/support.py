@@ -1,6 +1,7 @@
 """What the tests share: known cases, an oracle, and ways to run the product."""
 
 import io
+import itertools
 import random
 import subprocess
 import sys
@@ -105,3 +106,16 @@ def rows_of(decks):
     """What `outcome` should give for these decks."""
     played = [(deck, *oracle(deck)) for deck in decks]
     return [(placed == len(deck), len(deck) // 10, placed, n) for deck, placed, n in played]
+
+
+class Endless(io.RawIOBase):
+    """A stream without end, that fails the test if more than `limit` bytes are read."""
+
+    def __init__(self, start, filling, limit=1 << 19):
+        self.parts = itertools.chain([start] if start else [], itertools.repeat(filling * 4096))
+        self.left = limit
+
+    def read(self, size):
+        self.left -= len(part := next(self.parts))
+        assert self.left > 0, "it should have been refused by now"
+        return part

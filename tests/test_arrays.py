@@ -81,9 +81,22 @@ def test_first_bad_row_among_many_batches(compiled):
 
 
 def test_wrong_shapes_and_types(backend):
-    for array in (np.arange(10), np.arange(15)[None], np.zeros((1, 50), int), [[]], [CODES * 2]):
+    for array in (
+        np.arange(10),
+        np.arange(15)[None],
+        np.zeros((1, 50), int),
+        np.zeros((3, 0), int),
+        [[]],
+        [CODES * 2],
+    ):
         with pytest.raises(fs.InputError):
             fs.judge_array(array, backend=backend)
     for array in (np.array(DECKS, dtype=float), [[1.0] * 10]):
         with pytest.raises(TypeError):
             fs.judge_array(array, backend=backend)
+
+
+def test_small_numpy_integers_as_arguments():
+    deals = fs.generate(np.uint8(255), np.uint8(1), np.uint8(3), threads=np.uint8(200))
+    assert deals == fs.generate(255, 1, 3)
+    assert fs.generate(300)[np.uint8(1)] == fs.generate(2)[1]

@@ -6,11 +6,12 @@ import os
 import shlex
 
 import pytest
-from support import CASES, SAMPLE_OUT, run
+from support import CASES, SAMPLE_OUT, Endless, run
 
+from fastsolitario import InputError
 from fastsolitario.checking import grade
 from fastsolitario.jobs import Job
-from fastsolitario.reading.sources import Memory
+from fastsolitario.reading.sources import Memory, Stream
 
 INPUT = CASES / "sample.in"
 ACCEPTED = {"accepted": True, "first_wrong_deal": None}
@@ -21,6 +22,8 @@ OUTPUTS = [
     (b"PIERDE PIERDE PIERDE", {"wrong": 2, "first_wrong_deal": 2, "found": "PIERDE"}),
     (b"PIERDE GANA Gana", {"wrong": 1, "first_wrong_deal": 3, "wrong_case": True}),
     (b"gana GANA GANA", {"wrong": 1, "wrong_case": False}),
+    (b"GANA gana gana", {"wrong": 3, "first_wrong_deal": 1, "wrong_case": True}),
+    (b"PIERDE,GANA;GANA;", ACCEPTED),
     (b"PIERDEGANA GANA", {"wrong": 1, "missing": 1, "found": "PIERDEGANA"}),
     (
         b"PIERDE " + b"G" * 99 + b"\xc2\xa0GANA",
@@ -78,3 +81,15 @@ def test_one_wrong_verdict_among_many(large):
 def test_bad_input_grades_nothing():
     result = run("check", CASES / "bad/eight.in", CASES / "sample.out")
     assert (result.returncode, result.stdout) == (1, b"")
+
+
+def test_endless_output_is_given_up_on(backend):
+    def graded(filling):
+        return grade(
+            Stream("t", Endless(SAMPLE_OUT, filling, 1 << 23)), io.BytesIO(b"\0\1\1"), Job(backend)
+        )
+
+    assert graded(b"GANA\n").extra == 1_000_000
+    for filling in (b"\n", b"\0"):
+        with pytest.raises(InputError, match="without a whole word"):
+            graded(filling)

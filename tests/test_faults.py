@@ -1,12 +1,10 @@
 """Bad input: where the fault is said to be, and in what words."""
 
 import csv
-import io
-import itertools
 import pickle
 
 import pytest
-from support import CASES, SAMPLE, WIN, outcome, run
+from support import CASES, SAMPLE, WIN, Endless, outcome, run
 
 import fastsolitario as fs
 
@@ -49,6 +47,8 @@ FAULTS = [
     (b"#" + b"x" * 65536 + b"\n" + SAMPLE, "1:1: deal 1", "64 KiB of title lines"),
     (b"x\n" + SAMPLE, "1:1: deal 1", "found 'x'"),
     (b"GANA\r\nPIERDE\r\n" * 50, "1:1: deal 1", "looks like an output file"),
+    (b"deal,suits,verdict\n1,1,PIERDE\n", "2:5: deal 1", "looks like an output file"),
+    (b"deals.in".ljust(257, b"\0") + b"ustar\0" + SAMPLE, "1:1: deal 1", "tar archive"),
     (b"PK\x03\x04\x14\0\n" + SAMPLE, "1:1: deal 1", "spreadsheet"),
     (b"\x7fELF\x02\x01\x01\0", "1:1: deal 1", "binary file"),
     (SAMPLE.decode().encode("utf-16-le"), "1:1: deal 1", "UTF-16 without a byte order mark"),
@@ -75,17 +75,6 @@ def test_a_deal_spans_at_most_64_kib(where, chunk, backend):
     rows, _, error = outcome(padded(65537), backend, 2, chunk)
     assert len(rows) == 3
     assert error.endswith("deal 4: expected a deal of at most 64 KiB, found a longer one")
-
-
-class Endless(io.RawIOBase):
-    def __init__(self, start, filling):
-        self.parts = itertools.chain([start] if start else [], itertools.repeat(filling * 4096))
-        self.given = 0
-
-    def read(self, size):
-        self.given += len(part := next(self.parts))
-        assert self.given < 1 << 19, "it should have been refused by now"
-        return part
 
 
 @pytest.mark.parametrize("start", [b"", WIN, WIN[:20], b"title\n"])

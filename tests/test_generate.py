@@ -110,3 +110,7 @@ def test_traps_command(only, wins):
     text = run("generate", 32, "--traps", "--suits", "1-4", *only).stdout
     verdicts = fs.judge_text(text, details=True)
     assert (len(verdicts), verdicts.wins, set(verdicts.suits)) == (32, wins, {1, 2, 3, 4})
+
+
+def test_one_suit_traps_do_not_repeat():
+    assert len(set(islice(traps(Recipe(range(1, 2), 0), load()), 200))) == 200

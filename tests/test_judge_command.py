@@ -52,7 +52,16 @@ def test_warnings_are_quiet_or_strict():
 
 @pytest.mark.parametrize(
     "arguments",
-    [["absent"], [CASES], ["-j", 0], ["--det"], ["-o", "absent/out"], ["-o", CASES], ["a://b"]],
+    [
+        ["absent"],
+        [CASES],
+        ["-j", 0],
+        ["--det"],
+        ["-o", "absent/out"],
+        ["-o", CASES],
+        ["-o", "new/"],
+        ["a://b"],
+    ],
 )
 def test_usage_and_io_failures(arguments):
     result = run(*arguments, stdin=SAMPLE)

@@ -102,6 +102,14 @@ def test_non_blocking_input():
     os.close(reader)
 
 
+def test_non_blocking_output(large):
+    reader, writer = os.pipe()
+    os.set_blocking(writer, False)
+    with start(large, stdout=writer) as process, open(reader, "rb") as source:
+        os.close(writer)
+        assert (source.read().count(b"\n"), process.wait(30)) == (200_000, 0)
+
+
 @pytest.mark.parametrize("command", ["judge", "generate"])
 def test_closed_pipe_ends_the_run_quietly(command, large):
     with start(command, *([large] * 999 if command == "judge" else [10**15])) as process:

@@ -9,6 +9,8 @@ from fastsolitario.backend import load
 from fastsolitario.reading.sources import Memory
 from fastsolitario.validating import validate
 
+EIGHT = WIN.replace(b"7 E", b"8 E")
+
 
 def faults(text, backend=None, canonical=False):
     found = validate(Memory("t", memoryview(text)), backend, 2, canonical)
@@ -19,7 +21,7 @@ def faults(text, backend=None, canonical=False):
 def test_carries_on_after_each_fault(backend, chunk, monkeypatch):
     monkeypatch.setattr(load(backend), "chunk_size", chunk)
     bad = [
-        WIN.replace(b"7 E", b"8 E"),
+        EIGHT,
         WIN.replace(b" 1 E", b""),
         WIN.replace(b"3 E", b"3"),
         WIN.replace(b"1 E\n", b"1 X\n"),
@@ -40,7 +42,7 @@ def test_carries_on_after_each_fault(backend, chunk, monkeypatch):
 
 
 def test_carries_on_within_one_line():
-    text = (WIN + WIN.replace(b"7 E", b"8 E")).replace(b"\n", b" ") * 3 + b"0"
+    text = (WIN + EIGHT).replace(b"\n", b" ") * 3 + b"0"
     assert [fault.deal for fault in faults(text)] == [2, 4, 6]
 
 
@@ -95,3 +97,18 @@ def test_command():
         assert (result.returncode, result.stdout.count(b": deal ")) == (1, listed)
     result = run("validate", "absent", "-", stdin=SAMPLE)
     assert (result.returncode, result.stdout) == (2, b"<stdin>: valid, 3 deals\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "is_canonical", "places"),
+    [
+        (EIGHT + b"x" + WIN[1:] + EIGHT, False, [(1, 2), (2, 3), (3, 6)]),
+        (b"title\n" * 7 + EIGHT, False, [(1, 6), (1, 9)]),
+        (b"# title\n" + EIGHT, True, [(1, 1), (1, 3)]),
+        (b"\xef\xbb\xbf" + WIN + WIN.lower(), True, [(1, 1), (2, 4)]),
+    ],
+    ids=["bad count", "many titles", "title", "BOM"],
+)
+def test_one_fault_does_not_hide_the_next(text, is_canonical, places):
+    found = faults(text + b"0\n", canonical=is_canonical)
+    assert [(fault.deal, fault.line) for fault in found] == places

@@ -77,8 +77,8 @@ def as_deck(deal: Deal, backend: Backend) -> bytes:
     """The card codes of one deal, checked."""
     if isinstance(deal, str):
         return _from_text(deal.encode(errors="surrogatepass"), backend)
-    if isinstance(deal, bytes) and max(deal, default=0) >= ord("A"):
-        return _from_text(deal, backend)
+    if isinstance(deal, bytes | bytearray) and max(deal, default=0) >= ord("A"):
+        return _from_text(bytes(deal), backend)
     return _from_cards(deal, 1)
 
 
@@ -94,6 +94,8 @@ def _from_text(text: bytes, backend: Backend) -> bytes:
         return deck
     try:
         deck, end = read_deal(prefix + text, ended=True)
+        if not deck:
+            raise Fault(0, "expected a deal, found 0")
         tokens = Tokens((prefix + text)[end:], ended=True)
         tokens.next()
         raise Fault(end + tokens.start, f"expected one deal, found more after {len(deck)} cards")
@@ -119,6 +121,8 @@ def _code(card: Any, number: int) -> int:
         reason = (
             f"expected a value (1 to 7, 10, 11 or 12) and a suit (O, C, E or B), found {card!r}"
         )
+    elif not hasattr(card, "__index__"):
+        raise TypeError(f"expected a card code or a (value, suit) pair, found {card!r}")
     elif 0 <= (code := operator.index(card)) < DECK:
         return code
     else:
@@ -145,7 +149,7 @@ def _from_array(array: Any, size: int) -> Iterator[Batch]:
     suits, extra = divmod(array.shape[1], RANKS)
     for start in range(0, len(array), size):
         rows = narrow = array[start : start + size]
-        if rows.itemsize > 1 and not 0 <= rows.min() <= rows.max() < DECK:
+        if rows.itemsize > 1 and rows.size and not 0 <= rows.min() <= rows.max() < DECK:
             narrow = rows.clip(-1 if rows.dtype.kind == "i" else 0, DECK)  # or 256 would pass for 0
         cards = narrow.astype("uint8", order="C", copy=False).reshape(-1).data
         yield cards, bytes([0 if extra else min(suits, 255)]) * len(rows), rows

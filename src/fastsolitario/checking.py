@@ -8,12 +8,16 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from typing import IO
 
-from .errors import QUOTED_BYTES, quote
+from .errors import QUOTED_BYTES, InputError, quote
 from .jobs import Job
 from .reading.decoding import Decoded, peek
 from .reading.sources import Source
-from .syntax import CTRL_Z, NO_BREAK_SPACE, first_difference
+from .syntax import CTRL_Z, blanked, first_difference
 from .verdicts import WORDS
+
+# A program that loops must not hold up the others' grades.
+MOST_EXTRA = 1_000_000  # words
+MOST_IDLE = 1 << 22  # bytes
 
 _KEPT = 2 * QUOTED_BYTES  # of a word that spans chunks: enough to quote it, and to refuse it
 
@@ -45,31 +49,40 @@ def grade(output: Source, truth: IO[bytes], job: Job) -> Grade:
         answers = job.backend.read_answers(text)
         won = truth.read(len(answers))
         if not answers.startswith(won):
-            difference = int.from_bytes(won) ^ int.from_bytes(answers[: len(won)])
-            result.wrong += len(won) - difference.to_bytes(len(won)).count(0)
+            wrong = _differences(won, answers)
+            result.wrong += wrong
+            result.wrong_case |= _differences(won, job.backend.read_answers(text.upper())) < wrong
             if result.first_wrong_deal is None:
                 at = first_difference(won, answers)
                 word = text.split(maxsplit=at + 1)[at]
                 result.first_wrong_deal = answered + at + 1
                 result.expected, result.found = WORDS[won[at]], quote(word)[1:-1]
-                result.wrong_case = word.upper() == result.expected.encode()
         answered += len(answers)
-    result.missing, result.extra = max(deals - answered, 0), max(answered - deals, 0)
+        if answered >= deals + MOST_EXTRA:
+            break
+    result.missing = max(deals - answered, 0)
+    result.extra = min(max(answered - deals, 0), MOST_EXTRA)
     if result.missing and result.first_wrong_deal is None:
         result.first_wrong_deal, result.expected = answered + 1, WORDS[truth.read(1)[0]]
     result.accepted = not (result.wrong or result.missing or result.extra)
     return result
 
 
+def _differences(won: bytes, answers: bytes) -> int:
+    difference = int.from_bytes(won) ^ int.from_bytes(answers[: len(won)])
+    return len(won) - difference.to_bytes(len(won)).count(0)
+
+
 def _whole_words(chunks: Iterator[bytes]) -> Iterator[bytes]:
-    """The text, cut only at white space, and with no other kind of it than ASCII's."""
+    """The text with spaces for its separators, cut only between words."""
     start, chunks = peek(chunks, [BOM_UTF8])
     rest = b""
+    idle = 0
     for chunk in chain([start.removeprefix(BOM_UTF8)], islice(chunks, 1, None)):
-        text = rest + chunk
-        if not text.isascii():
-            text = text.replace(NO_BREAK_SPACE, b" ")
-        rest = b"" if text[-1:].isspace() or not text else text.rsplit(maxsplit=1)[-1]
-        yield text[: len(text) - len(rest)]
+        words, _, rest = blanked(rest + chunk).rpartition(b" ")
+        yield words
         rest = rest[:_KEPT] + rest[_KEPT:][-1:]  # the last byte may be half a no-break space
+        idle = 0 if words and not words.isspace() else idle + len(chunk)
+        if idle > MOST_IDLE:
+            raise InputError("expected GANA or PIERDE, found megabytes without a whole word")
     yield rest.removesuffix(CTRL_Z)

@@ -59,9 +59,7 @@ class Deals(Sequence[tuple[int, ...]]):
             if isinstance(index, slice):
                 chosen = range(len(self))[index]
                 return Deals(b"".join(map(self._deck, chosen)), self._suits[index])
-            if not -len(self) <= index < len(self):
-                raise IndexError("deal index out of range")
-            return tuple(self._deck(index % len(self)))
+            return tuple(self._deck(range(len(self))[index]))
 
     def __iter__(self) -> Iterator[tuple[int, ...]]:
         return map(tuple, split(self._cards, self._suits))

@@ -36,11 +36,12 @@ def generate(
     backend: str | None = None,
 ) -> Deals:
     """The deals that `fastsolitario generate` writes. `suits` may be a range, such as "1-4"."""
-    if operator.index(n) < 0:
+    n, seed = operator.index(n), operator.index(seed)
+    if n < 0:
         raise ValueError(f"n must not be negative, not {n}")
-    if operator.index(seed) not in SEEDS:
+    if seed not in SEEDS:
         raise ValueError(f"seed must be from 0 to 2**64 - 1, not {seed}")
-    made = list(batches(n, Recipe(parse_suits(suits), int(seed)), Job(backend, threads)))
+    made = list(batches(n, Recipe(parse_suits(suits), seed), Job(backend, threads)))
     return Deals(b"".join(batch[0] for batch in made), b"".join(batch[1] for batch in made))
 
 

@@ -30,7 +30,7 @@ class Job:
         self.backend_name = requested(backend)
         self.chunk_size = self.backend.chunk_size
         self.details = details
-        self._threads = threads
+        self._threads = threads and int(threads)
 
     def __getstate__(self) -> dict[str, object]:
         return {name: value for name, value in vars(self).items() if name != "backend"}

@@ -18,6 +18,7 @@ TRIES = 500  # to find one deal, before settling for any with the right verdict
 BROOD = 64  # variants of a deal that are played at once
 CLIMB = 2000  # broods to reach an extreme game from a random one
 WANDER = 25  # broods between the deals taken from one climb
+REMEMBERED = 50_000  # deals, so as not to repeat them
 HARVEST = 24  # deals taken from one climb
 
 
@@ -98,7 +99,12 @@ class Search:
             extremes.append(self.climb(lambda placed, passes: placed, broods=CLIMB // 10))
         mistakes = FALSE_LOSSES if self.won else FALSE_WINS
         kinds = [*extremes, *(iter(partial(self.expose, solver), None) for solver in mistakes)]
-        return map(next, cycle(kinds))
+        recent: set[bytes] = set()
+        for deck in map(next, cycle(kinds)):
+            if deck not in recent:
+                yield deck
+            recent = recent if len(recent) < REMEMBERED else set()
+            recent.add(deck)
 
     def expose(self, solver: Solver) -> bytes:
         for deck in islice(self.shuffled, TRIES):

@@ -21,8 +21,12 @@ if TYPE_CHECKING:
 
 SEARCH = 2 * LONGEST_DEAL  # how far past a bad deal's start the next is looked for
 
-# In text with spaces for separators: a number followed by another, or a 0.
-_DEAL_START = re.compile(rb"(?<! ) ++(?P<count>\d++(?= ++\d)|(?P<zero>0++)(?= ))")
+# In text with spaces for separators: a number followed by another; or, less surely, a 0, or
+# anything but a suit followed by a number.
+_DEAL_START = re.compile(
+    rb"(?<! ) ++(?P<count>(?P<sure>\d++)(?= ++\d)|0++(?= )|[^ ]++(?<![OCEBoceb])(?= ++\d))"
+)
+_CARD = re.compile(rb"\d *+[OCEBoceb] ")
 _LINE_END = re.compile(rb"[\r\n]")
 
 
@@ -44,8 +48,8 @@ def validate(
 class RecoveringParser(Parser):
     """After a fault, skips to the next thing that looks like the start of a deal."""
 
-    def recover(self, error: InputError) -> Generator[Event, None, bool]:
-        yield error
+    def recover(self, fault: Fault) -> Generator[Event, None, bool]:
+        yield self.error(fault.offset, fault.reason)
         while True:
             try:
                 gap = self._find_next_deal()
@@ -53,11 +57,11 @@ class RecoveringParser(Parser):
             except Incomplete:
                 self.read_more()
         if gap:
+            self.deals += bool(_CARD.search(blanked(self.pending[:gap])))  # titles are no deal
             self.skip(gap)
-            self.deals += 1
         elif len(self.pending) >= SEARCH:
             reason = "expected another deal within 128 KiB, found none; the rest is not checked"
-            yield InputError(*self.describe(SEARCH, reason))
+            yield self.error(SEARCH, reason)
         return bool(gap)
 
     def _find_next_deal(self) -> int:
@@ -71,7 +75,7 @@ class RecoveringParser(Parser):
         for match in _DEAL_START.finditer(plain, count_at):
             if _LINE_END.search(text, match.start(), match.start("count")):
                 return match.start()
-            if not by_line and not match["zero"]:
+            if match["sure"] and not by_line:
                 return match.start()
         if is_all or len(text) == SEARCH:
             return 0
@@ -105,7 +109,7 @@ class CanonicalParser(RecoveringParser):
         cards, end = read_deal(self.pending, self.ended, first=not self.deals)
         expected = f"\n{len(cards) // RANKS}\n{spell(cards)}".rstrip().encode()
         if end and self.pending[:end] != expected:
-            raise self._difference(self.pending[:end], expected)
+            raise self._difference(self.pending[:end], expected + b"\n")
         return end
 
     def read_ending(self, zero_end: int) -> Iterator[Event]:
@@ -116,12 +120,14 @@ class CanonicalParser(RecoveringParser):
             self.read_more()
         if self.pending != b"\n0\n":
             fault = self._difference(self.pending, b"\n0\n")
-            yield InputError(*self.describe(fault.offset, fault.reason))
+            yield self.error(fault.offset, fault.reason)
 
     def describe(self, offset: int, reason: str) -> tuple[str, str, int, int, int]:
         reason, name, line, column, deal = super().describe(offset, reason)
         # The first byte pending ends the line of the deal before.
-        return reason, name, max(line, 1), column, deal if offset else max(deal - 1, 1)
+        if not offset and self.pending:
+            deal = max(deal - 1, 1)
+        return reason, name, max(line, 1), column, deal
 
     def _difference(self, found: bytes, expected: bytes) -> Fault:
         at = first_difference(found, expected)

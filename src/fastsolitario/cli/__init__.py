@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from ..errors import BackendError, InputError, describe
 from .arguments import UsageError, parse
-from .output import complain, discard_stdout, warn
+from .output import complain, warn
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -21,13 +21,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:
-        discard_stdout()
         return 0
     except InputError as error:
         complain(str(error))
         return 1
     except OSError as error:
-        discard_stdout()
         complain(describe(error))
     except (UsageError, BackendError, ImportError) as error:
         complain(str(error))

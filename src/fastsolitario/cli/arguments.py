@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import os
 from collections.abc import Callable, Sequence
 from functools import partial
 from importlib import import_module
@@ -27,7 +28,7 @@ example:
 
 'fastsolitario COMMAND --help' lists a command's options.
 exit codes: 0 done, 1 bad input, 2 wrong usage or an I/O failure, 130 Ctrl-C"""
-_SHARED_WITH_VALUE = ("-j", "--threads", "--backend", "--scheduler")
+_WITH_VALUE = ("-o", "--output", "-j", "--threads", "--backend", "--scheduler")
 
 
 class UsageError(Exception):
@@ -37,14 +38,16 @@ class UsageError(Exception):
 def parse(argv: Sequence[str]) -> argparse.Namespace:
     argv = list(argv)
     at = 0
-    while at < len(argv) and argv[at].startswith("-") and argv[at] not in ("-", "--", "-o"):
-        at += 2 if argv[at] in _SHARED_WITH_VALUE else 1
+    while at < len(argv) and argv[at].startswith("-") and argv[at] not in ("-", "--"):
+        at += 2 if argv[at] in _WITH_VALUE else 1
     if at < len(argv) and argv[at] in COMMANDS:
         name = argv.pop(at)
     else:
         name = "judge"
         if argv[:1] in (["-h"], ["--help"]):
             _overview().parse_args(argv)
+        elif at < len(argv) and argv[at].isalpha() and not os.path.lexists(argv[at]):
+            raise UsageError(f"{argv[at]}: No such file or directory, nor command (see --help)")
     command = import_module(f"{__package__}.{name}")
     parser = _parser(f"fastsolitario {name}", command.__doc__)
     parser.set_defaults(run=command.run)

@@ -53,13 +53,11 @@ def run(args: Namespace) -> int:
                     cause = getattr(error, "strerror", None) or str(error)
                     grades.append(Grade(shown(path), error=cause))
                     code = 2
+    path = f"./{args.input}" if args.input.startswith("-") and args.input[1:] else args.input
     for result in grades:
         if result.first_wrong_deal:
-            path = (
-                f"./{args.input}" if args.input.startswith("-") and args.input[1:] else args.input
-            )
-            command = ["fastsolitario", "explain", path, "--deal", str(result.first_wrong_deal)]
-            result.explain = shlex.join(command)
+            dealt = f"--deal {result.first_wrong_deal}"
+            result.explain = f"fastsolitario explain {shlex.quote(path)} {dealt}"
 
     if args.json:
         report(to_json({"deals": deals, "outputs": [asdict(result) for result in grades]}))
@@ -84,12 +82,12 @@ def _lines(result: Grade, deals: int) -> list[str]:
         return [f"{result.file}: accepted, {counted(deals, 'verdict')}"]
     counts = {"wrong": result.wrong, "missing": result.missing, "extra": result.extra}
     summary = ", ".join(f"{count:,} {kind}" for kind, count in counts.items() if count)
-    lines = [f"{result.file}: rejected: {summary}, of {counted(deals, 'verdict')}"]
+    case = "; wrong letter case" if result.wrong_case else ""
+    lines = [f"{result.file}: rejected: {summary}, of {counted(deals, 'verdict')}{case}"]
     if result.first_wrong_deal:
         found = "nothing" if result.found is None else f"'{result.found}'"
-        case = " (wrong letter case)" if result.wrong_case else ""
         lines += [
-            f"  deal {result.first_wrong_deal}: expected {result.expected}, found {found}{case}",
+            f"  deal {result.first_wrong_deal}: expected {result.expected}, found {found}",
             f"  see: {result.explain}",
         ]
     return lines

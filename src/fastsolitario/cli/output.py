@@ -6,6 +6,7 @@ import errno
 import os
 import stat
 import sys
+import time
 from argparse import Namespace
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -36,7 +37,8 @@ def warn(args: Namespace, warning: object) -> None:
 def write_stdout(data: bytes) -> None:
     if not sys.stdout:
         raise OSError(errno.EBADF, "standard output is closed")
-    _write(sys.stdout.buffer, "<stdout>", data)
+    # Unbuffered, so that Python has no failed write to try again on exit.
+    _write(getattr(sys.stdout.buffer, "raw", sys.stdout.buffer), "<stdout>", data)
 
 
 def say(line: str) -> None:
@@ -49,7 +51,6 @@ def report(line: str) -> bool:
     try:
         say(line)
     except BrokenPipeError:
-        discard_stdout()
         return False
     return True
 
@@ -78,15 +79,6 @@ def csv_field(text: str) -> str:
     return '"{}"'.format(text.replace('"', '""')) if set(text) & set('",;') else text
 
 
-def discard_stdout() -> None:
-    """After a failed write, keeps Python from trying it again on exit."""
-    try:
-        if sys.stdout:
-            sys.stdout.flush()
-    except OSError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-
-
 @contextmanager
 def open_output(path: str | None, inputs: Sequence[str] = ()) -> Iterator[Write]:
     """A function that writes to the path, or to standard output, without delay."""
@@ -98,7 +90,8 @@ def open_output(path: str | None, inputs: Sequence[str] = ()) -> Iterator[Write]
     if path is None or path == "-" or (path.startswith("/dev/") and _same(old, _stat(1))):
         yield write_stdout
         return
-    with open(path, "wb", buffering=0) if old and not is_regular else _replace(path, old) as file:
+    direct = (old and not is_regular) or not os.path.basename(path)  # such as a device, or "new/"
+    with open(path, "wb", buffering=0) if direct else _replace(path, old) as file:
         yield lambda data: _write(file, path, data)
 
 
@@ -134,8 +127,10 @@ def _write(file: BinaryIO, name: str, data: bytes) -> None:
     rest = memoryview(data)
     try:
         while rest:
-            rest = rest[file.write(rest) :]
-        file.flush()
+            written: int | None = file.write(rest)
+            if written is None:  # a full pipe that does not block
+                time.sleep(0.001)
+            rest = rest[written:]
     except OSError as error:
         error.filename = name
         raise

@@ -22,6 +22,7 @@ MOST_CARDS_IN_PYTHON = 2 * RANKS
 
 def odds(suits: int, *, threads: int | None = None, backend: str | None = None) -> Fraction:
     """The exact chance that a shuffled deal of this many suits wins."""
+    suits = operator.index(suits)
     return Fraction(count_wins(suits, Job(backend, threads)), factorial(RANKS * suits))
 
 
@@ -32,7 +33,7 @@ def count_wins(
     ranks: int = RANKS,
 ) -> int:
     """How many of the (suits * ranks)! orders of the deck win."""
-    if operator.index(suits) not in SUIT_COUNTS:
+    if suits not in SUIT_COUNTS:
         raise ValueError(f"suits must be from 1 to 4, not {suits}")
     if resolve(job.backend_name) != "python":
         backend = cast("CompiledBackend", job.backend)

@@ -117,6 +117,8 @@ def _read_card(tokens: Tokens, count_at: int, done: int, size: int) -> tuple[int
             hint = "; oros is the letter O"
         elif letter.isdigit():
             hint = f"; a suit is missing, or the deal has only {done} of its {size} cards"
+        elif letter in (b"GANA", b"PIERDE"):
+            hint = "; this looks like an output file"
         elif re.match(rb"[OCEBoceb]\d", letter):
             hint = "; cards need a space between them"
         raise Fault(tokens.start, f"expected a suit (O, C, E or B), found {quote(token)}{hint}")
@@ -145,7 +147,7 @@ def _mix_up(token: bytes) -> str:
     if kind := detect(token):
         return f"; this is compressed with {kind}"
     if re.fullmatch(rb"\0|\0?(?:[ -~]\0)+", token):
-        return "; this looks like UTF-16 without a byte order mark: save it as UTF-8"
+        return "; this looks like UTF-16 without a byte order mark, or UTF-32: save it as UTF-8"
     if token.startswith((b"\x89PNG", b"%PDF", b"\xff\xd8")) or re.search(rb"[\0-\x08]", token):
         return "; this looks like a binary file, not text"
     return ""

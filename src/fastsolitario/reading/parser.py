@@ -38,7 +38,11 @@ class Parser:
         self.line = self.column = 1
 
     def events(self) -> Iterator[Event]:
-        yield from self.read_titles()
+        try:
+            yield from self.read_titles()
+        except Fault as fault:
+            if not (yield from self.recover(fault)):
+                return
         while True:
             extent, columns = self.job.scan(self.text() + b"\n" if self.ended else self.pending)
             if extent[0]:
@@ -55,8 +59,7 @@ class Parser:
                     self.pending = b""
                     yield scan.columns
             except Fault as fault:
-                error = InputError(*self.describe(fault.offset, fault.reason))
-                if not (yield from self.recover(error)):
+                if not (yield from self.recover(fault)):
                     return
         yield from self.read_ending(zero_end)
 
@@ -70,8 +73,6 @@ class Parser:
                 break
             except Incomplete:
                 self.read_more()
-            except Fault as fault:
-                raise InputError(*self.describe(fault.offset, fault.reason)) from None
         if end:
             title = quote(self.pending[start:end].splitlines()[0])
             reason = f"expected a deal, found title lines, starting with {title}"
@@ -85,9 +86,9 @@ class Parser:
             raise AssertionError(f"the backend refused a legal deal: {self.pending[:end]!r}")
         return end
 
-    def recover(self, error: InputError) -> Generator[Event, None, bool]:
+    def recover(self, fault: Fault) -> Generator[Event, None, bool]:
         """Deals with a fault, and says whether to carry on."""
-        raise error from None
+        raise self.error(fault.offset, fault.reason) from None
 
     def read_ending(self, zero_end: int) -> Iterator[Event]:
         if not zero_end:
@@ -132,6 +133,9 @@ class Parser:
 
     def skip(self, size: int) -> None:
         self.advance((0, size, *measure(self.pending[:size])))
+
+    def error(self, offset: int, reason: str) -> InputError:
+        return InputError(*self.describe(offset, reason))
 
     def describe(self, offset: int, reason: str) -> tuple[str, str, int, int, int]:
         """The arguments of an error or a warning about this offset in `pending`."""

@@ -22,6 +22,8 @@ def find_titles(text: bytes, ended: bool) -> tuple[int, int]:
             raise _no_deals(words) if _are_verdicts(words) else Fault(tokens.start, reason)
         line_ends = [at for byte in b"\r\n" if (at := text.find(byte, tokens.start)) >= 0]
         end = tokens.stop = min(line_ends, default=len(text))
+        if text[:end].startswith(b"ustar", 257):
+            raise Fault(0, "expected deals, found a tar archive: unpack it first")
         if end > LONGEST_DEAL:
             raise Fault(start, "expected at most 64 KiB of title lines, found more")
         if not line_ends and not ended:
