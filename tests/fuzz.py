@@ -19,7 +19,7 @@ BEFORE, AFTER = canonical(random_decks(1, sizes=[1]))[:-2], b"1\n1" + b" " * 176
 
 
 def faults(data, canonical):
-    found = validate(Memory("t", memoryview(data)), None, 1, canonical)
+    found = validate(Memory("t", data), None, 1, canonical)
     return [str(event) for event in found if not isinstance(event, int)]
 
 

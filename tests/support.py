@@ -92,7 +92,7 @@ def outcome(data, backend, threads=1, chunk=None, stream=False):
     """All that reading `data` gives: a row for each deal, the warnings, and the error."""
     job = Job(backend, threads, details=True)
     job.chunk_size = chunk or job.chunk_size
-    source = Stream("t", io.BytesIO(data)) if stream else Memory("t", memoryview(data))
+    source = Stream("t", io.BytesIO(data)) if stream else Memory("t", data)
     rows, warnings = [], []
     try:
         for columns in results(read(source, job), lambda warning: warnings.append(str(warning))):

@@ -39,7 +39,7 @@ OUTPUTS = [
 def test_grade(text, expected, backend):
     job = Job(backend)
     for job.chunk_size in (1, 2, 5, 1000):
-        result = vars(grade(Memory("t", memoryview(text)), io.BytesIO(b"\0\1\1"), job))
+        result = vars(grade(Memory("t", text), io.BytesIO(b"\0\1\1"), job))
         assert result == {**result, "accepted": False, **expected}
 
 

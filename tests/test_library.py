@@ -114,3 +114,7 @@ def test_calls_after_a_fork_in_mid_run(large):
 def test_every_public_name_is_there():
     assert all(getattr(fs, name) for name in fs.__all__)
     assert not hasattr(fs, "absent")
+
+
+def test_threads_share_a_buffer(large):
+    assert fs.judge_text(bytearray(large.read_bytes()), threads=4) == fs.judge_file(large)

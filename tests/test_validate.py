@@ -13,7 +13,7 @@ EIGHT = WIN.replace(b"7 E", b"8 E")
 
 
 def faults(text, backend=None, canonical=False):
-    found = validate(Memory("t", memoryview(text)), backend, 2, canonical)
+    found = validate(Memory("t", text), backend, 2, canonical)
     return [event for event in found if not isinstance(event, int)]
 
 

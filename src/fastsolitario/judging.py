@@ -19,7 +19,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
 
-    from .backend.interface import Columns
+    from .backend.interface import Columns, Text
     from .reading.sources import Readable
 
 
@@ -32,8 +32,13 @@ def judge_text(
 ) -> Verdicts:
     """Judges the contents of an input file."""
     job = Job(backend, threads, details)
-    view = memoryview(text.encode(errors="surrogatepass") if isinstance(text, str) else text)
-    data = view.cast("B") if view.c_contiguous and view.nbytes else memoryview(view.tobytes())
+    if isinstance(text, str):
+        data: Text = text.encode(errors="surrogatepass")
+    elif isinstance(text, bytes):
+        data = text
+    else:
+        view = memoryview(text)
+        data = view.cast("B") if view.c_contiguous and view.nbytes else view.tobytes()
     return Verdicts(*job.collect(results(read(Memory("<text>", data), job), _warn)))
 
 

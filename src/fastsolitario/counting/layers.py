@@ -41,7 +41,13 @@ class Table:
         self.head_sets = comb(remaining, known) if self.shares else 0
         self.cells_per_set = (remaining + 1) * self.width
         self.size = self.head_sets * self.cells_per_set
-        self.cells = memoryview(array("Q", [0]))  # all that is read of a table with no shares
+        self.memory: bytes | mmap.mmap = bytes(8)  # all that is read of a table with no shares
+        self.offset = 0
+
+    @property
+    def cells(self) -> memoryview:
+        """A new view each time: without the GIL, threads must not share one."""
+        return memoryview(self.memory).cast("Q")[self.offset : self.offset + max(self.size, 1)]
 
     def map_from(self, shares: list[Share | None], digits: int) -> list[int]:
         """The cell that holds each digit of each of these shares; for None, the cell of 0."""
@@ -106,12 +112,11 @@ def _allocate(layers: list[list[Table]]) -> None:
         raise too_little from None
     with suppress(AttributeError, OSError):
         memory.madvise(mmap.MADV_HUGEPAGE)
-    cells = memoryview(memory).cast("Q")
     for remaining, layer in enumerate(layers):
         at = remaining % 2 * half
         for table in layer:
             if table.size:
-                table.cells = cells[at : at + table.size]
+                table.memory, table.offset = memory, at
                 at += table.size
 
 
@@ -122,7 +127,7 @@ def _tasks(
     maps = _maps(table, same, fewer)
 
     def fill(start: int, stop: int) -> int:
-        backend.fill_table(table, same, fewer, maps, start, stop)
+        backend.fill_table(table, same, fewer, memoryview(maps).cast("H"), start, stop)
         return (stop - start) * table.cells_per_set
 
     step = TASK_CELLS // table.cells_per_set + 1
@@ -130,7 +135,7 @@ def _tasks(
         yield partial(fill, start, min(start + step, table.head_sets))
 
 
-def _maps(table: Table, same: Table, fewer: Table) -> array[int]:
+def _maps(table: Table, same: Table, fewer: Table) -> bytes:
     """What becomes of each share, for each card that may be played next."""
     shares = [(share[0], share[1:]) for share in table.shares]
     # The new head is played.
@@ -147,4 +152,4 @@ def _maps(table: Table, same: Table, fewer: Table) -> array[int]:
         maps += fewer.map_from(
             [None if new else (left, *others) for new, left, others in played], table.digits
         )
-    return array("H", maps)
+    return array("H", maps).tobytes()

@@ -36,8 +36,7 @@ class Block:
 
     @classmethod
     def holding(cls, chunk: bytes) -> Block:
-        view = memoryview(chunk)
-        return cls(lambda offset, size: view[offset : offset + size], 0, len(chunk))
+        return cls(lambda offset, size: memoryview(chunk)[offset : offset + size], 0, len(chunk))
 
     def read(self, offset: int, size: int) -> Text:
         return self.read_at(offset, min(size, self.stop - offset))

@@ -56,13 +56,18 @@ class Source:
 
 
 class Memory(Source):
-    def __init__(self, name: str, data: memoryview) -> None:
+    def __init__(self, name: str, data: Text) -> None:
         super().__init__(name)
         self.size = len(data)
         self._data = data
+        self._lock = allocate_lock()
 
     def read_at(self, offset: int, size: int) -> Text:
-        return self._data[offset : offset + size]
+        # Without the GIL, threads must not share a memoryview, nor slices of one.
+        if isinstance(self._data, bytes):
+            return memoryview(self._data)[offset : offset + size]
+        with self._lock:
+            return bytes(self._data[offset : offset + size])
 
 
 class Stream(Source):
