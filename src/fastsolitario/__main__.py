@@ -1,5 +1,5 @@
 import sys
 
-from .cli import main
+from .cli import start
 
-sys.exit(main())
+sys.exit(start())

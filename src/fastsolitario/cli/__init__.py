@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 import warnings
 from collections.abc import Sequence
@@ -32,3 +33,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     except MemoryError as error:
         complain(str(error) or "out of memory")
     return 2
+
+
+def start() -> int:
+    """`main`, as a process of its own."""
+    code = main()
+    gc.freeze()  # the last collection would add a tenth to a short run, and free nothing of note
+    return code
