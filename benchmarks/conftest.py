@@ -50,11 +50,14 @@ def race(benchmark, request):
             printed, peak = digest_and_peak(ours)
             assert printed == digest, f"wrong answer from: {ours}"
             assert peak <= (memory or peak), f"{peak // MIB} MiB used by: {ours}"
-        theirs = []
+        theirs, untimed = [], options.pop("untimed", lambda: None)
+
+        def before_each():
+            untimed()
+            theirs.append(seconds(reference))
+
         rounds = max(round(request.config.option.rounds * options.pop("rounds", 1)), 1)
-        result = benchmark.pedantic(
-            lambda: call(ours), setup=lambda: theirs.append(seconds(reference)), rounds=rounds
-        )
+        result = benchmark.pedantic(lambda: call(ours), setup=before_each, rounds=rounds)
         times = benchmark.stats.stats.data
         ratio = median(other / own for other, own in zip(theirs, times, strict=True))
         amounts = {"deals": made.deals, "size": made.size} if made else {}

@@ -10,7 +10,7 @@ from rich.table import Table
 
 README = HERE.parent / "README.md"
 CHART = re.compile(r"(?<=<!-- chart -->\n```text\n).*?(?=\n```)", re.DOTALL)
-CHART_WIDTH = 40
+CHART_WIDTH = 48
 
 
 class Row(NamedTuple):

@@ -20,8 +20,9 @@ def digest_of(text):
 def test_generate(race, size):
     made = inputs.make("four", size)
     ours = f"{FAST} generate {made.deals} --seed 1 -j 1 -o generated"
-    yardstick = f"{scalar()} < {made.name}"
-    race("generate to a file", ours, yardstick, "scalar.c", made, digest=digest_of(b""), target=2)
+    # Replacing a file makes ext4 write the new one to disk at once, so each round starts without.
+    options = {"digest": digest_of(b""), "target": 2, "untimed": (WORK / "generated").unlink}
+    race("generate to a new file", ours, f"{scalar()} < {made.name}", "scalar.c", made, **options)
     assert filecmp.cmp(WORK / "generated", WORK / made.name, shallow=False)
     (WORK / "generated").unlink()
 

@@ -47,6 +47,14 @@ class Job:
         extent, outcomes = self.backend.judge(text)
         return extent, self.trim(outcomes)
 
+    def scan_ahead(self, text: Text) -> tuple[Extent, Columns]:
+        """The scan of a block whose deal numbers are not yet known."""
+        return self.scan(text)
+
+    def may_skip_to(self, deals: int) -> bool:
+        """Whether a scan ahead will do, when it ends after this many deals."""
+        return True
+
     def trim(self, outcomes: Columns) -> Columns:
         return outcomes if self.details else outcomes[:1]
 
@@ -64,6 +72,20 @@ class Read(Job):
 
     def scan(self, text: Text) -> tuple[Extent, Columns]:
         return self.backend.read(text)
+
+
+class Find(Read):
+    """Lists the deals around one. Of those before, it gives only a column to count them by."""
+
+    def __init__(self, backend: str | None, threads: int | None, deal: int) -> None:
+        super().__init__(backend, threads)
+        self.deal = deal
+
+    def scan_ahead(self, text: Text) -> tuple[Extent, Columns]:
+        return Job.scan(self, text)  # playing deals is quicker than copying out their cards
+
+    def may_skip_to(self, deals: int) -> bool:
+        return deals < self.deal
 
 
 def join(batches: list[Columns]) -> Columns:

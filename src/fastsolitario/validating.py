@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from .cards import RANKS, spell
 from .errors import InputError, InputWarning, quote
-from .jobs import Read
+from .jobs import Job
 from .reading import read
 from .reading.faults import Fault, Incomplete, read_deal
 from .reading.parser import Parser
@@ -34,13 +34,13 @@ def validate(
     source: Source, backend: str | None, threads: int | None, canonical: bool = False
 ) -> Generator[int | InputError, None, None]:
     """Each fault, among counts of the good deals between them."""
-    job = (Respell if canonical else Read)(backend, threads)
+    job = (Respell if canonical else Job)(backend, threads)
     try:
         for event in read(source, job, CanonicalParser if canonical else RecoveringParser):
             if isinstance(event, InputWarning):
                 yield event.as_error()
             else:
-                yield event if isinstance(event, InputError) else len(event[1])
+                yield event if isinstance(event, InputError) else len(event[0])
     except InputError as error:
         yield error
 
@@ -82,15 +82,15 @@ class RecoveringParser(Parser):
         raise Incomplete
 
 
-class Respell(Read):
+class Respell(Job):
     """Reads deals only as long as writing them out again gives the same bytes."""
 
     def scan(self, text: Text) -> tuple[Extent, Columns]:
         extent, deals = self.backend.read(text)
         found, expected = bytes(text[: extent[1]]), (b"\n" + self.backend.spell_deals(*deals))[:-1]
-        if found == expected:
-            return extent, deals
-        return self.backend.read(text[: first_difference(found, expected) + 1])
+        if found != expected:
+            extent, deals = self.backend.read(text[: first_difference(found, expected) + 1])
+        return extent, deals[1:]
 
 
 class CanonicalParser(RecoveringParser):

@@ -126,9 +126,10 @@ def _shuffle_one(state: int, fewest: int, most: int) -> bytes:
     for suit in range(len(SUITS)):
         if below(len(SUITS) - suit) < suits - len(deck) // RANKS:
             deck.extend(range(RANKS * suit, RANKS * (suit + 1)))
-    for i in range(len(deck) - 1, 0, -1):
-        j = below(i + 1)
-        deck[i], deck[j] = deck[j], deck[i]
+    for i in range(len(deck) - 1, 0, -2):
+        a, b = divmod(below((i + 1) * i), i)
+        deck[i], deck[a] = deck[a], deck[i]
+        deck[i - 1], deck[b] = deck[b], deck[i - 1]
     return bytes(deck)
 
 

@@ -13,7 +13,7 @@ from collections.abc import Iterable
 from ..cards import NAMES, RANKS
 from ..deals import Deals
 from ..errors import counted
-from ..jobs import Read
+from ..jobs import Find
 from ..verdicts import WORDS
 from .arguments import UsageError, add_json, at_least
 from .inputs import read_files, shown
@@ -64,13 +64,13 @@ def run(args: Namespace) -> int:
 
 def _find(args: Namespace) -> Deals:
     before = 0
-    with read_files(args, [args.file], Read(args.backend, args.threads)) as files:
+    with read_files(args, [args.file], Find(args.backend, args.threads, args.deal)) as files:
         for _, batches in files:
-            for cards, suits in batches:
-                index = args.deal - 1 - before
-                if index < len(suits):
-                    return Deals(cards, suits)[index : index + 1]
-                before += len(suits)
+            for columns in batches:
+                index, count = args.deal - 1 - before, len(columns[-1])
+                if index < count:
+                    return Deals(*columns)[index : index + 1]
+                before += count
     raise UsageError(f"{shown(args.file)} has {counted(before, 'deal')}, so no deal {args.deal}")
 
 

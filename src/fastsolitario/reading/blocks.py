@@ -57,7 +57,7 @@ class Scan:
         scans = []
         at, text = block.start + cut.start(1), memoryview(text)[cut.start(1) :]
         while True:
-            extent, columns = job.scan(text)
+            extent, columns = job.scan_ahead(text)
             scans.append(columns)
             self.extent = _followed_by(self.extent, extent)
             deals, size = extent[:2]

@@ -57,12 +57,13 @@ def decompress(chunks: Iterator[bytes], kind: str, name: str, size: int) -> Iter
 def _library(kind: str) -> tuple[Any, type[Exception]]:
     """How to start on a member, and what a damaged one raises."""
     if kind == "gzip":
-        zlib: Any
         try:
-            from isal import isal_zlib as zlib
+            from isal import igzip_lib
         except ImportError:
             import zlib
-        return lambda: _Gzip(zlib.decompressobj(wbits=31)), zlib.error
+
+            return lambda: _Gzip(zlib.decompressobj(wbits=31)), zlib.error
+        return lambda: igzip_lib.IgzipDecompressor(igzip_lib.DECOMP_GZIP), igzip_lib.IsalError
     if kind == "bzip2":
         import bz2
 

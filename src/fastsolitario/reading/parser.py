@@ -53,7 +53,7 @@ class Parser:
                 break
             except Incomplete:
                 scan = self.read_more()
-                if scan and self.pending == scan.separator:
+                if scan and self.can_take(scan):
                     scan.taken = True
                     self.advance(scan.extent)
                     self.pending = b""
@@ -62,6 +62,9 @@ class Parser:
                 if not (yield from self.recover(fault)):
                     return
         yield from self.read_ending(zero_end)
+
+    def can_take(self, scan: Scan) -> bool:
+        return self.pending == scan.separator and self.job.may_skip_to(self.deals + scan.extent[0])
 
     def read_titles(self) -> Iterator[Event]:
         while len(self.pending) < len(BOM_UTF8) and self.pending[:1] in BOM_UTF8 and not self.ended:

@@ -1,6 +1,7 @@
 # One compiled backend. Each instruction set includes this file in a module of its own.
 # The `def` functions are described in ../interface.py.
 
+from cpython.bytes cimport PyBytes_FromStringAndSize
 from cpython.pyport cimport PY_SSIZE_T_MAX
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcmp, memcpy, memmove, memset

@@ -9,27 +9,36 @@ cdef inline uint64_t mix(uint64_t z) noexcept nogil:
     return z ^ z >> 31
 
 
-cdef inline uint32_t below(uint64_t *state, uint32_t bound) noexcept nogil:
-    cdef uint64_t product
+cdef inline void draw(
+    uint64_t *state, uint32_t m, uint32_t n, uint32_t *a, uint32_t *b
+) noexcept nogil:
+    """Sets a below m and b below n, as the two digits of one unbiased number below m * n."""
+    cdef uint64_t first, second
     while True:
         state[0] += GAMMA
-        product = (mix(state[0]) >> 32) * bound
+        first = (mix(state[0]) >> 32) * m
+        second = <uint64_t><uint32_t>first * n
         # The first test spares nearly every division.
-        if <uint32_t>product >= bound or <uint32_t>product >= (0U - bound) % bound:
-            return product >> 32
+        if <uint32_t>second >= m * n or <uint32_t>second >= (0U - m * n) % (m * n):
+            a[0], b[0] = first >> 32, second >> 32
+            return
 
 
 cdef inline int shuffle_one(uint64_t state, int fewest, int most, uint8_t *deck) noexcept nogil:
-    cdef uint32_t suits = fewest + below(&state, most - fewest + 1), taken = 0
-    cdef int suit, i, j
+    cdef uint32_t suits, number, a, b, taken = 0
+    cdef int suit, i
+    draw(&state, most - fewest + 1, 1, &suits, &b)
+    suits += fewest
     for suit in range(SUITS):
-        if below(&state, SUITS - suit) < suits - taken:
+        draw(&state, SUITS - suit, 1, &number, &b)
+        if number < suits - taken:
             for i in range(RANKS):
                 deck[RANKS * taken + i] = RANKS * suit + i
             taken += 1
-    for i in range(<int>(RANKS * suits) - 1, 0, -1):
-        j = below(&state, i + 1)
-        deck[i], deck[j] = deck[j], deck[i]
+    for i in range(<int>(RANKS * suits) - 1, 0, -2):
+        draw(&state, i + 1, i, &a, &b)
+        deck[i], deck[a] = deck[a], deck[i]
+        deck[i - 1], deck[b] = deck[b], deck[i - 1]
     return suits
 
 

@@ -1,4 +1,4 @@
-# Columns to text. Words are copied eight bytes at a time, so each buffer has some slack.
+# Columns to text. Words are copied eight bytes at a time, which may spill past them.
 
 cdef enum:
     SLACK = 8
@@ -61,23 +61,29 @@ def spell_details(tuple outcomes, uint64_t first, const uint8_t[::1] ending):
 
 
 def spell_deals(const uint8_t[::1] cards, const uint8_t[::1] suits):
-    cdef bytearray memory = bytearray(5 * cards.shape[0] + SLACK)
-    cdef char *start = memory
-    cdef char *out = start
+    cdef Py_ssize_t deal, size = SUIT_WIDTH * (cards.shape[0] // RANKS) + 2 * suits.shape[0]
+    cdef bytes text = PyBytes_FromStringAndSize(NULL, size)
+    cdef char *out = text
     cdef const uint8_t *card = &cards[0]
-    cdef Py_ssize_t deal
-    cdef int _
+    cdef const char *name
+    cdef int _, width
     with nogil:
         for deal in range(suits.shape[0]):
             out[0] = ord("0") + suits[deal]
             out[1] = b"\n"
             out += 2
-            for _ in range(RANKS * suits[deal]):
-                memcpy(out, NAME[card[0]], 8)
-                out += NAME[card[0]][7]
+            for _ in range(RANKS * suits[deal] - 1):
+                name = NAME[card[0]]
+                width = name[7]
+                memcpy(out, name, 8)
+                out += width
                 card += 1
+            name = NAME[card[0]]  # the last card has no room to spill into
+            memcpy(out, name, 4)
+            out += name[7]
             out[-1] = b"\n"
-    return start[:out - start]
+            card += 1
+    return text
 
 
 cdef void name_card(int card):
