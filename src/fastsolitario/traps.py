@@ -16,10 +16,13 @@ if TYPE_CHECKING:
 
 TRIES = 500  # to find one deal, before settling for any with the right verdict
 BROOD = 64  # variants of a deal that are played at once
-CLIMB = 2000  # broods to reach an extreme game from a random one
+CLIMB = 1000  # broods to reach an extreme game from a random one
+RESTARTS = 8
 WANDER = 25  # broods between the deals taken from one climb
 REMEMBERED = 50_000  # deals, so as not to repeat them
 HARVEST = 24  # deals taken from one climb
+
+Score = Callable[[int, int], int]  # of cards placed and passes
 
 
 class Solver(NamedTuple):
@@ -92,11 +95,11 @@ class Search:
         self.shuffled = self._shuffled()
 
     def all_kinds(self) -> Iterator[bytes]:
-        extremes = [self.climb(lambda placed, passes: passes)]
+        extremes = [self.climb(lambda placed, passes: passes, goal=3 * RANKS * self.suits // 4)]
         if self.won:
             extremes.append(iter(self.one_cascade, None))
         else:
-            extremes.append(self.climb(lambda placed, passes: placed, broods=CLIMB // 10))
+            extremes.append(self.climb(lambda placed, passes: placed))
         mistakes = FALSE_LOSSES if self.won else FALSE_WINS
         kinds = [*extremes, *(iter(partial(self.expose, solver), None) for solver in mistakes)]
         recent: set[bytes] = set()
@@ -121,18 +124,26 @@ class Search:
             if all(card % RANKS for card in deck[1:-1:2]):
                 return deck
 
-    def climb(self, score: Callable[[int, int], int], broods: int = CLIMB) -> Iterator[bytes]:
-        """Changes a deal a card at a time, keeping each change that scores no worse."""
+    def climb(self, score: Score, goal: int = 0) -> Iterator[bytes]:
+        """Deals from around one summit after another. A summit below `goal` gets a few retries."""
         while True:
-            deck, best = next(self.shuffled), 0
-            for rounds in (broods, *[WANDER] * (HARVEST - 1)):
-                for _ in range(rounds):
-                    brood = [self._variant(deck) for _ in range(BROOD)]
-                    won, _suits, placed, passes = self._play(brood)
-                    for variant, verdict, *outcome in zip(brood, won, placed, passes, strict=True):
-                        if verdict == self.won and score(*outcome) >= best:
-                            deck, best = variant, score(*outcome)
+            for _ in range(RESTARTS):
+                deck, best = self._improve(next(self.shuffled), 0, score, CLIMB)
+                if best >= goal:
+                    break
+            for _ in range(HARVEST):
                 yield deck
+                deck, best = self._improve(deck, best, score, WANDER)
+
+    def _improve(self, deck: bytes, best: int, score: Score, broods: int) -> tuple[bytes, int]:
+        """Changes a deal a card at a time, keeping each change that scores no worse."""
+        for _ in range(broods):
+            brood = [self._variant(deck) for _ in range(BROOD)]
+            won, _suits, placed, passes = self._play(brood)
+            for variant, verdict, *outcome in zip(brood, won, placed, passes, strict=True):
+                if verdict == self.won and score(*outcome) >= best:
+                    deck, best = variant, score(*outcome)
+        return deck, best
 
     def _variant(self, deck: bytes) -> bytes:
         cards = bytearray(deck)

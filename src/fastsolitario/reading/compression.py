@@ -54,7 +54,7 @@ def decompress(chunks: Iterator[bytes], kind: str, name: str, size: int) -> Iter
         raise InputError(f"the {kind} stream is truncated", name)
 
 
-def _library(kind: str) -> tuple[Any, type[Exception]]:
+def _library(kind: str) -> tuple[Any, Any]:
     """How to start on a member, and what a damaged one raises."""
     if kind == "gzip":
         try:
