@@ -38,5 +38,5 @@ def test_python(page):
 
 @having("](")
 def test_links(page):
-    for target in re.findall(r"\]\(([^)#]+)", page.read_text("utf-8")):
+    for target in re.findall(r"\]\((?!https:)([^)#]+)", page.read_text("utf-8")):
         assert (page.parent / target).exists(), target
