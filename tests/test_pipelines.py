@@ -191,3 +191,25 @@ def test_progress_bar(flags, waits, shown, terminal, monkeypatch):
         assert process.wait(30) == 0
     device.write(b"end")
     assert (b"<stdin>" in expect(screen, b"end")) == shown
+
+
+def test_a_ctrl_c_that_lands_in_a_finaliser_is_repeated():
+    script = """if True:
+        import signal, time
+        from fastsolitario.cli.interrupts import insistent_ctrl_c
+
+        class Future:
+            def __del__(self):
+                signal.raise_signal(signal.SIGINT)
+
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        try:
+            with insistent_ctrl_c():
+                Future()
+                print("lost")
+                time.sleep(30)
+        except KeyboardInterrupt:
+            print("repeated")
+    """
+    result = subprocess.run([COMMAND[0], "-c", script], capture_output=True)
+    assert (result.stdout, result.stderr) == (b"lost\nrepeated\n", b"")

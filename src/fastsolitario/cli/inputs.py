@@ -69,11 +69,16 @@ def _on_cluster(
     import logging
 
     from ..cluster import Cluster, connect
+    from .interrupts import insistent_ctrl_c
 
     if "-" in paths:
         raise UsageError("workers cannot read standard input: give --scheduler a path or a URL")
     logging.disable()  # Dask logs tracebacks of failures that reach us as errors anyway
-    with connect(args.scheduler) as client, closing(Cluster(client, paths, job)) as cluster:
+    with (
+        insistent_ctrl_c(),
+        connect(args.scheduler) as client,
+        closing(Cluster(client, paths, job)) as cluster,
+    ):
         for path in paths:
             bar.label = path
             yield path, cluster.read_next(bar.update)
