@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from .cards import RANKS, SUIT_COUNTS
 from .deals import Deals
-from .jobs import Job
+from .jobs import Job, join
 from .parallel import thread_map
 
 if TYPE_CHECKING:
@@ -41,8 +41,8 @@ def generate(
         raise ValueError(f"n must not be negative, not {n}")
     if seed not in SEEDS:
         raise ValueError(f"seed must be from 0 to 2**64 - 1, not {seed}")
-    made = list(batches(n, Recipe(parse_suits(suits), seed), Job(backend, threads)))
-    return Deals(b"".join(batch[0] for batch in made), b"".join(batch[1] for batch in made))
+    made = batches(n, Recipe(parse_suits(suits), seed), Job(backend, threads))
+    return Deals(*join(list(made))[:2])
 
 
 def parse_suits(suits: int | str) -> range:
