@@ -178,8 +178,8 @@ def test_a_worker_with_the_wrong_package(preload, words, client):
 
 
 def test_what_workers_cannot_read(client):
-    result = run_on(client, "no.in")
-    assert result.stderr == b"fastsolitario: no.in: No such file or directory (on a worker)\n"
+    result = run_on(client, "absent")
+    assert result.stderr == b"fastsolitario: absent: No such file or directory (on a worker)\n"
     assert result.returncode == run_on(client, "-").returncode == 2
 
 

@@ -40,14 +40,13 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     at = 0
     while at < len(argv) and argv[at].startswith("-") and argv[at] not in ("-", "--"):
         at += 2 if argv[at] in _WITH_VALUE else 1
-    if at < len(argv) and argv[at] in COMMANDS:
+    word = argv[at] if at < len(argv) else ""
+    if word in COMMANDS:
         name = argv.pop(at)
     else:
         name = "judge"
         if argv[:1] in (["-h"], ["--help"]):
             _overview().parse_args(argv)
-        elif at < len(argv) and argv[at].isalpha() and not os.path.lexists(argv[at]):
-            raise UsageError(f"{argv[at]}: No such file or directory, nor command (see --help)")
     command = import_module(f"{__package__}.{name}")
     parser = _parser(f"fastsolitario {name}", command.__doc__)
     parser.set_defaults(run=command.run)
@@ -59,7 +58,11 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     group.add_argument("--backend", metavar="NAME", help="default: the best; see 'info'")
     group.add_argument("-q", "--quiet", action="store_true", help="no progress and no warnings")
     # Options may come between file names, except where that parser would mishandle "--".
-    return parser.parse_args(argv) if "--" in argv else parser.parse_intermixed_args(argv)
+    args = parser.parse_args(argv) if "--" in argv else parser.parse_intermixed_args(argv)
+    # A mistyped command is taken for a file. On a cluster, only the workers need to see files.
+    if word.isalpha() and word not in COMMANDS and not args.scheduler and not os.path.lexists(word):
+        raise UsageError(f"{word}: No such file or directory, nor command (see --help)")
+    return args
 
 
 def add_files(parser: argparse.ArgumentParser) -> None:
