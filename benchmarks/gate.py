@@ -29,7 +29,7 @@ from programs import (
 )
 
 from fastsolitario.backend import load
-from fastsolitario.machine import usable_cpus
+from fastsolitario.system.machine import usable_cpus
 
 RECORDED = HERE / "recorded.json"
 SIZE, ROUNDS = 400_000_000, 5

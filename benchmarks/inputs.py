@@ -12,7 +12,7 @@ from programs import FAST, WORK, digest_and_peak, output, run, scalar
 
 import fastsolitario as fs
 from fastsolitario.backend import load
-from fastsolitario.traps import Search
+from fastsolitario.generating.traps import Search
 
 if sys.version_info >= (3, 14):
     from compression import zstd

@@ -48,10 +48,10 @@ def main(name, *paths):
     backend, options = load(name), {"backend": name, "threads": 1}
     print(backend.instructions)
     text = Path(paths[0]).read_bytes()
-    cards, suits = backend.read(text)[1]
+    decks = backend.read(text)[1]
     work = {
-        "kernel": lambda: backend.play(cards, suits)[0],
-        "scanner and kernel": lambda: backend.judge(text)[1][0],
+        "kernel": lambda: backend.play(decks, False),
+        "scanner and kernel": lambda: backend.judge(text, False)[1],
         "generate": lambda: fs.generate(DEALS, **options),
     }
     for kind, path in zip(KINDS, paths, strict=True):

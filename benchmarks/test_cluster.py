@@ -6,8 +6,8 @@ from distributed import Client, LocalCluster
 from programs import FAST, WORK
 
 import fastsolitario as fs
-from fastsolitario import cluster
 from fastsolitario.backend import load
+from fastsolitario.engine import cluster
 
 
 @pytest.fixture(scope="module")

@@ -31,8 +31,8 @@ def test_scanning(backend, race, size):
 
     def scan():
         at = deals = 0
-        while (extent := read(text[at : at + (1 << 20)])[0])[0]:
-            deals, at = deals + extent[0], at + extent[1]
+        while (extent := read(text[at : at + (1 << 20)])[0]).deals:
+            deals, at = deals + extent.deals, at + extent.size
         return deals
 
     yardstick = f"{scalar()} < {made.name}"

@@ -7,27 +7,24 @@ from array import array
 import atheris
 
 # The compiled code has coverage of its own. Tracing the fallback too would only slow the search.
-with atheris.instrument_imports(include=["fastsolitario.reading", "fastsolitario.validating"]):
-    from support import COMPILED, canonical, outcome, random_decks
+with atheris.instrument_imports(include=["fastsolitario.parsing", "fastsolitario.sources"]):
+    from support import COMPILED, canonical, faults, outcome, random_decks
 
     from fastsolitario.backend import load, python
-    from fastsolitario.reading.sources import Memory
-    from fastsolitario.validating import validate
 
 # The vector scanner takes only a deal that has others around it.
 BEFORE, AFTER = canonical(random_decks(1, sizes=[1]))[:-2], b"1\n1" + b" " * 176
 
 
-def faults(data, canonical):
-    found = validate(Memory("t", data), None, 1, canonical)
-    return [str(event) for event in found if not isinstance(event, int)]
-
-
 def check_backends(text):
     exact = array("B", text)  # unlike bytes, it has no spare byte to hide an overrun
-    expected = python.judge(text), python.read(text), python.read_answers(text)
+    expected = python.judge(text, True), python.read(text), python.read_answers(text)
     for backend in map(load, COMPILED):
-        assert (backend.judge(exact), backend.read(exact), backend.read_answers(exact)) == expected
+        assert (
+            backend.judge(exact, True),
+            backend.read(exact),
+            backend.read_answers(exact),
+        ) == expected
 
 
 def check_reader(data, choice):
@@ -37,7 +34,7 @@ def check_reader(data, choice):
         assert " stream is " in cut[2]
         return
     assert cut == whole
-    assert faults(data, canonical=bool(choice & 2)) or not (whole[1] or whole[2])
+    assert faults(data, None, bool(choice & 2), 1) or not (whole[1] or whole[2])
 
 
 def check(data):

@@ -9,9 +9,12 @@ from pathlib import Path
 
 from fastsolitario import InputError
 from fastsolitario.backend.native import baseline  # a missing extension fails every test
-from fastsolitario.jobs import Job
-from fastsolitario.reading import read, results
-from fastsolitario.reading.sources import Memory, Stream
+from fastsolitario.engine.reader import Reader
+from fastsolitario.engine.resources import Resources
+from fastsolitario.engine.tasks import Judge
+from fastsolitario.judging.validating import find_faults
+from fastsolitario.sources.files import Memory, Stream
+from fastsolitario.sources.inputs import Input
 
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "cases"
@@ -90,16 +93,22 @@ def respell(decks, rng, oddness):
 
 def outcome(data, backend, threads=1, chunk=None, stream=False):
     """All that reading `data` gives: a row for each deal, the warnings, and the error."""
-    job = Job(backend, threads, details=True)
-    job.chunk_size = chunk or job.chunk_size
     source = Stream("t", io.BytesIO(data)) if stream else Memory("t", data)
     rows, warnings = [], []
+    resources = Resources(backend, threads, chunk)
+    reader = Reader(resources, on_warning=lambda warning: warnings.append(str(warning)))
     try:
-        for columns in results(read(source, job), lambda warning: warnings.append(str(warning))):
-            rows += zip(*columns, strict=True)
+        for batch in reader.batches(Input(source), Judge(details=True)):
+            rows += zip(batch.won, batch.suits, batch.placed, batch.passes, strict=True)
     except InputError as error:
         return rows, warnings, str(error)
     return rows, warnings, None
+
+
+def faults(text, backend=None, canonical=False, threads=2):
+    """The faults that `validate` lists."""
+    found = find_faults(Reader(Resources(backend, threads)), Input(Memory("t", text)), canonical)
+    return [event for event in found if not isinstance(event, int)]
 
 
 def rows_of(decks):

@@ -11,8 +11,8 @@ import pytest
 from support import BACKENDS, SAMPLE, SAMPLE_OUT, run
 
 import fastsolitario as fs
-from fastsolitario import machine
 from fastsolitario.backend import load
+from fastsolitario.system import machine
 
 WITHOUT_EXTENSION = """
 import sys

@@ -9,9 +9,9 @@ import pytest
 from support import CASES, SAMPLE_OUT, Endless, run
 
 from fastsolitario import InputError
-from fastsolitario.checking import grade
-from fastsolitario.jobs import Job
-from fastsolitario.reading.sources import Memory, Stream
+from fastsolitario.engine.resources import Resources
+from fastsolitario.grading.outputs import grade
+from fastsolitario.sources.files import Memory, Stream
 
 INPUT = CASES / "sample.in"
 ACCEPTED = {"accepted": True, "first_wrong_deal": None}
@@ -37,9 +37,9 @@ OUTPUTS = [
 
 @pytest.mark.parametrize(("text", "expected"), OUTPUTS, ids=range(len(OUTPUTS)))
 def test_grade(text, expected, backend):
-    job = Job(backend)
-    for job.chunk_size in (1, 2, 5, 1000):
-        result = vars(grade(Memory("t", text), io.BytesIO(b"\0\1\1"), job))
+    for chunk in (1, 2, 5, 1000):
+        resources = Resources(backend, chunk_size=chunk)
+        result = vars(grade(Memory("t", text), io.BytesIO(b"\0\1\1"), resources))
         assert result == {**result, "accepted": False, **expected}
 
 
@@ -86,7 +86,9 @@ def test_bad_input_grades_nothing():
 def test_endless_output_is_given_up_on(backend):
     def graded(filling):
         return grade(
-            Stream("t", Endless(SAMPLE_OUT, filling, 1 << 23)), io.BytesIO(b"\0\1\1"), Job(backend)
+            Stream("t", Endless(SAMPLE_OUT, filling, 1 << 23)),
+            io.BytesIO(b"\0\1\1"),
+            Resources(backend),
         )
 
     assert graded(b"GANA\n").extra == 1_000_000

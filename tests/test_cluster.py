@@ -17,10 +17,10 @@ from distributed import Client
 from support import CASES, COMMAND, SAMPLE, run
 
 import fastsolitario as fs
-from fastsolitario import cluster
+from fastsolitario.engine import cluster
 
 # Ranges of one chunk, so that a modest file makes many tasks.
-SMALL_RANGES = "import fastsolitario.cluster as c; c.RANGE_CHUNKS = 1"
+SMALL_RANGES = "import fastsolitario.engine.cluster as c; c.RANGE_CHUNKS = 1"
 
 
 @contextmanager

@@ -72,10 +72,10 @@ def test_every_substitution_of_one_byte(suits):
     for at in range(start, stop):
         for byte in range(256):
             changed = text[:at] + bytes([byte]) + text[at + 1 :]
-            expected = load("python").judge(changed)
-            accepted += expected[0][0] == 6
+            expected = load("python").judge(changed, True)
+            accepted += expected[0].deals == 6
             for backend in COMPILED:
-                assert load(backend).judge(changed) == expected, (at, byte)
+                assert load(backend).judge(changed, True) == expected, (at, byte)
     assert stop - start < accepted < 5 * (stop - start)
 
 
@@ -96,4 +96,4 @@ def test_a_text_may_stop_anywhere(compiled):
     text = canonical(random_decks(6, sizes=[4]) + random_decks(6, sizes=[1]))
     for size in range(len(text)):
         part = array("B", text[:size])  # memory of just that size, for AddressSanitizer to guard
-        assert load(compiled).judge(part) == load("python").judge(part)
+        assert load(compiled).judge(part, True) == load("python").judge(part, True)

@@ -5,10 +5,14 @@ import os
 import re
 import subprocess
 import sys
+from inspect import isfunction, signature
 from pathlib import Path
+from typing import get_type_hints
 
 import pytest
-from support import ROOT
+from support import CASES, ROOT
+
+import fastsolitario as fs
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
@@ -40,3 +44,13 @@ def test_python(page):
 def test_links(page):
     for target in re.findall(r"\]\((?!https:)([^)#]+)", page.read_text("utf-8")):
         assert (page.parent / target).exists(), target
+
+
+@pytest.mark.parametrize("name", [name for name in fs.__all__ if isfunction(getattr(fs, name))])
+def test_public_functions_have_an_example_and_hints(name, monkeypatch):
+    function = getattr(fs, name)
+    monkeypatch.chdir(CASES)
+    (example,) = doctest.DocTestFinder().find(function)
+    result = doctest.DocTestRunner().run(example)
+    assert (result.attempted > 0, result.failed) == (True, 0)
+    assert get_type_hints(function).keys() == {*signature(function).parameters, "return"}

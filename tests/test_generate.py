@@ -8,8 +8,8 @@ from support import canonical, oracle, run
 
 import fastsolitario as fs
 from fastsolitario.backend import load
-from fastsolitario.generating import Recipe
-from fastsolitario.traps import traps
+from fastsolitario.generating.seeded import Recipe
+from fastsolitario.generating.traps import traps
 
 # A seed's deals are a promise to users: these digests must never change.
 PINNED = {

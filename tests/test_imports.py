@@ -1,37 +1,69 @@
 """Imports run one way, and the heavy ones wait until they are needed."""
 
 import ast
+import re
 import subprocess
 import sys
 from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 from pathlib import Path
 
-from support import SAMPLE
+from support import ROOT, SAMPLE
 
 import fastsolitario
 
 PACKAGE = Path(fastsolitario.__file__).parent
 
 
-def test_no_module_imports_one_that_imports_it():
+# Each may import only from itself and those before it.
+LAYERS = [
+    *("version", "hints", "errors", "game", "system", "backend", "sources", "parsing"),
+    *("deals", "verdicts", "engine", "render"),
+    *("judging", "generating", "counting", "explaining", "grading", "cli"),
+]
+
+
+def imports():
+    """For each module, those of the package that it imports, at any time and in any style."""
     graph = {}
-    for path in PACKAGE.rglob("*.py"):
+    for path in [*PACKAGE.rglob("*.py"), *PACKAGE.rglob("*.pyi")]:
         parts = path.relative_to(PACKAGE.parent).with_suffix("").parts
-        nodes = ast.walk(ast.parse(path.read_bytes()))
-        graph[".".join(parts).removesuffix(".__init__")] = {
-            resolve_name("." * node.level + (node.module or alias.name), ".".join(parts[:-1]))
-            for node in nodes
-            if isinstance(node, ast.ImportFrom) and node.level
-            for alias in node.names
-        }
-    assert len(list(TopologicalSorter(graph).static_order())) > 40  # it raises on a cycle
-    library = [name for name in graph if ".cli" not in name and "__main__" not in name]
-    assert not [name for name in library for other in graph[name] if ".cli" in other]
+        names = set()
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import):
+                names |= {alias.name for alias in node.names}
+            elif isinstance(node, ast.ImportFrom):
+                relative = ("." * node.level + (node.module or alias.name) for alias in node.names)
+                names |= {resolve_name(name, ".".join(parts[:-1])) for name in relative}
+        module = ".".join(parts).removesuffix(".__init__")
+        graph[module] = {name for name in names if name.startswith("fastsolitario")}
+    return graph
+
+
+def test_no_module_imports_one_that_imports_it():
+    assert len(list(TopologicalSorter(imports()).static_order())) > 40  # it raises on a cycle
+
+
+def test_layers_import_only_from_those_before_them():
+    def layer(module):
+        return LAYERS.index(module.split(".")[1])
+
+    graph = imports()
+    del graph["fastsolitario.__main__"]
+    assert all(layer(other) < LAYERS.index("cli") for other in graph.pop("fastsolitario"))
+    wrong = [(name, other) for name in graph for other in graph[name] if layer(other) > layer(name)]
+    assert not wrong
+
+
+def test_the_architecture_page_lists_the_layers_in_order():
+    page = (ROOT / "docs/architecture.md").read_text("utf-8")
+    table = page.partition("## Layers")[2].partition("\n## ")[0]
+    first_cells = "".join(re.findall(r"^\| `.*? \|", table, re.MULTILINE))
+    assert re.findall(r"`(\w+)", first_cells) == LAYERS
 
 
 def test_judging_imports_nothing_heavy():
     script = "import sys; from fastsolitario.cli import main; main([]); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], input=SAMPLE).decode().split()
-    assert "fastsolitario.reading" in loaded
+    assert "fastsolitario.parsing" in loaded
     assert not {"numpy", "rich", "distributed", "fsspec", "matplotlib", "isal"} & set(loaded)

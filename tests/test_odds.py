@@ -9,7 +9,7 @@ from support import oracle, run
 import fastsolitario as fs
 from fastsolitario.cli import main
 from fastsolitario.counting import count_wins, layers, recursion
-from fastsolitario.jobs import Job
+from fastsolitario.engine.resources import Resources
 
 
 @pytest.mark.parametrize(
@@ -18,21 +18,21 @@ from fastsolitario.jobs import Job
 def test_against_brute_force(suits, ranks, backend):
     cards = [10 * suit + rank for suit in range(suits) for rank in range(ranks)]
     wins = sum(oracle(deck)[0] == len(cards) for deck in permutations(cards))
-    assert count_wins(suits, Job(backend), ranks=ranks) == wins
+    assert count_wins(suits, Resources(backend), ranks=ranks) == wins
 
 
 @pytest.mark.parametrize(
     ("suits", "ranks", "wins"), [(1, 10, 141_870), (2, 4, 14_702), (3, 3, 215_016), (4, 2, 30_552)]
 )
 def test_known_counts(suits, ranks, wins, backend):
-    assert count_wins(suits, Job(backend), ranks=ranks) == wins
+    assert count_wins(suits, Resources(backend), ranks=ranks) == wins
 
 
 @pytest.mark.parametrize(("suits", "ranks"), [(2, 12), (3, 5), (4, 3), (1, 36)])
 def test_compiled_against_the_recursion(suits, ranks, compiled):
     """Two suits of 12 need two digits; 36 cards need three, as the full deck does."""
     expected = recursion.count_wins(suits, ranks)
-    assert count_wins(suits, Job(compiled, threads=3), ranks=ranks) == expected
+    assert count_wins(suits, Resources(compiled, threads=3), ranks=ranks) == expected
 
 
 @pytest.mark.parametrize("suits", [1, 2, 3])

@@ -196,7 +196,7 @@ def test_progress_bar(flags, waits, shown, terminal, monkeypatch):
 def test_a_ctrl_c_that_lands_in_a_finaliser_is_repeated():
     script = """if True:
         import signal, time
-        from fastsolitario.cli.interrupts import insistent_ctrl_c
+        from fastsolitario.system.signals import insistent_ctrl_c
 
         class Future:
             def __del__(self):

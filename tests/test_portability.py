@@ -9,8 +9,8 @@ import sys
 from support import SAMPLE, SAMPLE_OUT, WIN
 
 import fastsolitario as fs
-from fastsolitario import machine
 from fastsolitario.cli import main
+from fastsolitario.system import machine
 
 
 def test_without_pread(large, monkeypatch):

@@ -8,7 +8,7 @@ from support import CASES, SAMPLE, run
 
 import fastsolitario as fs
 from fastsolitario.cli import main
-from fastsolitario.tallying import wilson
+from fastsolitario.judging.tallying import wilson
 
 
 def test_histograms(backend):

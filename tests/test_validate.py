@@ -3,18 +3,11 @@ import random
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import CASES, SAMPLE, WIN, canonical, outcome, random_decks, respell, run
+from support import CASES, SAMPLE, WIN, canonical, faults, outcome, random_decks, respell, run
 
 from fastsolitario.backend import load
-from fastsolitario.reading.sources import Memory
-from fastsolitario.validating import validate
 
 EIGHT = WIN.replace(b"7 E", b"8 E")
-
-
-def faults(text, backend=None, canonical=False):
-    found = validate(Memory("t", text), backend, 2, canonical)
-    return [event for event in found if not isinstance(event, int)]
 
 
 @pytest.mark.parametrize("chunk", [7, 300, 1 << 20])

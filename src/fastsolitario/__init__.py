@@ -6,22 +6,22 @@ from .version import __version__
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .arrays import judge_array, wins
     from .counting import odds
     from .deals import Deals
     from .explaining import Game, explain
-    from .generating import generate
-    from .judging import iter_verdicts, judge_file, judge_text, read_deals
+    from .generating.seeded import generate
+    from .judging.arrays import judge_array, wins
+    from .judging.files import iter_verdicts, judge_file, judge_text, read_deals
     from .verdicts import Verdicts
 else:
     # Imported on first use, so that the command loads only what it runs.
     _HOMES = {
-        "arrays": ("judge_array", "wins"),
         "counting": ("odds",),
         "deals": ("Deals",),
         "explaining": ("Game", "explain"),
-        "generating": ("generate",),
-        "judging": ("iter_verdicts", "judge_file", "judge_text", "read_deals"),
+        "generating.seeded": ("generate",),
+        "judging.arrays": ("judge_array", "wins"),
+        "judging.files": ("iter_verdicts", "judge_file", "judge_text", "read_deals"),
         "verdicts": ("Verdicts",),
     }
 

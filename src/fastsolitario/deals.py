@@ -6,11 +6,10 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
 
-from .cards import DECK, RANKS, spell, split
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any, overload
+from .backend.results import Decks
+from .game.cards import DECK, RANKS
+from .game.notation import spell_deal
+from .hints import Any, overload
 
 
 class Deals(Sequence[tuple[int, ...]]):
@@ -22,7 +21,7 @@ class Deals(Sequence[tuple[int, ...]]):
 
     def to_text(self) -> str:
         """The deals as an input file in canonical form, with its final 0."""
-        return spell_deals(self._cards, self._suits).decode() + "0\n"
+        return b"".join(map(spell_deal, decks_of(self))).decode() + "0\n"
 
     @cached_property
     def _width(self) -> int | None:
@@ -45,30 +44,23 @@ class Deals(Sequence[tuple[int, ...]]):
     def __len__(self) -> int:
         return len(self._suits)
 
-    if TYPE_CHECKING:
-
-        @overload
-        def __getitem__(self, index: int) -> tuple[int, ...]: ...
-        @overload
-        def __getitem__(self, index: slice) -> Deals: ...
-        def __getitem__(self, index: int | slice) -> tuple[int, ...] | Deals: ...
-
-    else:
-
-        def __getitem__(self, index: int | slice) -> tuple[int, ...] | Deals:
-            if isinstance(index, slice):
-                chosen = range(len(self))[index]
-                return Deals(b"".join(map(self._deck, chosen)), self._suits[index])
-            return tuple(self._deck(range(len(self))[index]))
+    @overload
+    def __getitem__(self, index: int) -> tuple[int, ...]: ...
+    @overload
+    def __getitem__(self, index: slice) -> Deals: ...
+    def __getitem__(self, index: int | slice) -> tuple[int, ...] | Deals:
+        if isinstance(index, slice):
+            return Deals(b"".join(map(self._deck, range(len(self))[index])), self._suits[index])
+        return tuple(self._deck(range(len(self))[index]))
 
     def __iter__(self) -> Iterator[tuple[int, ...]]:
-        return map(tuple, split(self._cards, self._suits))
+        return map(tuple, decks_of(self))
 
     def __eq__(self, other: object) -> bool:
-        return columns(self) == columns(other) if isinstance(other, Deals) else NotImplemented
+        return decks_of(self) == decks_of(other) if isinstance(other, Deals) else NotImplemented
 
     def __hash__(self) -> int:
-        return hash(columns(self))
+        return hash((self._cards, self._suits))
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
         import numpy
@@ -79,18 +71,12 @@ class Deals(Sequence[tuple[int, ...]]):
         return view.astype(dtype or "uint8", copy=bool(copy))
 
     def __reduce__(self) -> tuple[type[Deals], tuple[bytes, bytes]]:
-        return Deals, columns(self)
+        return Deals, (self._cards, self._suits)
 
     def __repr__(self) -> str:
         return f"<Deals: {len(self):,}>"
 
 
-def columns(deals: Deals) -> tuple[bytes, bytes]:
-    """The cards end to end, and the suit counts: the form that backends take."""
-    return deals._cards, deals._suits
-
-
-def spell_deals(cards: bytes, suits: bytes) -> bytes:
-    return "".join(
-        f"{len(deck) // RANKS}\n{spell(deck)}\n" for deck in split(cards, suits)
-    ).encode()
+def decks_of(deals: Deals) -> Decks:
+    """The form that backends take."""
+    return Decks(deals._cards, deals._suits)

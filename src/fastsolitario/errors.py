@@ -5,8 +5,8 @@ from __future__ import annotations
 QUOTED_BYTES = 20
 
 
-class Remark(Exception):
-    """Something said about a place in the input. Each number starts at 1."""
+class InputProblem(Exception):
+    """A `reason`, and the place in the input that it is about. Each number starts at 1."""
 
     def __init__(
         self,
@@ -29,19 +29,27 @@ class Remark(Exception):
         return ": ".join(part for part in (printable(place), deal, self.reason) if part)
 
 
-class InputError(Remark, ValueError):
+class InputError(InputProblem, ValueError):
     """Input that cannot be judged. `deal`, `line` and `column` are None where they do not apply."""
 
 
-class InputWarning(Remark, UserWarning):
+class InputWarning(InputProblem, UserWarning):
     """Input that was judged, but may not be what was meant."""
 
     def as_error(self) -> InputError:
         return InputError(*self.args)
 
 
+class UsageError(Exception):
+    """Arguments that parse, but cannot be carried out."""
+
+
 class BackendError(ValueError):
     """The backend that was asked for is not available, or cannot do the work."""
+
+
+class ClusterError(OSError):
+    """The cluster cannot do the work."""
 
 
 class MissingExtra(ImportError):

@@ -5,22 +5,17 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
-from .arrays import as_deck
 from .backend import load
-from .cards import DECK, RANKS
+from .game.cards import RANKS
+from .game.piles import Move as Move
+from .game.piles import Solver
+from .hints import Deal
+from .parsing.single import as_deck
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
-    from .arrays import Deal
-
-
-class Move(NamedTuple):
-    """One turn of the hand: two cards, the second on top, or the last alone."""
-
-    pass_number: int
-    turned: tuple[int, ...]
-    placed: tuple[int, ...]
+Move.__module__ = __name__  # stored games look for it here
 
 
 class Stuck(NamedTuple):
@@ -54,33 +49,29 @@ class Game:
         return f"<Game: won={self.won}, placed={self.placed}, passes={self.passes}>"
 
     def __rich__(self) -> RenderableType:
-        from .display import show_game
+        from .render.games import show_game
 
         return show_game(self.cards, self.moves, self.stuck)
 
     def _repr_html_(self) -> str:
-        from .display import to_html
+        from .render.games import to_html
 
         return to_html(self)
 
 
 def explain(deal: Deal, *, backend: str | None = None) -> Game:
-    """Plays one deal, given as for `wins`, and keeps every move."""
-    cards = hand = tuple(as_deck(deal, load(backend)))
-    wanted = set(range(0, DECK, RANKS))
-    moves: list[Move] = []
-    number = 0
-    while True:
-        number += 1
-        waste: list[int] = []
-        for i in range(0, len(hand), 2):
-            waste += hand[i : i + 2]
-            placed = []
-            while waste and waste[-1] in wanted:
-                placed.append(waste.pop())
-                wanted.add(placed[-1] + 1)
-            moves.append(Move(number, hand[i : i + 2], tuple(placed)))
-        if len(waste) in (0, len(hand)):
-            stuck = (Stuck(card, waste[i + 1]) for i, card in enumerate(waste) if card in wanted)
-            return Game(cards, tuple(moves), tuple(stuck))
-        hand = tuple(waste)
+    """Plays one deal, and returns the game with every move. Arguments and errors are `wins`'s.
+
+    >>> game = explain(range(10))
+    >>> game.moves[0], game.stuck
+    (Move(pass_number=1, turned=(0, 1), placed=()), (Stuck(wanted=0, under=1),))
+    """
+    load(backend)  # every backend tells the same story, but one that is unavailable is an error
+    cards = as_deck(deal)
+    moves, left = Solver().play(cards)
+    stuck = (
+        Stuck(card, left[i + 1])
+        for i, card in enumerate(left)
+        if card % RANKS == 0 or card - 1 not in left
+    )
+    return Game(tuple(cards), tuple(moves), tuple(stuck))

@@ -4,11 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any, overload
-
-WORDS = ("PIERDE", "GANA")
+from .backend.results import Outcomes
+from .game.notation import spell_verdicts
+from .hints import Any, overload
 
 
 class Verdicts(Sequence[bool]):
@@ -52,20 +50,14 @@ class Verdicts(Sequence[bool]):
     def __len__(self) -> int:
         return len(self._won)
 
-    if TYPE_CHECKING:
-
-        @overload
-        def __getitem__(self, index: int) -> bool: ...
-        @overload
-        def __getitem__(self, index: slice) -> Verdicts: ...
-        def __getitem__(self, index: int | slice) -> bool | Verdicts: ...
-
-    else:
-
-        def __getitem__(self, index: int | slice) -> bool | Verdicts:
-            if isinstance(index, slice):
-                return Verdicts(self._won[index], *(column[index] for column in self._details))
-            return bool(self._won[index])
+    @overload
+    def __getitem__(self, index: int) -> bool: ...
+    @overload
+    def __getitem__(self, index: slice) -> Verdicts: ...
+    def __getitem__(self, index: int | slice) -> bool | Verdicts:
+        if isinstance(index, slice):
+            return Verdicts(self._won[index], *(column[index] for column in self._details))
+        return bool(self._won[index])
 
     def __iter__(self) -> Iterator[bool]:
         return map(bool, self._won)
@@ -89,5 +81,7 @@ class Verdicts(Sequence[bool]):
         return f"<Verdicts: {self.wins:,} of {len(self):,} won>"
 
 
-def spell_verdicts(won: bytes) -> bytes:
-    return won.replace(b"\0", b"PIERDE\n").replace(b"\1", b"GANA\n")
+def as_verdicts(outcomes: Outcomes, details: bool) -> Verdicts:
+    if details:
+        return Verdicts(outcomes.won, outcomes.suits, outcomes.placed, outcomes.passes)
+    return Verdicts(outcomes.won)

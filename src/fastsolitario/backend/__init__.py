@@ -15,7 +15,11 @@ if TYPE_CHECKING:
 
 
 def backends() -> list[str]:
-    """The names of the backends that run here, best first."""
+    """Returns the names of the backends that run here, best first.
+
+    >>> backends()[-1]
+    'python'
+    """
     return [*_compiled()[0], "python"]
 
 

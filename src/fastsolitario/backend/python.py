@@ -4,19 +4,16 @@ It plays with real piles, as the rules read. The kernel uses another method
 altogether, so the two are a real check on each other.
 """
 
-from __future__ import annotations
-
 import re
 from array import array
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
 from operator import add
 
-from ..cards import DECK, RANKS, SUIT_COUNTS, SUITS, is_whole, split
-from ..deals import spell_deals as spell_deals
-from ..syntax import LONGEST_DEAL, blanked, measure
-from ..verdicts import WORDS
-from ..verdicts import spell_verdicts as spell_verdicts
-from .interface import Columns, Extent, Text
+from ..game.cards import DECK, RANKS, SUIT_COUNTS, SUITS, is_whole
+from ..game.notation import LONGEST_DEAL, WORDS, blanked, measure, spell_deal
+from ..game.notation import spell_verdicts as spell_verdicts
+from ..hints import Bytes
+from .results import Decks, Extent, Histogram, Outcomes
 
 instructions = "Python"
 chunk_size = 1 << 15
@@ -56,49 +53,48 @@ def play_piles(deck: bytes) -> tuple[int, int]:
     return len(deck) - len(hand), passes
 
 
-def judge(text: Text) -> tuple[Extent, Columns]:
+def judge(text: Bytes, details: bool) -> tuple[Extent, Outcomes]:
     extent, decks = _scan(bytes(text))
-    return extent, _outcomes(decks)
+    return extent, _outcomes(decks, details)
 
 
-def read(text: Text) -> tuple[Extent, Columns]:
+def read(text: Bytes) -> tuple[Extent, Decks]:
     extent, decks = _scan(bytes(text))
-    return extent, _columns(decks)
+    return extent, Decks.of(decks)
 
 
-def play(cards: Text, suits: Text) -> Columns:
-    decks = []
-    for deck, count in zip(split(bytes(cards), bytes(suits)), suits, strict=True):
-        if len(deck) != RANKS * count or not is_whole(deck):
-            break
-        decks.append(deck)
-    return _outcomes(decks)
+def play(decks: Decks, details: bool) -> Outcomes:
+    return _outcomes(list(takewhile(is_whole, decks)), details)
 
 
-def spell_details(outcomes: Columns, first: int, ending: bytes) -> bytes:
+def spell_details(outcomes: Outcomes, first: int, ending: bytes) -> bytes:
+    rows = zip(outcomes.won, outcomes.suits, outcomes.placed, outcomes.passes, strict=True)
     return b"".join(
         f"{deal},{suits},{WORDS[won]},{placed},{passes}".encode() + ending
-        for deal, (won, suits, placed, passes) in enumerate(zip(*outcomes, strict=True), first)
+        for deal, (won, suits, placed, passes) in enumerate(rows, first)
     )
 
 
-def shuffle(seed: int, first: int, count: int, fewest: int, most: int) -> Columns:
+def spell_deals(decks: Decks) -> bytes:
+    return b"".join(map(spell_deal, decks))
+
+
+def shuffle(seed: int, first: int, count: int, fewest: int, most: int) -> Decks:
     key = _mix(seed + _GAMMA)
     states = (_mix(key + number * _GAMMA) for number in range(first, first + count))
-    return _columns([_shuffle_one(state, fewest, most) for state in states])
+    return Decks.of([_shuffle_one(state, fewest, most) for state in states])
 
 
-def select(cards: bytes, suits: bytes, won: bytes, wanted: bool) -> Columns:
-    decks = zip(split(cards, suits), won, strict=True)
-    return _columns([deck for deck, verdict in decks if verdict == wanted])
+def select(decks: Decks, won: bytes, wanted: bool) -> Decks:
+    return Decks.of([deck for deck, verdict in zip(decks, won, strict=True) if verdict == wanted])
 
 
-def tally(suits: bytes, placed: bytes, passes: bytes) -> bytes:
-    counts = array("Q", [0]) * (len(SUITS) * 128)
-    for count, cards, rounds in zip(suits, placed, passes, strict=True):
-        counts[128 * (count - 1) + cards] += 1
-        counts[128 * (count - 1) + 64 + rounds] += 1
-    return counts.tobytes()
+def tally(outcomes: Outcomes) -> Histogram:
+    counts, bins = array("Q", bytes(Histogram.SIZE)), Histogram.BINS
+    for suits, placed, passes in zip(outcomes.suits, outcomes.placed, outcomes.passes, strict=True):
+        counts[2 * bins * (suits - 1) + placed] += 1
+        counts[2 * bins * (suits - 1) + bins + passes] += 1
+    return Histogram(counts.tobytes())
 
 
 def read_answers(text: bytes) -> bytes:
@@ -146,16 +142,12 @@ def _scan(text: bytes) -> tuple[Extent, list[bytes]]:
             break
         decks.append(deck)
         at = deal.end()
-    return (len(decks), at, *measure(text[:at])), decks
+    return Extent(len(decks), at, *measure(text[:at])), decks
 
 
-def _columns(decks: list[bytes]) -> Columns:
-    return b"".join(decks), bytes(len(deck) // RANKS for deck in decks)
-
-
-def _outcomes(decks: list[bytes]) -> Columns:
+def _outcomes(decks: list[bytes], details: bool) -> Outcomes:
     rows = bytearray()
     for deck in decks:
         placed, passes = play_piles(deck)
         rows.extend((placed == len(deck), len(deck) // RANKS, placed, passes))
-    return tuple(bytes(rows[column::4]) for column in range(4))
+    return Outcomes(*(bytes(rows[column::4]) for column in range(4 if details else 1)))

@@ -1,14 +1,12 @@
 """The command. Each subcommand is a module here with `configure(parser)` and `run(args)`."""
 
-from __future__ import annotations
-
 import gc
 import sys
 import warnings
 from collections.abc import Sequence
 
-from ..errors import BackendError, InputError, describe
-from .arguments import UsageError, parse
+from ..errors import BackendError, InputError, UsageError, describe
+from .arguments import parse
 from .output import complain, warn
 
 

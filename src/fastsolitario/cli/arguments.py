@@ -1,13 +1,12 @@
 """Finds the command and parses its arguments. Only that command's module is imported."""
 
-from __future__ import annotations
-
 import argparse
 import os
 from collections.abc import Callable, Sequence
 from functools import partial
 from importlib import import_module
 
+from ..errors import UsageError
 from ..version import __version__
 
 COMMANDS = {
@@ -29,10 +28,6 @@ example:
 'fastsolitario COMMAND --help' lists a command's options.
 exit codes: 0 done, 1 bad input, 2 wrong usage or an I/O failure, 130 Ctrl-C"""
 _WITH_VALUE = ("-o", "--output", "-j", "--threads", "--backend", "--scheduler")
-
-
-class UsageError(Exception):
-    """Arguments that parse, but cannot be carried out."""
 
 
 def parse(argv: Sequence[str]) -> argparse.Namespace:

@@ -4,19 +4,18 @@ example:
   fastsolitario check exam.in submissions/*.out --csv > marks.csv
 """
 
-from __future__ import annotations
-
 import shlex
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict, astuple, fields
 from tempfile import SpooledTemporaryFile
 
-from ..checking import Grade, grade
-from ..errors import InputError, MissingExtra, counted, printable
-from ..jobs import Job
-from .arguments import UsageError, add_json
-from .inputs import open_input, read_files, shown
-from .output import csv_field, report, to_json
+from ..engine.tasks import Judge
+from ..errors import InputError, MissingExtra, UsageError, counted, printable
+from ..grading.outputs import Grade, grade
+from ..render.records import csv_field, to_json
+from .arguments import add_json
+from .inputs import as_input, open_reader, shown
+from .output import report
 from .progress import Bar
 
 TRUTH_IN_MEMORY = 1 << 24  # deals; more go to a temporary file
@@ -33,26 +32,22 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     if [args.input, *args.outputs].count("-") > 1:
         raise UsageError("standard input can be read only once")
-    job = Job(args.backend, args.threads)
     grades = []
     code = 0
-    with SpooledTemporaryFile(TRUTH_IN_MEMORY) as truth:
-        with read_files(args, [args.input], job) as files:
-            for _, batches in files:
-                for (won,) in batches:
-                    truth.write(won)
+    with SpooledTemporaryFile(TRUTH_IN_MEMORY) as truth, open_reader(args, Bar(args)) as reader:
+        for outcomes in reader.batches(as_input(args.input), Judge()):
+            truth.write(outcomes.won)
         deals = truth.tell()
-        with Bar(args) as bar:
-            for path in args.outputs:
-                try:
-                    with open_input(path, bar) as output:
-                        grades.append(grade(output, truth, job))
-                except InputError as error:
-                    grades.append(Grade(shown(path), error=error.reason))
-                except (OSError, MissingExtra) as error:
-                    cause = getattr(error, "strerror", None) or str(error)
-                    grades.append(Grade(shown(path), error=cause))
-                    code = 2
+        for path in args.outputs:
+            try:
+                with reader.open(as_input(path)) as output:
+                    grades.append(grade(output, truth, reader.resources))
+            except InputError as error:
+                grades.append(Grade(shown(path), error=error.reason))
+            except (OSError, MissingExtra) as error:
+                cause = getattr(error, "strerror", None) or str(error)
+                grades.append(Grade(shown(path), error=cause))
+                code = 2
     path = f"./{args.input}" if args.input.startswith("-") and args.input[1:] else args.input
     for result in grades:
         if result.first_wrong_deal:
@@ -63,16 +58,10 @@ def run(args: Namespace) -> int:
         report(to_json({"deals": deals, "outputs": [asdict(result) for result in grades]}))
     elif args.csv:
         rows = [[field.name for field in fields(Grade)], *map(astuple, grades)]
-        report("\n".join(",".join(map(_cell, row)) for row in rows))
+        report("\n".join(",".join(map(csv_field, row)) for row in rows))
     else:
         report("\n".join(printable(line) for result in grades for line in _lines(result, deals)))
     return code or int(not all(result.accepted for result in grades))
-
-
-def _cell(value: object) -> str:
-    if isinstance(value, bool):
-        return str(value).lower()
-    return "" if value is None else csv_field(str(value))
 
 
 def _lines(result: Grade, deals: int) -> list[str]:

@@ -5,19 +5,20 @@ examples:
   fastsolitario explain deals.txt --deal 1234 --extract > one.in
 """
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
+from itertools import islice
 
-from ..cards import NAMES, RANKS
-from ..deals import Deals
-from ..errors import counted
-from ..jobs import Find
-from ..verdicts import WORDS
-from .arguments import UsageError, add_json, at_least
-from .inputs import read_files, shown
-from .output import say, show, to_json, write_stdout
+from ..engine.tasks import ListDecks
+from ..errors import UsageError, counted
+from ..explaining import explain
+from ..game.cards import NAMES, RANKS
+from ..game.notation import WORDS, spell_deal
+from ..render.records import to_json
+from .arguments import add_json, at_least
+from .inputs import as_input, open_reader, shown
+from .output import say, show, write_stdout
+from .progress import Bar
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -33,12 +34,9 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     found = _find(args)
     if args.extract:
-        write_stdout(found.to_text().encode())
+        write_stdout(spell_deal(found) + b"0\n")
         return 0
-
-    from ..explaining import explain
-
-    game = explain(found[0], backend=args.backend)
+    game = explain(found, backend=args.backend)
     suits = len(game.cards) // RANKS
     if not args.json:
         show(f"Deal {args.deal} of {shown(args.file)}: {counted(suits, 'suit')}", game)
@@ -62,15 +60,13 @@ def run(args: Namespace) -> int:
     return 0
 
 
-def _find(args: Namespace) -> Deals:
+def _find(args: Namespace) -> bytes:
     before = 0
-    with read_files(args, [args.file], Find(args.backend, args.threads, args.deal)) as files:
-        for _, batches in files:
-            for columns in batches:
-                index, count = args.deal - 1 - before, len(columns[-1])
-                if index < count:
-                    return Deals(*columns)[index : index + 1]
-                before += count
+    with open_reader(args, Bar(args)) as reader:
+        for decks in reader.batches(as_input(args.file), ListDecks()):
+            if args.deal <= before + len(decks):
+                return next(islice(decks, args.deal - 1 - before, None))
+            before += len(decks)
     raise UsageError(f"{shown(args.file)} has {counted(before, 'deal')}, so no deal {args.deal}")
 
 

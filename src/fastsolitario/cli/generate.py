@@ -6,15 +6,13 @@ examples:
   fastsolitario generate 200 --traps -o tricky.in
 """
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Generator
 from contextlib import closing
 
-from ..cards import RANKS
-from ..generating import SEEDS, Recipe, batches, parse_suits
-from ..jobs import Job
+from ..backend.results import Decks
+from ..engine.resources import Resources
+from ..generating.seeded import SEEDS, Recipe, batches, parse_suits
 from .arguments import add_output, at_least
 from .output import open_output
 from .progress import Bar
@@ -36,25 +34,27 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    job = Job(args.backend, args.threads)
+    n, resources = args.n, Resources(args.backend, args.threads)
     recipe = Recipe(args.suits, args.seed, args.only and args.only == "gana")
-    made = _traps(args.n, recipe, job) if args.traps else batches(args.n, recipe, job, spell=True)
+    made = _traps(n, recipe, resources) if args.traps else batches(n, recipe, resources, spell=True)
     done = 0
     with open_output(args.output) as write, Bar(args, "deals", streams=True) as bar, closing(made):
-        for _, suits, text in made:
+        for decks, text in made:
             write(text)
-            done += len(suits)
-            bar.update(done, args.n)
+            done += len(decks)
+            bar.update("", done, n)
         write(b"0\n")
     return 0
 
 
-def _traps(n: int, recipe: Recipe, job: Job) -> Generator[tuple[bytes, ...], None, None]:
-    from ..traps import traps
+def _traps(
+    n: int, recipe: Recipe, resources: Resources
+) -> Generator[tuple[Decks, bytes], None, None]:
+    from ..generating.traps import traps
 
-    for _, deck in zip(range(n), traps(recipe, job.backend), strict=False):
-        suits = bytes([len(deck) // RANKS])
-        yield deck, suits, job.backend.spell_deals(deck, suits)
+    for _, deck in zip(range(n), traps(recipe, resources.backend), strict=False):
+        decks = Decks.of([deck])
+        yield decks, resources.backend.spell_deals(decks)
 
 
 def _suits(text: str) -> range:

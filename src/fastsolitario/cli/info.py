@@ -1,14 +1,13 @@
 """Shows the version, the backend in use, those available, and the threads."""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 
 from ..backend import backends, resolve
-from ..jobs import Job
+from ..engine.resources import Resources
+from ..render.records import to_json
 from ..version import __version__
 from .arguments import add_json
-from .output import say, to_json
+from .output import say
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -16,13 +15,13 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    job = Job(args.backend, args.threads)
+    resources = Resources(args.backend, args.threads)
     info = {
         "version": __version__,
         "backend": resolve(args.backend),
-        "instructions": job.backend.instructions,
+        "instructions": resources.backend.instructions,
         "backends": backends(),
-        "threads": job.threads,
+        "threads": resources.threads,
     }
     if args.json:
         say(to_json(info))

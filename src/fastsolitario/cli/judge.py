@@ -4,14 +4,15 @@ example:
   fastsolitario judge deals.txt.gz -o verdicts.txt
 """
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
+from contextlib import closing
 
-from ..jobs import Job
+from ..engine.tasks import Judge
+from ..render.records import csv_field
 from .arguments import add_files, add_output, add_scheduler
-from .inputs import read_files
-from .output import csv_field, open_output
+from .inputs import as_input, open_reader
+from .output import open_output
+from .progress import Bar
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -25,12 +26,13 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    job = Job(args.backend, args.threads, args.details)
     several = len(args.files) > 1
     with (
         open_output(args.output, args.files) as write,
-        read_files(args, args.files, job, streams=True) as files,
+        open_reader(args, Bar(args, streams=True)) as reader,
+        closing(reader.files(map(as_input, args.files), Judge(args.details))) as files,
     ):
+        backend = reader.resources.backend
         if args.details:
             write(b"deal,suits,verdict,placed,passes" + (b",file\n" if several else b"\n"))
         for name, batches in files:
@@ -38,8 +40,8 @@ def run(args: Namespace) -> int:
             deal = 1
             for outcomes in batches:
                 if args.details:
-                    write(job.backend.spell_details(outcomes, deal, ending))
+                    write(backend.spell_details(outcomes, deal, ending))
                 else:
-                    write(job.backend.spell_verdicts(outcomes[0]))
-                deal += len(outcomes[0])
+                    write(backend.spell_verdicts(outcomes.won))
+                deal += len(outcomes)
     return 0

@@ -4,17 +4,17 @@ example:
   fastsolitario odds --suits 3 --json
 """
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
+from functools import partial
 from math import factorial
 
-from ..cards import RANKS, SUIT_COUNTS
 from ..counting import count_wins
+from ..engine.resources import Resources
 from ..errors import counted
-from ..jobs import Job
+from ..game.cards import RANKS, SUIT_COUNTS
+from ..render.records import to_json
 from .arguments import add_json
-from .output import say, to_json
+from .output import say
 from .progress import Bar
 
 ROW = "{:>5}  {:>15}  {:>50}"
@@ -28,11 +28,12 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    job = Job(args.backend, args.threads)
+    resources = Resources(args.backend, args.threads)
     rows: list[dict[str, object]] = []
     for suits in [args.suits] if args.suits else SUIT_COUNTS:
-        with Bar(args, "share", label=counted(suits, "suit")) as bar:
-            wins, deals = count_wins(suits, job, bar.update), factorial(RANKS * suits)
+        with Bar(args, "share") as bar:
+            wins = count_wins(suits, resources, partial(bar.update, counted(suits, "suit")))
+        deals = factorial(RANKS * suits)
         if not args.json:
             if not rows:
                 say(ROW.format("suits", "probability", "winning deals / all deals"))

@@ -11,8 +11,7 @@ from argparse import Namespace
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
-from ..errors import printable
-from .arguments import UsageError
+from ..errors import UsageError, printable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -63,20 +62,6 @@ def show(title: str, renderable: RenderableType) -> None:
         console.print(printable(title), style="bold")
         console.print(renderable)
     say("\n".join(line.rstrip() for line in capture.get().splitlines()))
-
-
-def to_json(value: object) -> str:
-    import json
-
-    return json.dumps(value, indent=2)
-
-
-def csv_field(text: str) -> str:
-    """The text as a CSV field that neither a terminal nor a spreadsheet will act on."""
-    text = printable(text)
-    if text.lstrip().startswith(("=", "+", "-", "@")):
-        text = f"'{text}"
-    return '"{}"'.format(text.replace('"', '""')) if set(text) & set('",;') else text
 
 
 @contextmanager

@@ -18,25 +18,23 @@ DELAY = 0.5  # seconds
 class Bar:
     """Call `update` as the work goes on. With `streams`, results are written meanwhile."""
 
-    def __init__(
-        self, args: Namespace, unit: str = "bytes", streams: bool = False, label: str = ""
-    ) -> None:
+    def __init__(self, args: Namespace, unit: str = "bytes", streams: bool = False) -> None:
         # Results that scroll past on the terminal would tear the bar, and show progress anyway.
         torn = streams and not getattr(args, "output", None) and _is_terminal(sys.stdout)
         self.enabled = not args.quiet and _is_terminal(sys.stderr) and not torn
-        self.label = label
         self._unit = unit
         self._due = time.monotonic() + DELAY
         self._shown: Progress | None = None
 
-    def update(self, done: int, total: int | None) -> None:
+    def update(self, label: str, done: int, size: int) -> None:
+        total = size or None
         if self._shown is None:
             if not self.enabled or time.monotonic() < self._due:
                 return
             self._shown = self._make()
             self._shown.add_task("", completed=done, total=total)
             self._shown.start()
-        label = printable(self.label)[-24:]
+        label = printable(label)[-24:]
         self._shown.update(self._shown.task_ids[0], completed=done, total=total, description=label)
 
     def clear(self) -> None:

@@ -4,15 +4,15 @@ example:
   fastsolitario generate 1000000 --suits 1-4 | fastsolitario stats --plot stats.png
 """
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 
-from ..tallying import Tally, summarise
+from ..judging.tallying import summarise
+from ..render.charts import image_format, plot, tabulate
+from ..render.records import to_json
 from .arguments import add_files, add_json, add_scheduler
-from .charts import image_format, plot, tabulate
-from .inputs import read_files
-from .output import open_output, say, to_json
+from .inputs import as_input, open_reader
+from .output import open_output, say
+from .progress import Bar
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -35,5 +35,5 @@ def run(args: Namespace) -> int:
 
 
 def _summary(args: Namespace) -> dict[str, object]:
-    with read_files(args, args.files, Tally(args.backend, args.threads)) as files:
-        return summarise(tally for _, tallies in files for tally in tallies)
+    with open_reader(args, Bar(args)) as reader:
+        return summarise(reader, map(as_input, args.files))

@@ -5,15 +5,13 @@ examples:
   fastsolitario validate --kattis < secret.in
 """
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 from contextlib import closing
 
 from ..errors import InputError, counted, describe, printable
-from ..validating import validate
+from ..judging.validating import find_faults
 from .arguments import add_files, at_least
-from .inputs import open_input
+from .inputs import as_input, open_reader, shown
 from .output import complain, report
 from .progress import Bar
 
@@ -48,8 +46,8 @@ def run(args: Namespace) -> int:
 
 def _list_faults(args: Namespace, path: str) -> int:
     deals = faults = 0
-    with Bar(args) as bar, open_input(path, bar) as source:
-        found = validate(source, args.backend, args.threads, args.canonical or args.kattis)
+    with open_reader(args, bar := Bar(args)) as reader:
+        found = find_faults(reader, as_input(path), args.canonical or args.kattis)
         with closing(found):
             for event in found:
                 if not isinstance(event, InputError):
@@ -64,5 +62,5 @@ def _list_faults(args: Namespace, path: str) -> int:
     else:
         stopped = " (stopped at --max-errors)" if faults == args.max_errors else ""
         summary = f"invalid, {counted(faults, 'fault')}{stopped}"
-    report(f"{printable(source.name)}: {summary}")
+    report(f"{printable(shown(path))}: {summary}")
     return 1 if faults else 0

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable
 from fractions import Fraction
 from math import factorial
 from typing import TYPE_CHECKING, cast
 
 from ..backend import resolve
-from ..cards import RANKS, SUIT_COUNTS
+from ..engine.resources import Resources
 from ..errors import BackendError
-from ..jobs import Job
+from ..game.cards import RANKS, SUIT_COUNTS
+from ..hints import Progress
 from . import layers, recursion
 
 if TYPE_CHECKING:
@@ -21,23 +21,30 @@ MOST_CARDS_IN_PYTHON = 2 * RANKS
 
 
 def odds(suits: int, *, threads: int | None = None, backend: str | None = None) -> Fraction:
-    """The exact chance that a shuffled deal of this many suits wins."""
+    """Returns the exact chance that a shuffled deal of 1 to 4 `suits` wins.
+
+    The keywords are those of `judge_file`. Raises `MemoryError` if the count would not fit, and
+    `ValueError` for more than two suits on the Python backend.
+
+    >>> odds(1)
+    Fraction(4729, 120960)
+    """
     suits = operator.index(suits)
-    return Fraction(count_wins(suits, Job(backend, threads)), factorial(RANKS * suits))
+    return Fraction(count_wins(suits, Resources(backend, threads)), factorial(RANKS * suits))
 
 
 def count_wins(
     suits: int,
-    job: Job,
-    on_progress: Callable[[int, int], None] = lambda done, total: None,
+    resources: Resources,
+    on_progress: Progress = lambda done, total: None,
     ranks: int = RANKS,
 ) -> int:
     """How many of the (suits * ranks)! orders of the deck win."""
     if suits not in SUIT_COUNTS:
         raise ValueError(f"suits must be from 1 to 4, not {suits}")
-    if resolve(job.backend_name) != "python":
-        backend = cast("CompiledBackend", job.backend)
-        return layers.count_wins(suits, ranks, backend, job.threads, on_progress)
+    if resolve(resources.backend_name) != "python":
+        backend = cast("CompiledBackend", resources.backend)
+        return layers.count_wins(suits, ranks, backend, resources.threads, on_progress)
     if suits * ranks > MOST_CARDS_IN_PYTHON:
         raise BackendError(f"the odds of {suits} suits need a compiled backend, not 'python'")
     return recursion.count_wins(suits, ranks)

@@ -16,8 +16,9 @@ from itertools import pairwise, product
 from math import comb, factorial
 from typing import TYPE_CHECKING
 
-from ..machine import usable_memory
-from ..parallel import thread_map
+from ..hints import Progress
+from ..system.machine import usable_memory
+from ..system.threads import thread_map
 
 if TYPE_CHECKING:
     from ..backend.interface import CompiledBackend
@@ -29,7 +30,7 @@ TASK_CELLS = 1 << 20  # some milliseconds of work, so that Ctrl-C is seen soon
 Share = tuple[int, ...]
 
 
-class Table:
+class Counts:
     """A row is each share's lowest digit, then each one's next digit..., then a cell of 0."""
 
     def __init__(self, remaining: int, known: int, shares: Iterable[Share] = ()) -> None:
@@ -65,7 +66,7 @@ def count_wins(
     ranks: int,
     backend: CompiledBackend,
     threads: int,
-    on_progress: Callable[[int, int], None],
+    on_progress: Progress,
 ) -> int:
     layers = _plan(suits, ranks)
     _allocate(layers)
@@ -86,7 +87,7 @@ def count_wins(
     )
 
 
-def _plan(suits: int, ranks: int) -> list[list[Table]]:
+def _plan(suits: int, ranks: int) -> list[list[Counts]]:
     deck = suits * ranks
     shares: list[list[list[Share]]] = [[[] for _ in range(suits)] for _ in range(deck + 1)]
     for known in range(suits):
@@ -94,12 +95,12 @@ def _plan(suits: int, ranks: int) -> list[list[Table]]:
             shares[sum(share)][known].append(share)
     shares[deck][-1].append((ranks,) * suits)
     return [
-        [Table(remaining, known, some) for known, some in enumerate(layer)]
+        [Counts(remaining, known, some) for known, some in enumerate(layer)]
         for remaining, layer in enumerate(shares)
     ]
 
 
-def _allocate(layers: list[list[Table]]) -> None:
+def _allocate(layers: list[list[Counts]]) -> None:
     """Gives each table its cells. Even and odd layers take turns in two halves of the memory."""
     half = max(sum(table.size for table in layer) for layer in layers)
     size = 2 * 8 * half
@@ -121,7 +122,7 @@ def _allocate(layers: list[list[Table]]) -> None:
 
 
 def _tasks(
-    backend: CompiledBackend, table: Table, older: list[Table]
+    backend: CompiledBackend, table: Counts, older: list[Counts]
 ) -> Iterable[Callable[[], int]]:
     same, fewer = older[table.known], older[max(table.known - 1, 0)]
     maps = _maps(table, same, fewer)
@@ -135,7 +136,7 @@ def _tasks(
         yield partial(fill, start, min(start + step, table.head_sets))
 
 
-def _maps(table: Table, same: Table, fewer: Table) -> bytes:
+def _maps(table: Counts, same: Counts, fewer: Counts) -> bytes:
     """What becomes of each share, for each card that may be played next."""
     shares = [(share[0], share[1:]) for share in table.shares]
     # The new head is played.

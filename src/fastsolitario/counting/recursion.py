@@ -1,7 +1,5 @@
 """The count as a plain recursion, for the Python backend. It is quick enough for two suits."""
 
-from __future__ import annotations
-
 from functools import cache
 from math import inf
 

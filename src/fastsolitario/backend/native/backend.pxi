@@ -8,6 +8,8 @@ from libc.string cimport memcmp, memcpy, memmove, memset
 
 from .lanes cimport *
 
+from ..results import Decks, Extent, Histogram, Outcomes
+
 cdef enum:
     SUITS = 4
     RANKS = 10

@@ -159,7 +159,7 @@ cdef bytearray open_table(Table *table, Py_ssize_t capacity, bint for_cards):
     return memory
 
 
-cdef tuple outcomes(Table *table):
+cdef outcomes(Table *table, bint details):
     cdef Py_ssize_t i, deals = table.deals
     cdef bytearray memory = bytearray(deals)
     cdef uint8_t *won = memory
@@ -167,4 +167,6 @@ cdef tuple outcomes(Table *table):
     cdef const uint8_t *placed = table.placed
     for i in range(deals):
         won[i] = placed[i] == <uint8_t>(RANKS * suits[i])
-    return won[:deals], suits[:deals], placed[:deals], table.passes[:deals]
+    if not details:
+        return Outcomes(won[:deals])
+    return Outcomes(won[:deals], suits[:deals], placed[:deals], table.passes[:deals])

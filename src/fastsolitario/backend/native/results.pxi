@@ -5,7 +5,8 @@ cdef enum:
     NOT_A_VERDICT = 2
 
 
-def tally(const uint8_t[::1] suits, const uint8_t[::1] placed, const uint8_t[::1] passes):
+def tally(games):
+    cdef const uint8_t[::1] suits = games.suits, placed = games.placed, passes = games.passes
     cdef uint64_t counts[SUITS][2][BINS]
     cdef Py_ssize_t deal
     memset(counts, 0, sizeof(counts))
@@ -13,7 +14,7 @@ def tally(const uint8_t[::1] suits, const uint8_t[::1] placed, const uint8_t[::1
         for deal in range(suits.shape[0]):
             counts[suits[deal] - 1][0][placed[deal]] += 1
             counts[suits[deal] - 1][1][passes[deal]] += 1
-    return (<char *>counts)[:sizeof(counts)]
+    return Histogram((<char *>counts)[:sizeof(counts)])
 
 
 cdef inline bint is_space(uint8_t byte) noexcept nogil:

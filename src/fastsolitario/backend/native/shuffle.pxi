@@ -52,10 +52,11 @@ def shuffle(uint64_t seed, uint64_t first, Py_ssize_t count, int fewest, int mos
         for deal in range(count):
             suits[deal] = shuffle_one(mix(key + (first + deal) * GAMMA), fewest, most, cards + size)
             size += RANKS * suits[deal]
-    return cards[:size], suits[:count]
+    return Decks(cards[:size], suits[:count])
 
 
-def select(const uint8_t[::1] cards, const uint8_t[::1] suits, const uint8_t[::1] won, bint wanted):
+def select(decks, const uint8_t[::1] won, bint wanted):
+    cdef const uint8_t[::1] cards = decks.cards, suits = decks.suits
     cdef bytearray memory = bytearray(suits.shape[0] + cards.shape[0])
     cdef uint8_t *kept_suits = memory
     cdef uint8_t *kept_cards = kept_suits + suits.shape[0]
@@ -68,4 +69,4 @@ def select(const uint8_t[::1] cards, const uint8_t[::1] suits, const uint8_t[::1
                 kept_suits[kept] = suits[deal]
                 kept += 1
             at += RANKS * suits[deal]
-    return kept_cards[:size], kept_suits[:kept]
+    return Decks(kept_cards[:size], kept_suits[:kept])

@@ -42,9 +42,9 @@ def spell_verdicts(const uint8_t[::1] won):
     return start[:out - start]
 
 
-def spell_details(tuple outcomes, uint64_t first, const uint8_t[::1] ending):
+def spell_details(games, uint64_t first, const uint8_t[::1] ending):
     cdef const uint8_t[::1] won, suits, placed, passes
-    won, suits, placed, passes = outcomes
+    won, suits, placed, passes = games.won, games.suits, games.placed, games.passes
     cdef bytearray memory = bytearray((36 + ending.shape[0]) * won.shape[0] + SLACK)
     cdef char *start = memory
     cdef char *out = start
@@ -60,7 +60,8 @@ def spell_details(tuple outcomes, uint64_t first, const uint8_t[::1] ending):
     return start[:out - start]
 
 
-def spell_deals(const uint8_t[::1] cards, const uint8_t[::1] suits):
+def spell_deals(decks):
+    cdef const uint8_t[::1] cards = decks.cards, suits = decks.suits
     cdef Py_ssize_t deal, size = SUIT_WIDTH * (cards.shape[0] // RANKS) + 2 * suits.shape[0]
     cdef bytes text = PyBytes_FromStringAndSize(NULL, size)
     cdef char *out = text

@@ -59,7 +59,7 @@ cdef const uint8_t *walk(Table *table, const uint8_t *start, const uint8_t *end)
         start = at
 
 
-cdef tuple take(Table *table, const uint8_t[::1] text):
+cdef take(Table *table, const uint8_t[::1] text):
     """Walks the text, and returns the extent of what was taken."""
     cdef const uint8_t *start = &text[0]
     cdef const uint8_t *at
@@ -70,13 +70,13 @@ cdef tuple take(Table *table, const uint8_t[::1] text):
             line = at
             while line[-1] not in b"\r\n":
                 line -= 1
-    return table.deals, at - start, table.lines, at - line
+    return Extent(table.deals, at - start, table.lines, at - line)
 
 
-def judge(const uint8_t[::1] text):
+def judge(const uint8_t[::1] text, bint details):
     cdef Table table
     _memory = open_table(&table, text.shape[0] // SHORTEST_DEAL, for_cards=False)
-    return take(&table, text), outcomes(&table)
+    return take(&table, text), outcomes(&table, details)
 
 
 def read(const uint8_t[::1] text):
@@ -88,10 +88,11 @@ def read(const uint8_t[::1] text):
         for deal in range(table.deals):
             memmove(table.cards + size, table.cards + DECK * deal, DECK)
             size += RANKS * table.suits[deal]
-    return extent, (table.cards[:size], table.suits[:table.deals])
+    return extent, Decks(table.cards[:size], table.suits[:table.deals])
 
 
-def play(const uint8_t[::1] cards, const uint8_t[::1] suits):
+def play(decks, bint details):
+    cdef const uint8_t[::1] cards = decks.cards, suits = decks.suits
     cdef Table table
     cdef const uint8_t *deck = &cards[0]
     cdef const uint8_t *end = deck + cards.shape[0]
@@ -110,4 +111,4 @@ def play(const uint8_t[::1] cards, const uint8_t[::1] suits):
             deck += RANKS * count
             table.deals += 1
         finish_all(&table)
-    return outcomes(&table)
+    return outcomes(&table, details)

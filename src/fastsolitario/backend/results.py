@@ -1,0 +1,105 @@
+"""What backends give back. Many deals travel as columns of bytes, never as an object each."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+
+from ..game.cards import RANKS, SUITS
+from ..hints import Bytes
+
+
+class Record:
+    """Compares and prints by its slots, as a dataclass would. Those are slow to import."""
+
+    __slots__: tuple[str, ...] = ()
+
+    def _fields(self) -> dict[str, object]:
+        return {name: getattr(self, name) for name in self.__slots__}
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, type(self)) and self._fields() == other._fields()
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self._fields()})"
+
+
+class Extent(Record):
+    """A stretch of text: its deals, bytes and line ends, and the bytes after the last line end."""
+
+    __slots__ = ("deals", "last_line", "lines", "size")
+
+    def __init__(self, deals: int = 0, size: int = 0, lines: int = 0, last_line: int = 0) -> None:
+        self.deals, self.size, self.lines, self.last_line = deals, size, lines, last_line
+
+    def __add__(self, after: Extent) -> Extent:
+        last_line = after.last_line + (0 if after.lines else self.last_line)
+        return Extent(
+            self.deals + after.deals, self.size + after.size, self.lines + after.lines, last_line
+        )
+
+
+class Outcomes(Record):
+    """A byte for each deal in each column. Without details, all but `won` are empty."""
+
+    __slots__ = ("passes", "placed", "suits", "won")
+
+    def __init__(
+        self, won: bytes = b"", suits: bytes = b"", placed: bytes = b"", passes: bytes = b""
+    ) -> None:
+        self.won, self.suits, self.placed, self.passes = won, suits, placed, passes
+
+    def __len__(self) -> int:
+        return len(self.won)
+
+    @staticmethod
+    def concatenate(parts: Sequence[Outcomes]) -> Outcomes:
+        rows = [(part.won, part.suits, part.placed, part.passes) for part in parts]
+        return Outcomes(*map(b"".join, zip(*rows, strict=True)))
+
+
+class Decks(Record):
+    """The card codes of many deals, end to end, and the suit count of each."""
+
+    __slots__ = ("cards", "suits")
+
+    def __init__(self, cards: Bytes, suits: bytes) -> None:
+        self.cards, self.suits = cards, suits
+
+    def __len__(self) -> int:
+        return len(self.suits)
+
+    def __iter__(self) -> Iterator[bytes]:
+        cards, start = bytes(self.cards), 0
+        for count in self.suits:
+            yield cards[start : start + RANKS * count]
+            start += RANKS * count
+
+    @staticmethod
+    def of(decks: Sequence[bytes]) -> Decks:
+        return Decks(b"".join(decks), bytes([len(deck) // RANKS for deck in decks]))
+
+    @staticmethod
+    def concatenate(parts: Sequence[Decks]) -> Decks:
+        return Decks(b"".join([p.cards for p in parts]), b"".join([p.suits for p in parts]))
+
+
+class Histogram(Record):
+    """Counts of games, 64 bits each: for each suit count, BINS by cards placed, BINS by passes."""
+
+    __slots__ = ("counts",)
+    BINS = 64
+    SIZE = len(SUITS) * 2 * BINS * 8
+
+    def __init__(self, counts: bytes) -> None:
+        self.counts = counts
+
+    def by_placed_and_passes(self, suits: int) -> tuple[list[int], list[int]]:
+        counts = memoryview(self.counts).cast("Q")[2 * self.BINS * (suits - 1) :]
+        return counts[: self.BINS].tolist(), counts[self.BINS : 2 * self.BINS].tolist()
+
+    @staticmethod
+    def total(parts: Iterable[Histogram]) -> Histogram:
+        # No count overflows into the next, so one long addition adds them all.
+        total = sum(int.from_bytes(part.counts, sys.byteorder) for part in parts)
+        return Histogram(total.to_bytes(Histogram.SIZE, sys.byteorder))

@@ -1,0 +1,65 @@
+"""The executor for this machine: cuts a source into blocks, and scans them on threads."""
+
+from __future__ import annotations
+
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from functools import cache
+
+from ..errors import InputError, InputProblem
+from ..hints import T
+from ..parsing.blocks import Block, Scan
+from ..sources.decoding import Decoded
+from ..sources.files import Source
+from ..system.threads import thread_map
+from .resources import Resources
+from .stitching import stitch
+from .tasks import Task
+
+RANGE_CHUNKS = 8  # chunks that a thread reads from a file in one task
+STREAM_THREADS = 8  # one reader cannot feed more, and each holds its blocks in memory
+VERIFY_LIMIT = 1 << 24
+
+
+def read(
+    source: Source, task: Task[T], resources: Resources
+) -> Generator[T | InputProblem, None, None]:
+    """The task's results for every deal, and the problems that its parser yields, in order."""
+    size = resources.chunk_size
+    text = Decoded(source, size, task.parser.decodes)
+    parser = task.new_parser(resources, source.name, source.is_terminal)
+    by_range = text.is_plain and source.size > size
+    blocks = _ranges(source, size) if by_range else map(Block.holding, text.chunks)
+    threads = resources.threads if by_range else min(resources.threads, STREAM_THREADS)
+    if text.is_plain and not source.size:
+        threads = max(threads - 1, 1)  # whatever writes to a pipe needs a CPU as well
+    _keep_heap()
+
+    def is_small(block: Block) -> bool:
+        return block.stop - block.start <= size // 64
+
+    def scan(block: Block) -> tuple[Block, Scan[T] | None]:
+        return block, None if is_small(block) else task.scan_block(resources, block)
+
+    with closing(thread_map(scan, blocks, threads, inline=is_small)) as scanned:
+        try:
+            yield from stitch(parser, scanned, size)
+        except InputError as error:
+            # Damage to an archive often shows first as a bad deal, so look for the true cause:
+            # all through a file that began well, but not without end in a stream or in junk.
+            if error.line:
+                text.verify(None if source.size and parser.done.deals else VERIFY_LIMIT)
+            raise
+    text.verify()
+
+
+def _ranges(source: Source, size: int) -> Iterator[Block]:
+    for start, stop in source.ranges(RANGE_CHUNKS * size):
+        yield Block(source.read_at, start, stop)
+    yield from map(Block.holding, source.stream(size))
+
+
+@cache
+def _keep_heap() -> None:
+    """Once it has freed a large block, glibc keeps its heap between chunks: fewer page faults."""
+    bytes(1 << 22)

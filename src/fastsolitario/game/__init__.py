@@ -1,0 +1,1 @@
+"""The cards, the rules, and how both are written down."""

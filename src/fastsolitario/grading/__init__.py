@@ -1,0 +1,1 @@
+"""Compares other programs with the true verdicts."""

@@ -1,0 +1,41 @@
+"""Names for annotations that cost nothing to import.
+
+`typing` would add a tenth to the command's start-up. So type checkers see the real names, and a
+running program gets stand-ins, which are enough for `typing.get_type_hints`.
+"""
+
+import io
+import os
+from collections.abc import Callable, Iterable
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import IO, SupportsIndex, TypeVar
+    from typing import Any as Any
+    from typing import Final as Final
+    from typing import Generic as Generic
+    from typing import overload as overload
+
+    from _typeshed import ReadableBuffer
+
+    T = TypeVar("T")
+    U = TypeVar("U")
+    Buffer = ReadableBuffer
+    BinaryFile = IO[bytes] | io.IOBase
+else:
+    Any = Final = SupportsIndex = T = U = object
+    Buffer = bytes | bytearray | memoryview
+    BinaryFile = io.IOBase
+
+    class Generic:
+        __class_getitem__ = classmethod(lambda cls, _: cls)
+
+    def overload(function: Callable[..., object]) -> Callable[..., object]:
+        return function
+
+
+Bytes = bytes | memoryview
+Readable = str | bytes | os.PathLike[str] | os.PathLike[bytes] | BinaryFile
+Card = SupportsIndex | tuple[SupportsIndex, str]
+Deal = str | bytes | Iterable[Card]
+Progress = Callable[[int, int], None]  # of the work done and the work in all, or 0 if unknown

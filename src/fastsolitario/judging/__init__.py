@@ -1,0 +1,1 @@
+"""Verdicts, faults and statistics of deals."""

@@ -1,0 +1,154 @@
+"""Reads one deal slowly, to say what is wrong with it.
+
+Backends only stop at what they cannot take. Every message about a deal is
+worded here, from text that does not depend on how the input was cut.
+"""
+
+import re
+from codecs import BOM_UTF8
+from collections.abc import Sequence
+
+from ..errors import QUOTED_BYTES, counted, quote
+from ..game.cards import DECK, NAMES, RANKS, SUIT_COUNTS, SUITS, VALUES
+from ..game.notation import CTRL_Z, LONGEST_DEAL
+from ..hints import Bytes
+from ..sources.compression import detect
+from ..sources.decoding import UTF16_MARKS
+from .tokens import Fault, Tokens
+
+DIGITS = b"0123456789"
+OFFICE_FILE = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+def read_deal(text: Bytes, ended: bool, first: bool = False) -> tuple[bytes, int]:
+    """The cards of the deal that starts the text, and where it ends.
+
+    With no cards, it is the final 0 that ends there; or, at offset 0, the input.
+    """
+    tokens = Tokens(text, ended)
+    token = tokens.next()
+    count_at = tokens.start
+    if tokens.stop > LONGEST_DEAL and not token:
+        raise Fault(0, "expected a deal or the final 0, found more than 64 KiB of blank space")
+    _check_span(tokens, token, count_at)
+    if not token:
+        return b"", 0
+    zeros = token.partition(CTRL_Z)[0]
+    if _number(zeros) == 0:
+        return b"", count_at + len(zeros)
+    suits = _number(token)
+    if suits not in SUIT_COUNTS:
+        hint = _mix_up(token) if first else ""
+        raise Fault(count_at, f"expected a suit count from 1 to 4, found {quote(token)}{hint}")
+
+    cards: list[int] = []
+    offsets: list[int] = []
+    fault = None
+    try:
+        while len(cards) < RANKS * suits:
+            card, offset = _read_card(tokens, count_at, len(cards), RANKS * suits)
+            cards.append(card)
+            offsets.append(offset)
+    except Fault as error:
+        fault = error
+    if misfit := find_misfit(cards, suits):
+        raise Fault(offsets[misfit[0]], misfit[1])
+    if fault:
+        raise fault
+    return bytes(cards), tokens.stop
+
+
+def find_misfit(cards: Sequence[int], suits: int) -> tuple[int, str] | None:
+    """The index of the first card that a deal of `suits` suits cannot hold, and why.
+
+    `cards` may be only the start of the deal.
+    """
+    letters: list[str] = []
+    for index, card in enumerate(cards):
+        if card in cards[:index]:
+            reason = f"expected each card once, found {NAMES[card]} twice"
+            return index, reason + _missing(cards, suits)
+        letter = SUITS[card // RANKS]
+        if letter not in letters:
+            if len(letters) == suits:
+                return index, (
+                    f"expected only {counted(suits, 'suit')} ({', '.join(letters)}), "
+                    f"found {NAMES[card]}, of another suit"
+                )
+            letters.append(letter)
+    return None
+
+
+def _missing(cards: Sequence[int], suits: int) -> str:
+    held = {card // RANKS for card in cards}
+    if len(cards) != RANKS * suits or len(held) != suits:
+        return ""
+    missing = [NAMES[card] for card in range(DECK) if card // RANKS in held and card not in cards]
+    named = ", ".join(missing[:3]) + (f" and {len(missing) - 3} more" if missing[3:] else "")
+    return f"; {named} {'are' if missing[1:] else 'is'} missing"
+
+
+def _read_card(tokens: Tokens, count_at: int, done: int, size: int) -> tuple[int, int]:
+    def next_token() -> bytes:
+        token = tokens.next()
+        _check_span(tokens, token, count_at)
+        if not token:
+            raise Fault(count_at, f"expected {size} cards, found the end of the input after {done}")
+        return token
+
+    token = next_token()
+    value_at = tokens.start
+    letter = token.lstrip(DIGITS)
+    value = _number(token[: len(token) - len(letter)])
+    if value not in VALUES:
+        hint = {
+            0: f"; the deal has only {done} of its {size} cards",
+            8: "; this deck has no 8 or 9",
+            9: "; this deck has no 8 or 9",
+        }.get(value, "")
+        raise Fault(
+            value_at, f"expected a card value (1 to 7, 10, 11 or 12), found {quote(token)}{hint}"
+        )
+    if not letter:
+        token = letter = next_token()
+    suit = SUITS.encode().find(letter.upper()) if len(letter) == 1 else -1
+    if suit < 0:
+        hint = ""
+        if letter == b"0":
+            hint = "; oros is the letter O"
+        elif letter.isdigit():
+            hint = f"; a suit is missing, or the deal has only {done} of its {size} cards"
+        elif letter in (b"GANA", b"PIERDE"):
+            hint = "; this looks like an output file"
+        elif re.match(rb"[OCEBoceb]\d", letter):
+            hint = "; cards need a space between them"
+        raise Fault(tokens.start, f"expected a suit (O, C, E or B), found {quote(token)}{hint}")
+    return RANKS * suit + VALUES.index(value), value_at
+
+
+def _check_span(tokens: Tokens, token: bytes, count_at: int) -> None:
+    # A long token is wrong whatever follows, and has a better message of its own.
+    if tokens.stop > LONGEST_DEAL and len(token.lstrip(b"0")) <= QUOTED_BYTES:
+        raise Fault(count_at, "expected a deal of at most 64 KiB, found a longer one")
+
+
+def _number(token: bytes) -> int:
+    """The token's value, or -1 if it is no number that this format has a use for."""
+    digits = token.lstrip(b"0")
+    return int(digits or b"0") if token.isdigit() and len(digits) <= 2 else -1
+
+
+def _mix_up(token: bytes) -> str:
+    """What kind of file begins with this token."""
+    if token.startswith(OFFICE_FILE):
+        return "; this looks like a spreadsheet or a zip file: save it as text or CSV"
+    # These two get here when nothing is decoded, or when they were applied twice.
+    if token.startswith((BOM_UTF8, *UTF16_MARKS)):
+        return "; this starts with a byte order mark"
+    if kind := detect(token):
+        return f"; this is compressed with {kind}"
+    if re.fullmatch(rb"\0|\0?(?:[ -~]\0)+", token):
+        return "; this looks like UTF-16 without a byte order mark, or UTF-32: save it as UTF-8"
+    if token.startswith((b"\x89PNG", b"%PDF", b"\xff\xd8")) or re.search(rb"[\0-\x08]", token):
+        return "; this looks like a binary file, not text"
+    return ""

@@ -1,0 +1,70 @@
+"""Reads one deal that a program holds, as text or as cards, and says what is wrong with it."""
+
+import operator
+from collections.abc import Iterable
+
+from ..errors import InputError
+from ..game.cards import DECK, NAMES, RANKS, SUIT_COUNTS, is_whole
+from ..game.notation import blanked, measure
+from ..hints import Any, Deal
+from .faults import find_misfit, read_deal
+from .tokens import Fault, Tokens
+
+_CODES = {name: code for code, name in enumerate(NAMES)}
+
+
+def as_deck(deal: Deal) -> bytes:
+    """The card codes of one deal, checked."""
+    if isinstance(deal, str):
+        return from_text(deal.encode(errors="surrogatepass"))
+    if isinstance(deal, bytes | bytearray) and max(deal, default=0) >= ord("A"):
+        return from_text(bytes(deal))
+    return from_cards(deal, 1)
+
+
+def from_text(text: bytes) -> bytes:
+    """Reads a deck, with or without its suit count."""
+    words = blanked(text).split()
+    prefix = b""
+    if not (len(words) > 1 and words[0].isdigit() and words[1][:1].isdigit()):
+        values = sum(word[:1].isdigit() for word in words)
+        prefix = b"%d " % min(max(round(values / RANKS), 1), len(SUIT_COUNTS))
+    try:
+        deck, end = read_deal(prefix + text, ended=True)
+        if not deck:
+            raise Fault(0, "expected a deal, found 0")
+        tokens = Tokens((prefix + text)[end:], ended=True, limit=len(text))
+        if tokens.next():
+            reason = f"expected one deal, found more after {len(deck)} cards"
+            raise Fault(end + tokens.start, reason)
+    except Fault as fault:
+        lines, last_line = measure(text[: max(fault.offset - len(prefix), 0)])
+        raise InputError(fault.reason, "<text>", lines + 1, last_line + 1, 1) from None
+    return deck
+
+
+def from_cards(cards: Iterable[Any], number: int) -> bytes:
+    """Reads card codes or (value, suit) pairs. An error calls them deal `number`."""
+    deck = bytes([_code(card, number) for card in cards])
+    if is_whole(deck):
+        return deck
+    suits, extra = divmod(len(deck), RANKS)
+    misfit = find_misfit(deck, suits) if suits in SUIT_COUNTS and not extra else None
+    reason = misfit[1] if misfit else f"expected 10, 20, 30 or 40 cards, found {len(deck)}"
+    raise InputError(reason, deal=number)
+
+
+def _code(card: Any, number: int) -> int:
+    if isinstance(card, tuple | list) and len(card) == 2:
+        if (code := _CODES.get(f"{card[0]} {card[1]}".upper())) is not None:
+            return code
+        reason = (
+            f"expected a value (1 to 7, 10, 11 or 12) and a suit (O, C, E or B), found {card!r}"
+        )
+    elif not hasattr(card, "__index__"):
+        raise TypeError(f"expected a card code or a (value, suit) pair, found {card!r}")
+    elif 0 <= (code := operator.index(card)) < DECK:
+        return code
+    else:
+        reason = f"expected a card code from 0 to 39, found {code}"
+    raise InputError(reason, deal=number)

@@ -1,0 +1,1 @@
+"""Turns plain data into text and images. It prints nothing."""

@@ -1,0 +1,72 @@
+"""Draws a statistics summary as text or as an image."""
+
+import io
+import os
+from itertools import zip_longest
+
+from ..errors import MissingExtra, UsageError, counted
+from ..hints import Any
+
+BAR_WIDTH = 18
+HISTOGRAMS = {"placed": "cards placed", "passes": "passes"}
+
+
+def tabulate(summary: dict[str, Any]) -> str:
+    """Plain text: Rich takes longer to import than a million deals take to count."""
+    rows = {**summary["suits"], **({} if len(summary["suits"]) == 1 else {"all": summary})}
+    lines = [f"{'suits':>5} {'deals':>17} {'wins':>16} {'rate':>9}   95% interval"]
+    for name, row in rows.items():
+        rate = f"{row['rate']:>9.3%}   {_interval(row)}" if row["deals"] else f"{'-':>9}"
+        lines.append(f"{name:>5} {row['deals']:>17,} {row['wins']:>16,} {rate}")
+    for suits, row in summary["suits"].items():
+        lines += ["", counted(int(suits), "suit")]
+        sides = zip_longest(*(_bars(row[key], key) for key in HISTOGRAMS), fillvalue="")
+        lines += [f"{left:<40}{right}".rstrip() for left, right in sides]
+    return "\n".join(lines)
+
+
+def _bars(counts: list[int], key: str) -> list[str]:
+    first = next(value for value, count in enumerate(counts) if count)
+    return [f"{key:>6} {'deals':>13}"] + [
+        f"{value:>6} {count:>13,} {'#' * round(BAR_WIDTH * count / max(counts))}"
+        for value, count in enumerate(counts[first:], first)
+    ]
+
+
+def _interval(row: dict[str, Any]) -> str:
+    return "{:.3%} to {:.3%}".format(*row["interval"])
+
+
+def image_format(path: str) -> str:
+    try:
+        from matplotlib.backend_bases import FigureCanvasBase
+    except ImportError:
+        raise MissingExtra.needed_for("--plot", "plot") from None
+    kind = os.path.splitext(path)[1][1:].lower()
+    if kind not in FigureCanvasBase.get_supported_filetypes() or kind == "pgf":  # pgf needs LaTeX
+        raise UsageError(f"{path}: expected an image name ending in .png, .svg, .pdf or the like")
+    return kind
+
+
+def plot(summary: dict[str, Any], kind: str) -> bytes:
+    from matplotlib.figure import Figure
+    from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+    rows = summary["suits"]
+    figure = Figure(figsize=(10, 0.5 + 2.4 * len(rows)), layout="constrained")
+    figure.suptitle(f"Solitario: {counted(summary['deals'], 'deal')}, {summary['wins']:,} won")
+    for place, (suits, row) in enumerate(rows.items()):
+        for side, (key, label) in enumerate(HISTOGRAMS.items()):
+            axes = figure.add_subplot(len(rows), 2, 2 * place + side + 1)
+            bars = axes.bar(range(len(row[key])), [count / row["deals"] for count in row[key]])
+            axes.set(xlabel=label, ylabel="share of deals")
+            axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+            axes.yaxis.set_major_formatter(PercentFormatter(1))
+            axes.spines[["top", "right"]].set_visible(False)
+            if key == "placed":
+                bars[-1].set_color("tab:green")
+                title = f"{counted(int(suits), 'suit')}: {row['rate']:.2%} won ({_interval(row)})"
+                axes.set_title(title, loc="left", fontsize="medium")
+    image = io.BytesIO()
+    figure.savefig(image, format=kind)
+    return image.getvalue()

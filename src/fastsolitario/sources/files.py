@@ -1,0 +1,156 @@
+"""Where bytes come from: memory, a regular file, or a stream."""
+
+import errno
+import io
+import os
+import stat
+from _thread import _local, allocate_lock
+from collections.abc import Iterator
+from contextlib import suppress
+
+from ..hints import Any, Bytes, Progress
+
+# An empty chunk. It says that the next may be long in coming, so no result should wait for it.
+PAUSE = b""
+PATIENCE = 0.005  # seconds of silence before a PAUSE
+PIPE_SIZE = 1 << 20
+
+
+class Source:
+    """`size` bytes that can be read at any offset, from any thread; then a stream of any more."""
+
+    size = 0
+    is_terminal = False
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.on_progress: Progress = lambda done, total: None
+
+    def read_at(self, offset: int, size: int) -> Bytes:
+        """The bytes, which may be overwritten by this thread's next call."""
+        raise NotImplementedError
+
+    def stream(self, size: int) -> Iterator[bytes]:
+        return iter(())
+
+    def ranges(self, size: int) -> Iterator[tuple[int, int]]:
+        for start in range(0, self.size, size):
+            self.on_progress(start, self.size)
+            yield start, min(start + size, self.size)
+
+    def chunks(self, size: int) -> Iterator[bytes]:
+        """Everything, from the start."""
+        for start, stop in self.ranges(size):
+            yield bytes(self.read_at(start, stop - start))
+        yield from self.stream(size)
+
+
+class Memory(Source):
+    def __init__(self, name: str, data: Bytes) -> None:
+        super().__init__(name)
+        self.size = len(data)
+        self._data = data
+        self._lock = allocate_lock()
+
+    def read_at(self, offset: int, size: int) -> Bytes:
+        # Without the GIL, threads must not share a memoryview, nor slices of one.
+        if isinstance(self._data, bytes):
+            return memoryview(self._data)[offset : offset + size]
+        with self._lock:
+            return bytes(self._data[offset : offset + size])
+
+
+class Stream(Source):
+    """Any binary file object. It is never moved, and only the caller's thread touches it."""
+
+    def __init__(self, name: str, file: Any) -> None:
+        super().__init__(name)
+        self.file = file
+        self.is_terminal = _ask(file, "isatty")
+
+    def stream(self, size: int) -> Iterator[bytes]:
+        may_wait = self.is_terminal or not _ask(self.file, "seekable")
+        read = getattr(self.file, "read1", self.file.read) if may_wait else self.file.read
+        if may_wait:
+            _widen_pipe(self.file)
+        offset = self.size
+        while True:
+            if may_wait and (self.is_terminal or not _has_data(self.file, PATIENCE)):
+                yield PAUSE
+            while (chunk := read(size)) is None:  # the file is non-blocking
+                _has_data(self.file, 1)
+            if isinstance(chunk, str):
+                raise TypeError("expected a file opened in binary mode, found one in text mode")
+            if not chunk:
+                return
+            offset += len(chunk)
+            if not self.is_terminal:
+                self.on_progress(offset, self.size)
+            yield chunk
+
+
+class SeekableFile(Stream):
+    """A file from its current position. What is appended meanwhile is read too."""
+
+    def __init__(self, name: str, file: Any, descriptor: int | None = None) -> None:
+        super().__init__(name, file)
+        self._descriptor = descriptor
+        self._lock = allocate_lock()
+        self._thread = _local()
+        self._origin: int = file.tell()
+        end = file.seek(0, os.SEEK_END) if descriptor is None else os.fstat(descriptor).st_size
+        self.size = max(end - self._origin, 0)
+
+    def read_at(self, offset: int, size: int) -> Bytes:
+        if len(getattr(self._thread, "buffer", ())) < size:
+            self._thread.buffer = memoryview(bytearray(size))
+        buffer: memoryview = self._thread.buffer[:size]
+        done = 0
+        while done < size:
+            count = self._read_into(buffer[done:], self._origin + offset + done)
+            if not count:
+                raise OSError(errno.EIO, "the file shrank while it was being read", self.name)
+            done += count
+        return buffer
+
+    def _read_into(self, buffer: memoryview, offset: int) -> int:
+        if self._descriptor is not None and hasattr(os, "preadv"):
+            return os.preadv(self._descriptor, [buffer], offset)
+        with self._lock:
+            self.file.seek(offset)
+            return int(self.file.readinto(buffer))
+
+    def stream(self, size: int) -> Iterator[bytes]:
+        self.file.seek(self._origin + self.size)
+        return super().stream(size)
+
+
+def wrap(file: Any, name: str) -> Source:
+    """The best source for a binary file object."""
+    # Wrappers such as gzip.GzipFile have a descriptor too, but it holds other bytes.
+    raw = file.raw if type(file) is io.BufferedReader else file
+    if type(raw) is io.FileIO and stat.S_ISREG(os.fstat(raw.fileno()).st_mode):
+        return SeekableFile(name, file, raw.fileno())
+    return Stream(name, file)
+
+
+def _ask(file: Any, question: str) -> bool:
+    return hasattr(file, question) and bool(getattr(file, question)())
+
+
+def _has_data(file: Any, timeout: float) -> bool:
+    """Whether a read would return at once. False where that cannot be known, as on Windows."""
+    import select
+
+    try:
+        return bool(select.select([file], [], [], timeout)[0])
+    except (OSError, TypeError, ValueError):
+        return False
+
+
+def _widen_pipe(file: Any) -> None:
+    """On Linux, lets a pipe hold more than 64 KiB, so that its two ends wait less on each other."""
+    with suppress(ImportError, AttributeError, OSError, TypeError, ValueError):
+        import fcntl
+
+        fcntl.fcntl(file, fcntl.F_SETPIPE_SZ, PIPE_SIZE)

@@ -1,0 +1,1 @@
+"""What the operating system provides: CPUs, memory, threads and signals."""
