@@ -52,7 +52,7 @@ package: .venv/built
 
 dev: package .venv/tools
 
-.venv/built: setup.py pyproject.toml $(CYTHON) $(NATIVE)/lanes.h | $(BIN)/python
+.venv/built: setup.py pyproject.toml $(CYTHON) $(wildcard $(NATIVE)/*.h) | $(BIN)/python
 	@echo "Building fastsolitario in .venv" >&2
 	@$(PIP) --editable . >&2
 	@touch $@

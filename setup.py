@@ -13,9 +13,10 @@ NATIVE = "src/fastsolitario/backend/native"
 REQUIRED = os.environ.get("FASTSOLITARIO_REQUIRE_NATIVE", "0") not in ("", "0")
 GNU = sys.platform != "win32"
 
-flags = {"baseline": []}
+UNROLL = "-funroll-loops"
+flags = {"scalar": [], "count": [UNROLL], "baseline": [UNROLL]}
 if GNU and sysconfig.get_platform().endswith("x86_64"):
-    flags["avx2"] = ["-mavx2"]
+    flags["avx2"] = [UNROLL, "-mavx2"]
 
 extensions = cythonize(
     [
@@ -24,7 +25,7 @@ extensions = cythonize(
             [f"{NATIVE}/{name}.pyx"],
             include_dirs=[NATIVE],
             depends=glob(f"{NATIVE}/*.h"),
-            extra_compile_args=["-O3", "-fno-wrapv", "-funroll-loops", *extra] if GNU else [],
+            extra_compile_args=["-O3", "-fno-wrapv", *extra] if GNU else [],
         )
         for name, extra in flags.items()
     ],
@@ -33,6 +34,7 @@ extensions = cythonize(
         "language_level": 3,
         "boundscheck": False,
         "cdivision": True,
+        "auto_pickle": False,
         "freethreading_compatible": True,
     },
 )

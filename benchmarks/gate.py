@@ -28,7 +28,7 @@ from programs import (
     seconds,
 )
 
-from fastsolitario.backend import load
+from fastsolitario.backend.native import scalar as native
 from fastsolitario.system.machine import usable_cpus
 
 RECORDED = HERE / "recorded.json"
@@ -37,8 +37,8 @@ MORE_INSTRUCTIONS = 1.05
 MOST_MEMORY, MORE_MEMORY = 64, 16  # MiB
 # Below a ratio's floor, it fails. Each is about half of what a busy machine gives.
 FLOORS = {
-    "one thread, times scalar.c": {"avx2": 2.5, "baseline": 1.1},
-    "two threads, times scalar.c": {"avx2": 2.5, "baseline": 1.1},
+    "one thread, times scalar.c": {"avx2": 3.2, "baseline": 1.2},
+    "two threads, times scalar.c": {"avx2": 3.6, "baseline": 1.3},
     "pipe, times scalar.c": {"avx2": 1.8, "baseline": 0.9},
     "python backend, times textbook.py": 0.9,
     "start-up, times python -c pass": 0.22,
@@ -49,7 +49,7 @@ FLOORS = {
 def expected_backends():
     """Told by the system, since the product's own choice is what is being checked."""
     cpuinfo = Path("/proc/cpuinfo")
-    has_avx2 = " avx2" in cpuinfo.read_text() if cpuinfo.exists() else load("baseline").runs_avx2()
+    has_avx2 = " avx2" in cpuinfo.read_text() if cpuinfo.exists() else native.runs_avx2()
     return ["avx2", "baseline"] if has_avx2 else ["baseline"]
 
 
@@ -128,7 +128,7 @@ def main():
         sys.exit(f"regression: the wrong backend ran: expected {backends[0]}, found {ran}")
 
     failures = []
-    build = f"{platform.machine()}, {load('baseline').compiler}"
+    build = f"{platform.machine()}, {native.compiler}"
     if not shutil.which("valgrind"):
         print("instructions NOT CHECKED: valgrind is not installed")
     elif build not in recorded["instructions"] and not record:

@@ -98,8 +98,18 @@ def _irregular(text):
     return re.sub(rb"(\d+) ([OCEB])\s", respell, text)
 
 
+def _misleading(text):
+    """Decks of the canonical width that the vector scanner cannot read."""
+    return text.replace(b"3 E", b"03E")
+
+
 SPELLINGS = {
     "crlf": lambda text: text.replace(b"\n", b" \r\n"),
     "one-line": lambda text: text.replace(b"\n", b" "),
+    "lower-case": bytes.lower,
+    "commas": lambda text: text.replace(b" ", b","),
+    "card-a-line": lambda text: re.sub(rb"(?<=[OCEB]) ", b"\n", text),
+    "joined": lambda text: re.sub(rb" (?=[OCEB])", b"", text),
     "irregular": _irregular,
+    "misleading": _misleading,
 }

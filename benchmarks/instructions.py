@@ -10,8 +10,8 @@ from pathlib import Path
 import fastsolitario as fs
 from fastsolitario.backend import load
 
-DEALS = 20_000
-KINDS = ("four", "mixed", "crlf", "irregular")
+DEALS, CALLS = 20_000, 500
+KINDS = ("four", "one", "mixed", "crlf", "commas", "joined", "irregular", "misleading")
 MARKER = "getppid"  # a call that Python never makes by itself: valgrind starts a new count at each
 
 
@@ -49,10 +49,19 @@ def main(name, *paths):
     print(backend.instructions)
     text = Path(paths[0]).read_bytes()
     decks = backend.read(text)[1]
+    deals = fs.generate(DEALS)
+    lines = deals[:CALLS].to_text().splitlines()[1::2]
+    lists, files = list(map(list, deals[:CALLS])), [f"4\n{line}\n0\n" for line in lines]
     work = {
         "kernel": lambda: backend.play(decks, False),
         "scanner and kernel": lambda: backend.judge(text, False)[1],
+        "with details": lambda: backend.judge(text, True)[1],
         "generate": lambda: fs.generate(DEALS, **options),
+        "to_text": lambda: deals.to_text() and deals,
+        "wins, text": lambda: [fs.wins(line, backend=name) for line in lines],
+        "wins, list": lambda: [fs.wins(cards, backend=name) for cards in lists],
+        "judge_text, one deal": lambda: [fs.judge_text(file, backend=name) for file in files],
+        "judge_array, one deal": lambda: [fs.judge_array([row], backend=name) for row in lists],
     }
     for kind, path in zip(KINDS, paths, strict=True):
         work[f"judge_file, {kind}"] = lambda path=path: fs.judge_file(path, **options)

@@ -8,23 +8,51 @@ import atheris
 
 # The compiled code has coverage of its own. Tracing the fallback too would only slow the search.
 with atheris.instrument_imports(include=["fastsolitario.parsing", "fastsolitario.sources"]):
-    from support import COMPILED, canonical, faults, outcome, random_decks
+    from support import COMPILED, SPELLINGS, canonical, faults, outcome, random_decks
 
     from fastsolitario.backend import load, python
+    from fastsolitario.errors import InputError
+    from fastsolitario.parsing.single import as_deck
 
-# The vector scanner takes only a deal that has others around it.
-BEFORE, AFTER = canonical(random_decks(1, sizes=[1]))[:-2], b"1\n1" + b" " * 176
+# The vector scanner takes only a deal that has others around it. These runs put the input in
+# any lane, at the end of a run or inside one.
+RUNS = [
+    [spell(b"\n" + canonical([deck])[:-3]) for deck in random_decks(80, sizes=sizes)]
+    for spell in SPELLINGS.values()
+    for sizes in ([1], [1], [2], [4], [1, 2])
+]
+
+
+def among_others(data, choice):
+    deals = RUNS[choice % len(RUNS)]
+    before, after = 1 + (choice >> 8) % 72, 1 + (choice >> 16) % 8
+    if len(data) > 4 or not data:
+        return b"".join([*deals[:before], b"\n", data, *deals[-after:], b" " * 16])
+    # A few bytes alone are no deal, so they go over part of one.
+    text = b"".join(deals[: before + after]) + b" " * 16
+    at = (choice >> 4) % len(text)
+    return text[:at] + data + text[at + len(data) :]
 
 
 def check_backends(text):
     exact = array("B", text)  # unlike bytes, it has no spare byte to hide an overrun
-    expected = python.judge(text, True), python.read(text), python.read_answers(text)
+    extent, decks = python.read(text)
+    expected = (extent, python.play(decks, True)), (extent, decks), python.read_answers(text)
     for backend in map(load, COMPILED):
         assert (
             backend.judge(exact, True),
             backend.read(exact),
             backend.read_answers(exact),
         ) == expected
+        assert backend.judge(exact, False)[1].won == expected[0][1].won
+
+
+def check_lone_deal(data):
+    try:
+        expected = python.play_one(as_deck(data))
+    except InputError:
+        expected = None
+    assert load(COMPILED[0]).play_one(data) in (expected, None)
 
 
 def check_reader(data, choice):
@@ -38,8 +66,9 @@ def check_reader(data, choice):
 
 
 def check(data):
-    check_backends(BEFORE + data + AFTER)
-    if (choice := zlib.crc32(data)) >> 30 == 0:  # the reader is slow, so it gets one input in four
+    check_backends(among_others(data, choice := zlib.crc32(data)))
+    check_lone_deal(data)
+    if choice >> 30 == 0:  # the reader is slow, so it gets one input in four
         check_backends(data)
         check_reader(data, choice)
 

@@ -3,12 +3,13 @@
 import io
 import itertools
 import random
+import re
 import subprocess
 import sys
 from pathlib import Path
 
 from fastsolitario import InputError
-from fastsolitario.backend.native import baseline  # a missing extension fails every test
+from fastsolitario.backend.native import scalar  # a missing extension fails every test
 from fastsolitario.engine.reader import Reader
 from fastsolitario.engine.resources import Resources
 from fastsolitario.engine.tasks import Judge
@@ -20,7 +21,7 @@ ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "cases"
 SAMPLE = (CASES / "sample.in").read_bytes()
 SAMPLE_OUT = (CASES / "sample.out").read_bytes()
-COMPILED = ["avx2", "baseline"] if baseline.runs_avx2() else ["baseline"]
+COMPILED = ["avx2", "baseline"] if scalar.runs_avx2() else ["baseline"]
 BACKENDS = [*COMPILED, "python"]
 COMMAND = [sys.executable, "-m", "fastsolitario"]
 VALUES = [1, 2, 3, 4, 5, 6, 7, 10, 11, 12]
@@ -70,6 +71,19 @@ def canonical(decks):
         for deck in decks
     )
     return "".join(f"{line}\n" for line in [*lines, "0"]).encode()
+
+
+# Spellings of canonical text that the vector scanner reads.
+SPELLINGS = {
+    "canonical": lambda text: text,
+    "crlf": lambda text: text.replace(b"\n", b" \r\n"),
+    "lower case": bytes.lower,
+    "commas": lambda text: text.replace(b" ", b","),
+    "a card a line": lambda text: re.sub(rb"([OCEB]) ", rb"\1\n", text),
+    "joined": lambda text: re.sub(rb" (?=[OCEB])", b"", text),
+    "joined with tabs": lambda text: re.sub(rb" (?=[OCEB])", b"", text).replace(b" ", b"\t"),
+    "wide gaps": lambda text: text.replace(b"\n", b"    \n"),
+}
 
 
 def respell(decks, rng, oddness):

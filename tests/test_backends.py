@@ -16,7 +16,7 @@ from fastsolitario.system import machine
 
 WITHOUT_EXTENSION = """
 import sys
-sys.modules["fastsolitario.backend.native.baseline"] = None
+sys.modules["fastsolitario.backend.native.scalar"] = None
 from fastsolitario.cli import main
 sys.exit(main())
 """

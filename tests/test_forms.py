@@ -10,6 +10,7 @@ import pytest
 from support import CASES, SAMPLE, SAMPLE_OUT, WIN, canonical, outcome, random_decks, respell, run
 
 import fastsolitario as fs
+from fastsolitario.sources.compression import decompress
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -138,3 +139,9 @@ def test_zstd_names_its_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "backports", None)
     with pytest.raises(ImportError, match=r"\[compression\]"):
         fs.judge_text(zstd.compress(SAMPLE))
+
+
+def test_a_member_for_each_deal_comes_in_large_chunks(kind):
+    data = PACKERS[kind](WIN) * 3000 + PACKERS[kind](b"0\n")
+    chunks = list(decompress(iter([data]), kind, "t", 1 << 20))
+    assert [chunk for chunk in chunks if chunk] == [WIN * 3000 + b"0\n"]

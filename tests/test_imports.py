@@ -66,4 +66,5 @@ def test_judging_imports_nothing_heavy():
     script = "import sys; from fastsolitario.cli import main; main([]); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], input=SAMPLE).decode().split()
     assert "fastsolitario.parsing" in loaded
+    assert not {"argparse", "typing", "dataclasses"} & set(loaded)
     assert not {"numpy", "rich", "distributed", "fsspec", "matplotlib", "isal"} & set(loaded)

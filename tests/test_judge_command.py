@@ -5,6 +5,8 @@ import pytest
 from support import CASES, SAMPLE, SAMPLE_OUT, WIN, run
 
 import fastsolitario as fs
+from fastsolitario import cli
+from fastsolitario.cli import arguments
 
 GOOD, BAD = CASES / "sample.in", CASES / "bad/eight.in"
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files")
@@ -124,3 +126,9 @@ def test_failed_write_leaves_nothing(large, tmp_path):
 
     assert run(large, "-o", tmp_path / "out", preexec_fn=limit).returncode == 2
     assert os.listdir(tmp_path) == []
+
+
+@pytest.mark.parametrize("words", [[], ["judge"], [CASES / "sample.in"], ["judge", CASES, CASES]])
+def test_naming_only_files_means_what_argparse_would_say(words):
+    words = list(map(str, words))
+    assert vars(cli._parse(words)) == vars(arguments.parse(words))

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
 
+from .backend import load
 from .backend.results import Decks
 from .game.cards import DECK, RANKS
-from .game.notation import spell_deal
 from .hints import Any, overload
 
 
@@ -21,7 +21,7 @@ class Deals(Sequence[tuple[int, ...]]):
 
     def to_text(self) -> str:
         """The deals as an input file in canonical form, with its final 0."""
-        return b"".join(map(spell_deal, decks_of(self))).decode() + "0\n"
+        return load().spell_deals(decks_of(self)).decode() + "0\n"
 
     @cached_property
     def _width(self) -> int | None:

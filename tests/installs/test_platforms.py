@@ -72,12 +72,13 @@ def test_aarch64(arm_root, sdist, tmp_path):
     native = "src/fastsolitario/backend/native"
     shell(sys.executable, "setup.py", "--version", cwd=source)  # translates Cython to C
     headers = next(arm_root.glob("usr/include/python3*"))
-    shell(
-        *f"aarch64-linux-gnu-gcc -shared -fPIC -O3 {NO_WARNINGS} -I{native}".split(),
-        *[f"-I{headers}", "-idirafter", headers.parent],
-        *[f"build/cython/{native}/baseline.c", "-o", f"{native}/baseline.so"],
-        cwd=source,
-    )
+    for module in ("scalar", "baseline"):
+        shell(
+            *f"aarch64-linux-gnu-gcc -shared -fPIC -O3 {NO_WARNINGS} -I{native}".split(),
+            *[f"-I{headers}", "-idirafter", headers.parent],
+            *[f"build/cython/{native}/{module}.c", "-o", f"{native}/{module}.so"],
+            cwd=source,
+        )
     shell(
         *[
             sys.executable,
@@ -97,5 +98,5 @@ def test_aarch64(arm_root, sdist, tmp_path):
         return shell(*emulated, *arguments, cwd=tmp_path, PYTHONPATH=str(source / "src")).stdout
 
     assert json.loads(python("-m", "fastsolitario", "info", "--json"))["instructions"] == "NEON"
-    tests = [ROOT / f"tests/test_{name}.py" for name in ("rules", "cross_check", "arrays")]
+    tests = [ROOT / f"tests/test_{name}.py" for name in ("rules", "cross_check", "lanes", "arrays")]
     print(python("-m", "pytest", "-q", "-pno:cacheprovider", "-k", "not python", *tests)[-80:])

@@ -3,15 +3,24 @@
 from __future__ import annotations
 
 import os
-from contextlib import suppress
-from functools import cache
-from importlib import import_module
+import sys
+from functools import cache, partial
 
 from ..errors import BackendError
+from ..hints import TYPE_CHECKING
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from .interface import Backend
+
+COMPILED = ("avx2", "baseline")  # best first
+
+forced: Callable[[], str | None]  # the name in FASTSOLITARIO_BACKEND
+try:
+    from .native.scalar import forced_backend as forced
+except ImportError:  # `_choose` reports it
+    forced = partial(os.environ.get, "FASTSOLITARIO_BACKEND")
 
 
 def backends() -> list[str]:
@@ -20,61 +29,52 @@ def backends() -> list[str]:
     >>> backends()[-1]
     'python'
     """
-    return [*_compiled()[0], "python"]
-
-
-def requested(name: str | None) -> str | None:
-    return name or os.environ.get("FASTSOLITARIO_BACKEND") or None
-
-
-def resolve(name: str | None = None) -> str:
-    """The name of the backend that a request stands for. It never becomes another unawares."""
-    name = requested(name)
-    compiled, trouble = _compiled()
-    if name in (None, "native") and compiled:
-        return next(iter(compiled))
-    if name is None:
-        _warn_once(trouble)
-        return "python"
-    if name not in backends():
-        raise BackendError(
-            f"backend {name!r} is not available here; choose from {', '.join(backends())}"
-            + (f" ({trouble})" if trouble else "")
-        )
-    return name
+    return [*(name for name in COMPILED if not _trouble(name)), "python"]
 
 
 def load(name: str | None = None) -> Backend:
-    name = resolve(name)
-    if name != "python":
-        return _compiled()[0][name]
+    """The backend that is asked for, here or in the environment. It never becomes another."""
+    return _choose(name or forced() or None)
+
+
+def name_of(backend: Backend) -> str:
+    return backend.__name__.rpartition(".")[2]
+
+
+@cache
+def _choose(name: str | None) -> Backend:
+    for compiled in COMPILED:
+        if name in (compiled, "native", None) and not _trouble(compiled):
+            return sys.modules[f"{__name__}.native.{compiled}"]
+    if name not in ("python", None):
+        raise BackendError(
+            f"backend {name!r} is not available here; choose from {', '.join(backends())}"
+            + (f" ({trouble})" if (trouble := _trouble("baseline")) else "")
+        )
+    if name is None:
+        import warnings
+
+        warnings.warn(
+            "using the pure-Python backend, which is hundreds of times slower, because "
+            f"{_trouble('baseline')}. Install a C compiler and the Python headers, then reinstall "
+            "fastsolitario; or set FASTSOLITARIO_BACKEND=python to accept it",
+            RuntimeWarning,
+            stacklevel=2,
+        )
     from . import python
 
     return python
 
 
 @cache
-def _compiled() -> tuple[dict[str, Backend], str]:
-    """The compiled backends that this CPU runs, best first; or why there are none."""
+def _trouble(name: str) -> str:
+    """Imports a compiled backend, or says why that cannot be done."""
     try:
-        baseline = import_module(".native.baseline", __name__)
+        from .native.scalar import runs_avx2
+
+        if name == "avx2" and not runs_avx2():
+            return "this CPU lacks AVX2"
+        __import__(f"{__name__}.native.{name}")
     except ImportError as error:
-        return {}, f"the compiled extension did not load: {error}"
-    found: dict[str, Backend] = {}
-    if baseline.runs_avx2():
-        with suppress(ModuleNotFoundError):  # not every compiler builds it
-            found["avx2"] = import_module(".native.avx2", __name__)
-    return {**found, "baseline": baseline}, ""
-
-
-@cache
-def _warn_once(trouble: str) -> None:
-    import warnings
-
-    warnings.warn(
-        f"using the pure-Python backend, which is hundreds of times slower, because {trouble}. "
-        "Install a C compiler and the Python headers, then reinstall fastsolitario; "
-        "or set FASTSOLITARIO_BACKEND=python to accept it",
-        RuntimeWarning,
-        stacklevel=2,
-    )
+        return f"the compiled extension did not load: {error}"
+    return ""

@@ -3,10 +3,11 @@
 from typing import Protocol
 
 from ..hints import Bytes
-from .results import Decks, Extent, Histogram, Outcomes
+from .results import Decks, Extent, Histogram, Outcome, Outcomes
 
 
 class Backend(Protocol):
+    __name__: str
     instructions: str
     chunk_size: int  # bytes of text in a call: enough to pay for it, and few enough for the cache
 
@@ -22,6 +23,12 @@ class Backend(Protocol):
 
     def play(self, decks: Decks, details: bool) -> Outcomes:
         """Plays up to the first deal that is not legal."""
+
+    def play_one(self, deal: object) -> Outcome | None:
+        """Plays a legal deal that comes as bytes of card codes; for anything else, may give None.
+
+        It also reads text, lists and tuples, where it can do that quicker than `parsing` does.
+        """
 
     def spell_verdicts(self, won: bytes) -> bytes:
         """A GANA or PIERDE line for each."""
@@ -43,10 +50,3 @@ class Backend(Protocol):
 
     def read_answers(self, text: bytes) -> bytes:
         """For each word between ASCII white space: 0 for PIERDE, 1 for GANA, else 2."""
-
-
-class CompiledBackend(Backend, Protocol):
-    def fill_table(
-        self, table: object, same: object, fewer: object, maps: object, start: int, stop: int
-    ) -> None:
-        """Fills part of a table of the exact count: see counting/layers.py."""

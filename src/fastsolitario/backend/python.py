@@ -13,7 +13,7 @@ from ..game.cards import DECK, RANKS, SUIT_COUNTS, SUITS, is_whole
 from ..game.notation import LONGEST_DEAL, WORDS, blanked, measure, spell_deal
 from ..game.notation import spell_verdicts as spell_verdicts
 from ..hints import Bytes
-from .results import Decks, Extent, Histogram, Outcomes
+from .results import Decks, Extent, Histogram, Outcome, Outcomes
 
 instructions = "Python"
 chunk_size = 1 << 15
@@ -65,6 +65,17 @@ def read(text: Bytes) -> tuple[Extent, Decks]:
 
 def play(decks: Decks, details: bool) -> Outcomes:
     return _outcomes(list(takewhile(is_whole, decks)), details)
+
+
+def play_one(deal: object) -> Outcome | None:
+    if isinstance(deal, str) and deal.isascii():
+        text = b"%d %s " % (sum(map(deal.upper().count, SUITS)) // RANKS, deal.encode())
+        extent, decks = _scan(text)
+        deal = decks[0] if len(decks) == 1 and text[extent.size :].isspace() else None
+    if not isinstance(deal, bytes) or not is_whole(deal):
+        return None
+    placed, passes = play_piles(deal)
+    return Outcome(placed == len(deal), placed, passes)
 
 
 def spell_details(outcomes: Outcomes, first: int, ending: bytes) -> bytes:

@@ -1,19 +1,24 @@
 """The command. Each subcommand is a module here with `configure(parser)` and `run(args)`."""
 
+from __future__ import annotations
+
 import gc
+import os
 import sys
 import warnings
 from collections.abc import Sequence
+from types import SimpleNamespace
 
 from ..errors import BackendError, InputError, UsageError, describe
-from .arguments import parse
+from ..hints import Any
+from .options import COMMANDS
 from .output import complain, warn
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Runs a command and returns its exit code. Every error becomes a message here."""
     try:
-        args = parse(sys.argv[1:] if argv is None else argv)
+        args = _parse(sys.argv[1:] if argv is None else argv)
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: warn(args, message)
             return int(args.run(args))
@@ -31,6 +36,18 @@ def main(argv: Sequence[str] | None = None) -> int:
     except MemoryError as error:
         complain(str(error) or "out of memory")
     return 2
+
+
+def _parse(argv: Sequence[str]) -> Any:
+    """A call that only names files does without argparse, which would be a fifth of its time."""
+    files = list(argv[1:] if argv and argv[0] == "judge" else argv)
+    if all(word[:1] != "-" and word not in COMMANDS and os.path.lexists(word) for word in files):
+        from . import judge
+
+        return SimpleNamespace(run=judge.run, files=files or ["-"], **judge.DEFAULTS)
+    from .arguments import parse
+
+    return parse(argv)
 
 
 def start() -> int:

@@ -2,23 +2,14 @@
 
 import argparse
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from importlib import import_module
 
 from ..errors import UsageError
 from ..version import __version__
+from .options import COMMANDS, at_least
 
-COMMANDS = {
-    "judge": "print GANA or PIERDE for each deal (the default)",
-    "validate": "list the faults in input files",
-    "check": "grade other programs' outputs",
-    "explain": "show one game, pass by pass",
-    "generate": "write seeded random deals, or deals that break wrong solutions",
-    "stats": "show win rates and distributions",
-    "odds": "count the exact chance of winning",
-    "info": "show the version, the backends and the threads",
-}
 _SUMMARY = "Judges deals of Solitario, a Spanish patience game."
 _EXAMPLE = """\
 example:
@@ -58,39 +49,6 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     if word.isalpha() and word not in COMMANDS and not args.scheduler and not os.path.lexists(word):
         raise UsageError(f"{word}: No such file or directory, nor command (see --help)")
     return args
-
-
-def add_files(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "files", nargs="*", default=["-"], metavar="FILE", help="default: standard input"
-    )
-
-
-def add_output(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("-o", "--output", metavar="OUT", help="replaced only on success")
-
-
-def add_json(parser: argparse._ActionsContainer) -> None:
-    parser.add_argument("--json", action="store_true", help="print JSON")
-
-
-def add_scheduler(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
-
-
-def at_least(lowest: int, highest: int = 2**63 - 1) -> Callable[[str], int]:
-    def convert(text: str) -> int:
-        try:
-            if lowest <= int(text) <= highest:
-                return int(text)
-        except ValueError:
-            pass
-        limit = "up" if highest == 2**63 - 1 else f"to {highest}"
-        raise argparse.ArgumentTypeError(
-            f"expected a whole number from {lowest} {limit}, found {text!r}"
-        )
-
-    return convert
 
 
 def _overview() -> argparse.ArgumentParser:

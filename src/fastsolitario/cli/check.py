@@ -13,8 +13,8 @@ from ..engine.tasks import Judge
 from ..errors import InputError, MissingExtra, UsageError, counted, printable
 from ..grading.outputs import Grade, grade
 from ..render.records import csv_field, to_json
-from .arguments import add_json
 from .inputs import as_input, open_reader, shown
+from .options import add_json
 from .output import report
 from .progress import Bar
 

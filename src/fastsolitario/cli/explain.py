@@ -15,8 +15,8 @@ from ..explaining import explain
 from ..game.cards import NAMES, RANKS
 from ..game.notation import WORDS, spell_deal
 from ..render.records import to_json
-from .arguments import add_json, at_least
 from .inputs import as_input, open_reader, shown
+from .options import add_json, at_least
 from .output import say, show, write_stdout
 from .progress import Bar
 

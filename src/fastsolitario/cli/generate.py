@@ -13,7 +13,7 @@ from contextlib import closing
 from ..backend.results import Decks
 from ..engine.resources import Resources
 from ..generating.seeded import SEEDS, Recipe, batches, parse_suits
-from .arguments import add_output, at_least
+from .options import add_output, at_least
 from .output import open_output
 from .progress import Bar
 

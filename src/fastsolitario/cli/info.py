@@ -2,11 +2,11 @@
 
 from argparse import ArgumentParser, Namespace
 
-from ..backend import backends, resolve
+from ..backend import backends, name_of
 from ..engine.resources import Resources
 from ..render.records import to_json
 from ..version import __version__
-from .arguments import add_json
+from .options import add_json
 from .output import say
 
 
@@ -18,10 +18,10 @@ def run(args: Namespace) -> int:
     resources = Resources(args.backend, args.threads)
     info = {
         "version": __version__,
-        "backend": resolve(args.backend),
+        "backend": name_of(resources.backend),
         "instructions": resources.backend.instructions,
         "backends": backends(),
-        "threads": resources.threads,
+        "threads": resources.threads(),
     }
     if args.json:
         say(to_json(info))

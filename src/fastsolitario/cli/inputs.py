@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import errno
 import sys
-from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
 from ..engine.reader import Reader
 from ..engine.resources import Resources
 from ..errors import InputWarning, UsageError
+from ..hints import TYPE_CHECKING
 from ..sources.inputs import Input
 from .output import warn
 from .progress import Bar
+
+if TYPE_CHECKING:
+    from argparse import Namespace
 
 
 def shown(path: str) -> str:

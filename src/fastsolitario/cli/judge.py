@@ -4,15 +4,26 @@ example:
   fastsolitario judge deals.txt.gz -o verdicts.txt
 """
 
-from argparse import ArgumentParser, Namespace
+from __future__ import annotations
+
 from contextlib import closing
 
 from ..engine.tasks import Judge
+from ..hints import TYPE_CHECKING
 from ..render.records import csv_field
-from .arguments import add_files, add_output, add_scheduler
 from .inputs import as_input, open_reader
+from .options import add_files, add_output, add_scheduler
 from .output import open_output
 from .progress import Bar
+
+if TYPE_CHECKING:
+    from argparse import ArgumentParser, Namespace
+
+# What the options are when none is given.
+DEFAULTS = {
+    **dict.fromkeys(["output", "scheduler", "threads", "backend"]),
+    **dict.fromkeys(["details", "strict", "quiet"], False),
+}
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -13,7 +13,7 @@ from ..engine.resources import Resources
 from ..errors import counted
 from ..game.cards import RANKS, SUIT_COUNTS
 from ..render.records import to_json
-from .arguments import add_json
+from .options import add_json
 from .output import say
 from .progress import Bar
 

@@ -7,14 +7,14 @@ import os
 import stat
 import sys
 import time
-from argparse import Namespace
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 from ..errors import UsageError, printable
+from ..hints import TYPE_CHECKING
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from argparse import Namespace
     from typing import BinaryIO
 
     from rich.console import RenderableType

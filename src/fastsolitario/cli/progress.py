@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import sys
 import time
-from argparse import Namespace
 
 from ..errors import printable
+from ..hints import TYPE_CHECKING
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from argparse import Namespace
+
     from rich.progress import Progress
 
 DELAY = 0.5  # seconds

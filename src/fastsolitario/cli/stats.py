@@ -9,8 +9,8 @@ from argparse import ArgumentParser, Namespace
 from ..judging.tallying import summarise
 from ..render.charts import image_format, plot, tabulate
 from ..render.records import to_json
-from .arguments import add_files, add_json, add_scheduler
 from .inputs import as_input, open_reader
+from .options import add_files, add_json, add_scheduler
 from .output import open_output, say
 from .progress import Bar
 

@@ -10,8 +10,8 @@ from contextlib import closing
 
 from ..errors import InputError, counted, describe, printable
 from ..judging.validating import find_faults
-from .arguments import add_files, at_least
 from .inputs import as_input, open_reader, shown
+from .options import add_files, at_least
 from .output import complain, report
 from .progress import Bar
 

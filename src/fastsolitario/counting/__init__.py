@@ -5,17 +5,13 @@ from __future__ import annotations
 import operator
 from fractions import Fraction
 from math import factorial
-from typing import TYPE_CHECKING, cast
 
-from ..backend import resolve
+from ..backend import name_of
 from ..engine.resources import Resources
 from ..errors import BackendError
 from ..game.cards import RANKS, SUIT_COUNTS
 from ..hints import Progress
-from . import layers, recursion
-
-if TYPE_CHECKING:
-    from ..backend.interface import CompiledBackend
+from . import recursion
 
 MOST_CARDS_IN_PYTHON = 2 * RANKS
 
@@ -42,9 +38,10 @@ def count_wins(
     """How many of the (suits * ranks)! orders of the deck win."""
     if suits not in SUIT_COUNTS:
         raise ValueError(f"suits must be from 1 to 4, not {suits}")
-    if resolve(resources.backend_name) != "python":
-        backend = cast("CompiledBackend", resources.backend)
-        return layers.count_wins(suits, ranks, backend, resources.threads, on_progress)
+    if name_of(resources.backend) != "python":
+        from . import layers
+
+        return layers.count_wins(suits, ranks, resources.threads, on_progress)
     if suits * ranks > MOST_CARDS_IN_PYTHON:
         raise BackendError(f"the odds of {suits} suits need a compiled backend, not 'python'")
     return recursion.count_wins(suits, ranks)

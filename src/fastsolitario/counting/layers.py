@@ -14,16 +14,13 @@ from contextlib import closing, suppress
 from functools import partial
 from itertools import pairwise, product
 from math import comb, factorial
-from typing import TYPE_CHECKING
 
+from ..backend.native.count import fill_table
 from ..hints import Progress
 from ..system.machine import usable_memory
 from ..system.threads import thread_map
 
-if TYPE_CHECKING:
-    from ..backend.interface import CompiledBackend
-
-DIGIT_BITS = 57  # as in count.pxi
+DIGIT_BITS = 57  # as in count.pyx
 TASK_CELLS = 1 << 20  # some milliseconds of work, so that Ctrl-C is seen soon
 
 # The cards left in the suit just played, then in each known head's suit, by index.
@@ -61,19 +58,13 @@ class Counts:
         ] + [self.width - 1]
 
 
-def count_wins(
-    suits: int,
-    ranks: int,
-    backend: CompiledBackend,
-    threads: int,
-    on_progress: Progress,
-) -> int:
+def count_wins(suits: int, ranks: int, threads: Callable[[], int], on_progress: Progress) -> int:
     layers = _plan(suits, ranks)
     _allocate(layers)
     layers[0][0].cells[0] = 1  # with no cards left, the game is won
     done, total = 0, sum(table.size for layer in layers[1:] for table in layer)
     for older, layer in pairwise(layers):
-        tasks = (task for table in layer for task in _tasks(backend, table, older))
+        tasks = (task for table in layer for task in _tasks(table, older))
         with closing(thread_map(lambda task: task(), tasks, threads)) as filled:
             for cells in filled:
                 done += cells
@@ -121,14 +112,12 @@ def _allocate(layers: list[list[Counts]]) -> None:
                 at += table.size
 
 
-def _tasks(
-    backend: CompiledBackend, table: Counts, older: list[Counts]
-) -> Iterable[Callable[[], int]]:
+def _tasks(table: Counts, older: list[Counts]) -> Iterable[Callable[[], int]]:
     same, fewer = older[table.known], older[max(table.known - 1, 0)]
     maps = _maps(table, same, fewer)
 
     def fill(start: int, stop: int) -> int:
-        backend.fill_table(table, same, fewer, memoryview(maps).cast("H"), start, stop)
+        fill_table(table, same, fewer, memoryview(maps).cast("H"), start, stop)
         return (stop - start) * table.cells_per_set
 
     step = TASK_CELLS // table.cells_per_set + 1

@@ -26,14 +26,17 @@ def read(
 ) -> Generator[T | InputProblem, None, None]:
     """The task's results for every deal, and the problems that its parser yields, in order."""
     size = resources.chunk_size
-    text = Decoded(source, size, task.parser.decodes)
     parser = task.new_parser(resources, source.name, source.is_terminal)
+    text = Decoded(source, size, parser.decodes)
     by_range = text.is_plain and source.size > size
     blocks = _ranges(source, size) if by_range else map(Block.holding, text.chunks)
-    threads = resources.threads if by_range else min(resources.threads, STREAM_THREADS)
-    if text.is_plain and not source.size:
-        threads = max(threads - 1, 1)  # whatever writes to a pipe needs a CPU as well
-    _keep_heap()
+
+    def threads() -> int:
+        _keep_heap()
+        if by_range:
+            return resources.threads()
+        is_piped = text.is_plain and not source.size  # then its writer needs a CPU as well
+        return max(min(resources.threads(), STREAM_THREADS) - is_piped, 1)
 
     def is_small(block: Block) -> bool:
         return block.stop - block.start <= size // 64
@@ -41,7 +44,7 @@ def read(
     def scan(block: Block) -> tuple[Block, Scan[T] | None]:
         return block, None if is_small(block) else task.scan_block(resources, block)
 
-    with closing(thread_map(scan, blocks, threads, inline=is_small)) as scanned:
+    with closing(thread_map(scan, blocks, threads, is_small)) as scanned:
         try:
             yield from stitch(parser, scanned, size)
         except InputError as error:

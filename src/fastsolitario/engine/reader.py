@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sys
-import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
 from functools import partial
@@ -12,13 +11,14 @@ from ..errors import InputProblem, InputWarning
 from ..hints import T
 from ..sources.files import Source
 from ..sources.inputs import Input
-from . import local
 from .resources import Resources
-from .tasks import Task
+from .tasks import SHORT, Task
 
 
 def warn_caller(warning: InputWarning) -> None:
     """Warns in the name of the first caller outside this package."""
+    import warnings
+
     level, frame = 1, sys._getframe()
     while frame.f_back and frame.f_globals.get("__name__", "").startswith("fastsolitario."):
         level, frame = level + 1, frame.f_back
@@ -71,6 +71,13 @@ class Reader:
     def events(self, given: Input, task: Task[T]) -> Generator[T | InputProblem, None, None]:
         """The results for one input on this machine, with its problems among them."""
         with self.open(given) as source:
+            if 0 < source.size <= SHORT:
+                result = task.scan_whole(self.resources, source.read_at(0, source.size))
+                if result is not None and not any(source.stream(SHORT)):
+                    yield result
+                    return
+            from . import local
+
             yield from local.read(source, task, self.resources)
 
     @contextmanager

@@ -2,7 +2,7 @@
 
 import operator
 
-from ..backend import load, requested
+from ..backend import forced, load
 from ..hints import Final
 from ..system.machine import usable_cpus
 
@@ -20,11 +20,10 @@ class Resources:
         if threads is not None and operator.index(threads) < 1:
             raise ValueError(f"threads must be at least 1, not {threads}")
         self._threads: Final = threads and int(threads)
-        self.backend_name: Final = requested(backend)
+        self.backend_name: Final = backend or forced()
         self.backend: Final = load(self.backend_name)
         self.chunk_size: Final = chunk_size or self.backend.chunk_size
 
-    @property
     def threads(self) -> int:
-        """The default is read from system files, so small jobs do well not to ask."""
+        """How many to use. The default is read from system files, which takes a while."""
         return min(self._threads or usable_cpus(), MOST_THREADS)

@@ -5,16 +5,19 @@ from __future__ import annotations
 from functools import partial
 
 from ..backend.results import Decks, Extent, Histogram, Outcomes
-from ..hints import Bytes, Generic, T
-from ..parsing.blocks import Block, Scan, scan_block
-from ..parsing.parser import Parser
+from ..hints import TYPE_CHECKING, Bytes, Generic, T
 from .resources import Resources
+
+if TYPE_CHECKING:
+    from ..parsing.blocks import Block, Scan
+    from ..parsing.parser import Parser
+
+SHORT = 1 << 16  # bytes
+USUAL_ENDINGS = (b"\n0\n", b"\n0", b"\r\n0\r\n", b" \n0\n", b" 0", b" 0\n")
 
 
 class Task(Generic[T]):
     """Turns stretches of deals into results of type T."""
-
-    parser: type[Parser[T]] = Parser  # the policy for faults: this one stops at the first
 
     def scan(self, resources: Resources, text: Bytes) -> tuple[Extent, T]:
         """Takes the whole, legal deals that the text starts with. It runs on any thread."""
@@ -24,11 +27,28 @@ class Task(Generic[T]):
         """One result in place of several that follow one another, or of none."""
         raise NotImplementedError
 
-    def scan_block(self, resources: Resources, block: Block) -> Scan[T] | None:
-        return scan_block(block, partial(self.scan, resources), self.merge, resources.chunk_size)
+    def policy(self) -> type[Parser[T]]:
+        """What is done about faults. This parser stops at the first."""
+        from ..parsing.parser import Parser
+
+        return Parser
 
     def new_parser(self, resources: Resources, name: str, is_terminal: bool = False) -> Parser[T]:
-        return self.parser(name, partial(self.scan, resources), is_terminal)
+        return self.policy()(name, partial(self.scan, resources), is_terminal)
+
+    def scan_block(self, resources: Resources, block: Block) -> Scan[T] | None:
+        from ..parsing.blocks import scan_block
+
+        return scan_block(block, partial(self.scan, resources), self.merge, resources.chunk_size)
+
+    def scan_whole(self, resources: Resources, text: Bytes) -> T | None:
+        """The result for a short input that is just deals and a 0, and so needs no parser."""
+        is_short = len(text) <= min(SHORT, resources.chunk_size)
+        if is_short and bytes(text[-5:]).endswith(USUAL_ENDINGS):
+            extent, result = self.scan(resources, text)
+            if extent.deals and bytes(text[extent.size :]) in USUAL_ENDINGS:
+                return result
+        return None
 
 
 class Judge(Task[Outcomes]):

@@ -48,7 +48,7 @@ def generate(
     if seed not in SEEDS:
         raise ValueError(f"seed must be from 0 to 2**64 - 1, not {seed}")
     made = batches(n, Recipe(parse_suits(suits), seed), Resources(backend, threads))
-    decks = Decks.concatenate([decks for decks, _ in made])
+    decks = Decks.concatenate(decks for decks, _ in made)
     return Deals(bytes(decks.cards), decks.suits)
 
 
@@ -79,7 +79,7 @@ def batches(
 
     left = n
     firsts = range(1, n + 1, size) if recipe.only is None or not n else count(1, size)
-    with closing(thread_map(make, firsts, resources.threads if n > size else 1)) as made:
+    with closing(thread_map(make, firsts, resources.threads, lambda _: n <= size)) as made:
         for decks, text in made:
             if len(decks) > left:
                 suits = decks.suits[:left]

@@ -29,7 +29,10 @@ def wins(deal: Deal, *, backend: str | None = None) -> bool:
     >>> wins("12 E 2 E 3 E 7 E 11 E 10 E 6 E 5 E 4 E 1 E"), wins(range(10))
     (True, False)
     """
-    return load(backend).play(Decks.of([as_deck(deal)]), False).won == b"\1"
+    play_one = load(backend).play_one
+    outcome = play_one(deal) or play_one(as_deck(deal))
+    assert outcome, "the backend refused a legal deal"
+    return outcome.won
 
 
 def judge_array(

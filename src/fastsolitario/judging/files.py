@@ -33,8 +33,10 @@ def judge_text(
     else:
         view = memoryview(text)
         data = view.cast("B") if view.c_contiguous and view.nbytes else view.tobytes()
-    reader = Reader(Resources(backend, threads))
-    return as_verdicts(reader.whole(Input(Memory("<text>", data)), Judge(details)), details)
+    resources, task = Resources(backend, threads), Judge(details)
+    if (outcomes := task.scan_whole(resources, data)) is None:
+        outcomes = Reader(resources).whole(Input(Memory("<text>", data)), task)
+    return as_verdicts(outcomes, details)
 
 
 def judge_file(

@@ -10,7 +10,9 @@ from ..errors import InputError, InputProblem
 from ..game.notation import first_difference
 from ..hints import Bytes
 from ..parsing.canonical import CanonicalParser
+from ..parsing.parser import Parser
 from ..parsing.recovery import RecoveringParser
+from ..parsing.tokens import GLANCE
 from ..sources.inputs import Input
 
 
@@ -26,10 +28,11 @@ def find_faults(
 
 
 class Count(Task[int]):
-    parser = RecoveringParser[int]
+    def policy(self) -> type[Parser[int]]:
+        return RecoveringParser
 
     def scan(self, resources: Resources, text: Bytes) -> tuple[Extent, int]:
-        extent, _ = resources.backend.judge(text, False)
+        extent = resources.backend.read(text)[0]
         return extent, extent.deals
 
     def merge(self, results: list[int]) -> int:
@@ -39,12 +42,21 @@ class Count(Task[int]):
 class CountCanonical(Count):
     """Takes deals only as long as writing them out again gives the same bytes."""
 
-    parser = CanonicalParser[int]
+    def policy(self) -> type[Parser[int]]:
+        return CanonicalParser
+
+    def scan_whole(self, resources: Resources, text: Bytes) -> None:
+        """Only the parser knows how the canonical form starts and ends."""
 
     def scan(self, resources: Resources, text: Bytes) -> tuple[Extent, int]:
-        backend = resources.backend
-        extent, decks = backend.read(text)
-        found, expected = bytes(text[: extent.size]), (b"\n" + backend.spell_deals(decks))[:-1]
-        if found != expected:
-            extent, _ = backend.read(text[: first_difference(found, expected) + 1])
-        return extent, extent.deals
+        backend, done, size = resources.backend, Extent(), GLANCE
+        while True:  # in growing pieces, so that a fault does not cost a whole chunk
+            piece = text[done.size : done.size + size]
+            extent, decks = backend.read(piece)
+            found, expected = bytes(piece[: extent.size]), (b"\n" + backend.spell_deals(decks))[:-1]
+            if found != expected:
+                extent = backend.read(piece[: first_difference(found, expected) + 1])[0]
+            done += extent
+            if found != expected or not extent.deals:
+                return done, done.deals
+            size *= 8

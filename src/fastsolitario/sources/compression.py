@@ -15,6 +15,9 @@ MAGIC = {
     b"\x50\x2a\x4d\x18": "zstd",  # the skippable frame that pzstd starts with
 }
 MOST_PADDING = 1 << 20  # gzip and xz allow NUL bytes after a member
+# A decompressor copies whatever it was given past its member's end. So it starts on this
+# many bytes, and gets twice as many each time.
+FIRST_SLICE = 1024
 
 
 def detect(start: bytes) -> str | None:
@@ -22,29 +25,51 @@ def detect(start: bytes) -> str | None:
 
 
 def decompress(chunks: Iterator[bytes], kind: str, name: str, size: int) -> Iterator[bytes]:
-    """The contents of every member, in chunks of at most `size` bytes."""
+    """The contents of every member, in chunks of about `size` bytes, however small they are."""
+    texts: list[bytes] = []
+    held = 0
+    try:
+        for text in _pieces(chunks, kind, name, size):
+            texts.append(text)
+            held += len(text)
+            if held and (not text or 2 * held >= size):
+                yield b"".join(texts)
+                texts, held = [], 0
+            if not text:
+                yield PAUSE
+    except InputError:
+        yield b"".join(texts)
+        raise
+    yield b"".join(texts)
+
+
+def _pieces(chunks: Iterator[bytes], kind: str, name: str, size: int) -> Iterator[bytes]:
     new_member, failure = _library(kind)
     member = None
     padding = 0
-    for data in chunks:
-        if not data:
+    for chunk in chunks:
+        if not chunk:
             yield PAUSE
-        while data or (member and not member.needs_input):
+        rest = memoryview(chunk)
+        while rest or (member and not member.needs_input):
             if member is None:
-                if kind in ("gzip", "xz") and data[0] == 0 and padding < MOST_PADDING:
-                    rest = data.lstrip(b"\0")
-                    padding += len(data) - len(rest)
-                    data = rest
+                if kind in ("gzip", "xz") and rest[0] == 0 and padding < MOST_PADDING:
+                    start = bytes(rest[:FIRST_SLICE])
+                    zeros = len(start) - len(start.lstrip(b"\0"))
+                    rest, padding = rest[zeros:], padding + zeros
                     continue
-                member, padding = new_member(), 0
+                member, padding, step = new_member(bytes(rest[:FIRST_SLICE])), 0, FIRST_SLICE
+            data = rest[: step * member.needs_input]
+            rest, step = rest[len(data) :], min(step + len(data), size)
             try:
-                text, data = member.decompress(data, size), b""
+                text = member.decompress(data, size)
             except failure as error:
                 raise InputError(f"the {kind} stream is corrupt ({error})", name) from None
             if text:
                 yield text
             if member.eof:
-                data, member = member.unused_data, None
+                rest = memoryview(chunk)[len(chunk) - len(rest) - len(member.unused_data) :]
+                member = None
     if member:
         raise InputError(f"the {kind} stream is truncated", name)
 
@@ -57,16 +82,16 @@ def _library(kind: str) -> tuple[Any, Any]:
         except ImportError:
             import zlib
 
-            return lambda: _Gzip(zlib.decompressobj(wbits=31)), zlib.error
-        return lambda: igzip_lib.IgzipDecompressor(igzip_lib.DECOMP_GZIP), igzip_lib.IsalError
+            return lambda _: _Gzip(zlib.decompressobj(wbits=31)), zlib.error
+        return lambda _: igzip_lib.IgzipDecompressor(igzip_lib.DECOMP_GZIP), igzip_lib.IsalError
     if kind == "bzip2":
         import bz2
 
-        return bz2.BZ2Decompressor, OSError
+        return lambda _: bz2.BZ2Decompressor(), OSError
     if kind == "xz":
         import lzma
 
-        return lambda: lzma.LZMADecompressor(lzma.FORMAT_XZ), lzma.LZMAError
+        return lambda _: lzma.LZMADecompressor(lzma.FORMAT_XZ), lzma.LZMAError
     # Not the `zstandard` package, which can accept a truncated file in silence.
     if sys.version_info >= (3, 14):
         from compression import zstd
@@ -75,7 +100,7 @@ def _library(kind: str) -> tuple[Any, Any]:
             from backports import zstd
         except ImportError:
             raise MissingExtra.needed_for("reading zstd", "compression") from None
-    return zstd.ZstdDecompressor, zstd.ZstdError
+    return lambda _: zstd.ZstdDecompressor(), zstd.ZstdError
 
 
 class _Gzip:
@@ -85,7 +110,7 @@ class _Gzip:
         self._inner = inner
         self.needs_input = True
 
-    def decompress(self, data: bytes, size: int) -> bytes:
+    def decompress(self, data: memoryview, size: int) -> bytes:
         text: bytes = self._inner.decompress(self._inner.unconsumed_tail + data, size)
         self.needs_input = len(text) < size
         self.eof, self.unused_data = self._inner.eof, self._inner.unused_data

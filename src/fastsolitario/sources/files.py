@@ -14,6 +14,7 @@ from ..hints import Any, Bytes, Progress
 PAUSE = b""
 PATIENCE = 0.005  # seconds of silence before a PAUSE
 PIPE_SIZE = 1 << 20
+PAGE = 4096
 
 
 class Source:
@@ -102,9 +103,7 @@ class SeekableFile(Stream):
         self.size = max(end - self._origin, 0)
 
     def read_at(self, offset: int, size: int) -> Bytes:
-        if len(getattr(self._thread, "buffer", ())) < size:
-            self._thread.buffer = memoryview(bytearray(size))
-        buffer: memoryview = self._thread.buffer[:size]
+        buffer = self._buffer_for(self._origin + offset, size)
         done = 0
         while done < size:
             count = self._read_into(buffer[done:], self._origin + offset + done)
@@ -112,6 +111,17 @@ class SeekableFile(Stream):
                 raise OSError(errno.EIO, "the file shrank while it was being read", self.name)
             done += count
         return buffer
+
+    def _buffer_for(self, offset: int, size: int) -> memoryview:
+        """The system copies fastest to memory that is aligned as the file offset is."""
+        if size < PAGE:
+            return memoryview(bytearray(size))
+        if len(getattr(self._thread, "pages", ())) < PAGE + size:
+            import mmap
+
+            self._thread.pages = memoryview(mmap.mmap(-1, PAGE + size, access=mmap.ACCESS_COPY))
+        pages: memoryview = self._thread.pages
+        return pages[offset % PAGE : offset % PAGE + size]
 
     def _read_into(self, buffer: memoryview, offset: int) -> int:
         if self._descriptor is not None and hasattr(os, "preadv"):

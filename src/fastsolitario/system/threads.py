@@ -14,25 +14,26 @@ from ..hints import Any, T, U
 def thread_map(
     function: Callable[[T], U],
     items: Iterable[T],
-    threads: int,
+    threads: Callable[[], int],
     inline: Callable[[T], bool] = lambda item: False,
 ) -> Generator[U, None, None]:
     """Like `map`, on several threads. Only the caller's thread draws from `items`.
 
     An item that is `inline` runs on the caller's thread, once all before it are given back.
+    `threads` says how many to use, and is not called until another item comes.
     """
-    pool = None
+    pool, size = None, 0
     waiting: deque[Callable[[], U]] = deque()
     try:
         for item in items:
-            if threads == 1 or inline(item):
+            if inline(item) or (size := size or threads()) == 1:
                 while waiting:
                     yield waiting.popleft()()
                 yield function(item)
                 continue
-            pool = pool or _Pool(function, threads)
+            pool = pool or _Pool(function, size)
             waiting.append(pool.submit(item))
-            if len(waiting) > 2 * threads:
+            if len(waiting) > 2 * size:
                 yield waiting.popleft()()
         while waiting:
             yield waiting.popleft()()

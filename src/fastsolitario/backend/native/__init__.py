@@ -1,1 +1,1 @@
-"""The compiled backends. Their source is `backend.pxi` and what it includes."""
+"""The compiled code. docs/architecture.md says how its files fit together."""

@@ -1,1 +1,1 @@
-include "backend.pxi"
+include "vector.pxi"

@@ -5,6 +5,10 @@
 # waste. Its cells count winning deals, one for each way to share the remaining
 # cards among the suits. A map says which cell of an older row feeds each cell.
 
+from libc.stdint cimport uint16_t, uint64_t
+from libc.string cimport memcpy, memset
+
+
 cdef enum:
     DIGIT_BITS = 57  # forty digits add up in 64 bits, so carries can wait
     MOST_HEADS = 3

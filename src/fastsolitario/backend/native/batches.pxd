@@ -1,0 +1,194 @@
+# Batches: deals of one size and form wait here, a lane each, until there is a full load.
+#
+# A deal waits as card codes, or as text that is only presumed to suit the scanner.
+# Results are stored by deal number, so batches may finish in any order.
+
+from cpython.pyport cimport PY_SSIZE_T_MAX
+from libc.stdint cimport uint8_t, uint32_t
+from libc.string cimport memset
+
+from .cards cimport RANKS, SUITS
+from .decks cimport DECK_ROWS, DECK_SLOT, load_decks, store_decks, whole_suits
+from .kernel cimport SETS, Games, begin
+from .lanes cimport LANES, bits, lanes, lowest_bit, splat
+from .rounds cimport LOAD, Rounds, first_lanes, open_rounds, play, play_the_rest
+from .scanner cimport scan, width_of
+from .separators cimport count_lines, is_digit
+from .tokeniser cimport tokenise
+
+
+cdef enum Form:
+    SPACED_TEXT  # "12 E 2 E"
+    JOINED_TEXT  # "12E 2E"
+    CODES
+    FORMS
+
+cdef struct Batch:
+    int filled
+    const uint8_t *deck[LOAD]
+    uint32_t deal[LOAD]
+
+cdef struct Batches:
+    Batch waiting[FORMS][SUITS]  # by suit count, less one
+    uint8_t spare[SUITS][LOAD][DECK_ROWS]  # for codes that have no memory of their own
+    bint any_separator  # whether a deck has shown that spaces alone will not do
+    Py_ssize_t deals, lines
+    Py_ssize_t refused  # the first deal that is not what it was taken for
+    const uint8_t *refused_deck
+    # Where the results go. With `cards` set, deals are copied there, and not played.
+    uint8_t *suits
+    uint8_t *cards  # DECK_SLOT bytes for each
+    Rounds rounds
+
+
+cdef inline void open_batches(Batches *batches) noexcept nogil:
+    cdef int form, i
+    for form in range(<int>FORMS):
+        for i in range(SUITS):
+            batches.waiting[form][i].filled = 0
+    batches.any_separator = batches.deals = batches.lines = 0
+    batches.refused = PY_SSIZE_T_MAX
+    batches.suits = batches.cards = NULL
+    open_rounds(&batches.rounds)
+
+
+cdef inline void add_deal(
+    Batches *batches, Form form, int suits, const uint8_t *deck
+) noexcept nogil:
+    """Adds the next deal. Its memory must last until `finish_all`."""
+    cdef Py_ssize_t deal = batches.deals
+    batches.deals = deal + 1
+    batches.suits[deal] = suits
+    if enqueue(&batches.waiting[<int>form][suits - 1], deck, deal):
+        finish(batches, form, suits)
+
+
+cdef inline void add_run(
+    Batches *batches, Form form, int suits, const uint8_t *deck, int stride, int count
+) noexcept nogil:
+    """Adds deals that lie `stride` bytes apart: at most `room_for` them."""
+    cdef Batch *batch = &batches.waiting[<int>form][suits - 1]
+    cdef int i, filled = batch.filled
+    cdef uint32_t first = batches.deals
+    for i in range(count):
+        batch.deck[filled + i] = deck + i * stride
+        batch.deal[filled + i] = first + i
+    memset(batches.suits + batches.deals, suits, count)
+    batches.deals += count
+    batch.filled += count
+    if batch.filled == LOAD:
+        finish(batches, form, suits)
+
+
+cdef inline int room_for(const Batches *batches, Form form, int suits) noexcept nogil:
+    return LOAD - batches.waiting[<int>form][suits - 1].filled
+
+
+cdef inline uint8_t *spare_deck(Batches *batches, int suits) noexcept nogil:
+    """Memory for the next deal that is added as codes."""
+    return batches.spare[suits - 1][batches.waiting[<int>CODES][suits - 1].filled]
+
+
+cdef inline void finish_all(Batches *batches) noexcept nogil:
+    """Finishes every game, and forgets the refused deal and those after it."""
+    cdef int form, suits
+    for form in range(<int>FORMS):
+        for suits in range(1, SUITS + 1):
+            if batches.waiting[form][suits - 1].filled:
+                finish(batches, <Form>form, suits)
+    play_the_rest(&batches.rounds)
+    if batches.refused < batches.deals:
+        if batches.cards == NULL:
+            memset(batches.rounds.won + batches.refused, 0, batches.deals - batches.refused)
+        batches.deals = batches.refused
+
+
+cdef inline bint enqueue(Batch *batch, const uint8_t *deck, uint32_t deal) noexcept nogil:
+    """True when that fills the batch."""
+    cdef int lane = batch.filled
+    batch.deck[lane], batch.deal[lane], batch.filled = deck, deal, lane + 1
+    return lane + 1 == LOAD
+
+
+cdef inline void finish(Batches *batches, Form form, int suits) noexcept nogil:
+    """Empties a batch: into lanes, and from there to the kernel or the list of cards."""
+    cdef Batch *batch = &batches.waiting[<int>form][suits - 1]
+    cdef Games sets[SETS]
+    cdef uint32_t doubted[SETS]
+    cdef int s, i
+    for i in range(batch.filled, LOAD):  # idle lanes repeat the first
+        batch.deck[i], batch.deal[i] = batch.deck[0], batch.deal[0]
+    for s in range(SETS):
+        doubted[s] = load_set(batches, form, suits, batch, s * LANES, &sets[s])
+    if batches.cards == NULL:
+        play(&batches.rounds, sets, RANKS * suits)
+    batch.filled = 0
+    for s in range(SETS):
+        while doubted[s]:
+            i = s * LANES + lowest_bit(doubted[s])
+            doubted[s] &= doubted[s] - 1
+            if form == CODES or not rescue(batches, form, suits, batch.deck[i], batch.deal[i]):
+                refuse(batches, batch.deck[i], batch.deal[i])
+
+
+cdef inline uint32_t load_set(
+    Batches *batches, Form form, int suits, Batch *batch, int first, Games *games
+) noexcept nogil:
+    """Puts LANES deals of the batch into lanes. Returns a bit for each that is not whole."""
+    cdef lanes in_use = first_lanes(batch.filled - first)
+    cdef uint8_t *slots[LANES]
+    cdef int lane, byte
+    if form == CODES:
+        load_decks(batch.deck + first, RANKS * suits, games.deck)
+        games.playing = in_use & whole_suits(games.deck, suits)
+    else:
+        games.playing = load_text(batches, form, suits, batch.deck + first, in_use, games.deck)
+    if batches.cards == NULL:
+        begin(games, RANKS * suits)
+        for byte in range(4):
+            for lane in range(LANES):
+                (<uint8_t *>&games.number[byte])[lane] = batch.deal[first + lane] >> 8 * byte
+    else:
+        for lane in range(LANES):
+            slots[lane] = batches.cards + <size_t>DECK_SLOT * batch.deal[first + lane]
+        store_decks(games.deck, RANKS * suits, slots)
+    return bits(in_use & ~games.playing)
+
+
+cdef inline lanes load_text(
+    Batches *batches, Form form, int suits, const uint8_t **text, lanes in_use, lanes *deck
+) noexcept nogil:
+    """Returns the mask of the decks that are whole. Spaces alone are quicker, so they go first."""
+    cdef lanes whole, line_ends
+    cdef int lane
+    if not batches.any_separator:
+        scan(text, suits, form == JOINED_TEXT, deck, NULL)
+        if not bits(in_use & ~whole_suits(deck, suits)):
+            return in_use
+        batches.any_separator = True
+    scan(text, suits, form == JOINED_TEXT, deck, &line_ends)
+    whole = in_use & whole_suits(deck, suits)
+    line_ends &= whole
+    for lane in range(LANES):
+        batches.lines += (<uint8_t *>&line_ends)[lane]
+    return whole
+
+
+cdef inline bint rescue(
+    Batches *batches, Form form, int suits, const uint8_t *text, uint32_t deal
+) noexcept nogil:
+    """Tokenises a deck that has the presumed width, but is not spelled as the scanner needs."""
+    cdef const uint8_t *end = text + width_of(suits, form == JOINED_TEXT)
+    cdef uint8_t *deck = spare_deck(batches, suits)
+    if not is_digit(text[0]) or tokenise(text, end, suits, deck) != end:
+        return False
+    batches.lines += count_lines(text, end)
+    if enqueue(&batches.waiting[<int>CODES][suits - 1], deck, deal):
+        finish(batches, CODES, suits)
+    return True
+
+
+cdef inline void refuse(Batches *batches, const uint8_t *deck, Py_ssize_t deal) noexcept nogil:
+    if deal < batches.refused:
+        batches.refused = deal
+        batches.refused_deck = deck

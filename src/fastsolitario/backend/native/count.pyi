@@ -1,0 +1,3 @@
+def fill_table(
+    table: object, same: object, fewer: object, maps: object, start: int, stop: int
+) -> None: ...

@@ -1,0 +1,138 @@
+# The lock-step kernel: plays LANES games at once, one in each lane.
+#
+# The cards never change order, and only each suit's next wanted card, its head,
+# can be played. So no card is ever turned. For one game, the idea is:
+#
+#     waste_top = -1
+#     while deck:
+#         index = min(map(deck.index, heads), key=when_it_comes_up)
+#         if it never comes up: return lost
+#         heads[suit] = the card after deck.pop(index)
+#         waste_top = index - 1
+#
+# Lanes cannot branch, so a game that is over only clears its `playing` mask.
+# docs/architecture.md follows a game through these steps.
+
+from .cards cimport SUITS
+from .decks cimport DECK_ROWS, IS_CARD, NEXT_RANK
+from .lanes cimport eq, even, fill, gt, lanes, least, most, pick, splat, splat_index
+
+
+cdef enum:
+    NOWHERE = 0xFF  # -1: the index of a head that is not in the deck
+    NEXT_PASS = 64  # a head's key is its index, plus this if it waits for the next pass
+    INDEX_BITS = NEXT_PASS - 1
+    # One step is a chain of results that wait for each other. Two sets of games, taking
+    # turns, give the CPU something to do meanwhile.
+    SETS = 2
+
+cdef struct Games:
+    lanes playing  # a mask
+    lanes number[4]  # of the deal, a byte in each row
+    lanes placed, passes
+    lanes waste_top  # its index in the deck
+    lanes head[SUITS]
+    lanes head_index[SUITS]
+    lanes deck[DECK_ROWS]  # the cards that remain, in their order
+
+cdef struct Choice:
+    lanes index  # of the head that is played
+    lanes successor  # the next card of its suit
+
+
+cdef inline lanes one_if(lanes mask) noexcept nogil:
+    return splat(0) - mask
+
+
+cdef inline void begin(Games *games, int size) noexcept nogil:
+    """Sets up the games whose decks are in place."""
+    cdef lanes found[SUITS]  # each ace's index plus one, so that 0 stands for none
+    cdef int i, suit
+    for suit in range(SUITS):
+        found[suit] = splat(0)
+    for i in range(size):
+        for suit in range(SUITS):
+            found[suit] = note_if(games.deck[i], splat(IS_CARD + suit), i, found[suit])
+    for suit in range(SUITS):
+        games.head[suit] = splat(IS_CARD + suit)
+        games.head_index[suit] = found[suit] - splat(1)
+    games.waste_top = splat(NOWHERE)
+    games.placed = splat(0)
+    games.passes = splat(1)
+
+
+cdef inline lanes note_if(lanes card, lanes wanted, int index, lanes found) noexcept nogil:
+    return fill(eq(card, wanted), splat_index(index + 1), found)
+
+
+cdef inline lanes key_of(lanes index, lanes waste_top) noexcept nogil:
+    """When a head comes up: the lower its key the sooner, and NOWHERE for never."""
+    # This pass shows the top of the waste, and every second card after it.
+    cdef lanes in_this_pass = even(index - waste_top)
+    # The next shows the odd indices. At an even one, the mask turns the key into NOWHERE.
+    cdef lanes delay = splat(NEXT_PASS) | even(index)
+    return index | (delay & ~in_this_pass)
+
+
+cdef inline lanes first_key(const Games *games, int remaining) noexcept nogil:
+    cdef lanes furthest = games.head_index[0], key = key_of(furthest, games.waste_top)
+    cdef int suit
+    for suit in range(1, SUITS):
+        key = least(key, key_of(games.head_index[suit], games.waste_top))
+        furthest = most(furthest, games.head_index[suit])
+    # Every pass also shows the last card.
+    return least(key, furthest | gt(splat_index(remaining - 1), furthest))
+
+
+cdef inline Choice choose(Games *games, int remaining, bint counting) noexcept nogil:
+    """Finds the head that comes up first, and ends the games in which none does."""
+    cdef lanes key = first_key(games, remaining), card = games.head[0]
+    cdef Choice choice
+    cdef int suit
+    games.playing &= gt(key, splat(NOWHERE))
+    if counting:
+        games.placed += one_if(games.playing)
+        games.passes += one_if(games.playing & gt(key, splat(INDEX_BITS)))
+    choice.index = key & splat(INDEX_BITS)
+    for suit in range(1, SUITS):
+        card = pick(eq(games.head_index[suit], choice.index), games.head[suit], card)
+    choice.successor = card + splat(NEXT_RANK)
+    return choice
+
+
+cdef inline lanes take_out(lanes *deck, int remaining, Choice choice) noexcept nogil:
+    """Closes the gap that the played card leaves. The same sweep finds its successor's index."""
+    cdef lanes found = splat(0), here = deck[0], following, card
+    cdef int i
+    for i in range(remaining - 1):
+        following = deck[i + 1]
+        card = pick(gt(splat_index(i + 1), choice.index), following, here)
+        deck[i] = card
+        found = note_if(card, choice.successor, i, found)
+        here = following
+    return found - splat(1)
+
+
+cdef inline void move_heads(Games *games, Choice choice, lanes successor_index) noexcept nogil:
+    """The successor becomes its suit's head, and the heads past the gap move down by one."""
+    cdef lanes index, was_played
+    cdef int suit
+    for suit in range(SUITS):
+        index = games.head_index[suit]
+        was_played = eq(index, choice.index)
+        games.head[suit] = pick(was_played, choice.successor, games.head[suit])
+        index -= one_if(gt(index, choice.index))
+        games.head_index[suit] = pick(was_played, successor_index, index)
+    games.waste_top = choice.index - splat(1)
+
+
+cdef inline void play_down(Games *sets, int start, int stop, bint counting) noexcept nogil:
+    """Plays SETS sets of games from `start` cards down to `stop`.
+
+    Cards placed and passes are kept only if `counting`.
+    """
+    cdef int remaining, s
+    for remaining in range(start, stop, -1):
+        for s in range(SETS):
+            choice = choose(&sets[s], remaining, counting)
+            move_heads(&sets[s], choice, take_out(sets[s].deck, remaining, choice))

@@ -1,0 +1,178 @@
+# The functions of ../interface.py that use no vectors. Every compiled backend shares them.
+
+from libc.stdint cimport uint8_t, uint64_t
+from libc.stdlib cimport getenv
+from libc.string cimport memcpy, memset
+
+from .buffers cimport Span, span_of, unfilled
+from .cards cimport DECK, RANKS, SUITS
+from .shuffle cimport shuffle_one, state_of
+from .single cimport NEVER_WANTED, play_piles, read_codes, read_text
+from .spell cimport SPILL, get_answer, is_space, put_deal, put_field, put_number, put_verdict
+from .tokeniser cimport prepare_tokeniser
+
+from ..results import Decks, Histogram, Outcome
+
+
+cdef enum:
+    BINS = 64  # as in Histogram
+    LONGEST_TEXT = 4096  # of a deal that `play_one` reads itself
+
+cdef extern from "host.h":
+    const char *BUILT_BY
+    bint cpu_has_avx2()
+
+compiler = BUILT_BY.decode()
+prepare_tokeniser()
+
+
+def runs_avx2():
+    return cpu_has_avx2()
+
+
+def forced_backend():
+    """Through os.environ, this would take as long as playing a deal."""
+    cdef const char *name = getenv("FASTSOLITARIO_BACKEND")
+    return None if name == NULL else name.decode("UTF-8", "replace")
+
+
+def play_one(deal):
+    cdef uint8_t pile[1 + DECK + 1]
+    cdef uint8_t *deck = pile + 1
+    cdef const uint8_t *text
+    cdef int size = 0
+    if type(deal) in (list, tuple, bytes):
+        size = read_codes(deal, deck)
+    if not size and type(deal) in (str, bytes) and len(deal) <= LONGEST_TEXT:
+        encoded = deal if type(deal) is bytes else (<str>deal).encode("UTF-8", "surrogatepass")
+        text = <bytes>encoded
+        size = read_text(text, text + len(<bytes>encoded), deck)
+    if not size:
+        return None
+    pile[0] = deck[size] = NEVER_WANTED
+    game = play_piles(deck, size)
+    return tuple.__new__(Outcome, (game.placed == size, game.placed, game.passes))
+
+
+def spell_verdicts(bytes won):
+    cdef const uint8_t *verdicts = won
+    cdef Py_ssize_t deal, deals = len(won)
+    cdef bytes memory = unfilled(7 * deals + SPILL)
+    cdef char *start = memory
+    cdef char *out = start
+    with nogil:
+        for deal in range(deals):
+            out = put_verdict(out, verdicts[deal] != 0) + 1
+    return start[:out - start]
+
+
+def spell_details(outcomes, uint64_t first, bytes ending):
+    cdef const uint8_t *won = outcomes.won
+    cdef const uint8_t *suits = outcomes.suits
+    cdef const uint8_t *placed = outcomes.placed
+    cdef const uint8_t *passes = outcomes.passes
+    cdef const char *tail = ending
+    cdef Py_ssize_t deal, deals = len(outcomes.passes), tail_size = len(ending)
+    cdef bytes memory = unfilled((36 + tail_size) * deals + SPILL)
+    cdef char *start = memory
+    cdef char *out = start
+    with nogil:
+        for deal in range(deals):
+            out = put_field(put_number(out, first + deal), suits[deal])
+            out[0] = b","
+            out = put_verdict(out + 1, won[deal] != 0)
+            out = put_field(put_field(out, placed[deal]), passes[deal])
+            memcpy(out, tail, tail_size)
+            out += tail_size
+    return start[:out - start]
+
+
+def spell_deals(decks):
+    view = memoryview(decks.cards)
+    cdef Span cards = span_of(view)
+    cdef const uint8_t *suits = decks.suits
+    cdef Py_ssize_t deal, deals = len(decks.suits)
+    if not is_spellable(cards, suits, deals):
+        raise ValueError("these are not the card codes of deals")
+    cdef bytes memory = unfilled((5 * DECK + 2) * deals + SPILL)
+    cdef char *start = memory
+    cdef char *out = start
+    with nogil:
+        for deal in range(deals):
+            out = put_deal(out, cards.start, suits[deal])
+            cards.start += RANKS * suits[deal]
+    return start[:out - start]
+
+
+cdef bint is_spellable(Span cards, const uint8_t *suits, Py_ssize_t deals) noexcept nogil:
+    """`Deals` takes its two columns on trust, so they may hold anything."""
+    cdef Py_ssize_t i, size = 0
+    cdef uint8_t top_card = 0, top_count = 0
+    for i in range(deals):
+        size += RANKS * suits[i]
+        top_count = max(top_count, <uint8_t>(suits[i] - 1))
+    for i in range(cards.end - cards.start):
+        top_card = max(top_card, cards.start[i])
+    return size <= cards.end - cards.start and top_card < DECK and top_count < SUITS
+
+
+def read_answers(text):
+    view = memoryview(text)
+    cdef Span words = span_of(view)
+    cdef bytes memory = unfilled(view.nbytes // 2 + 1)
+    cdef uint8_t *answers = memory
+    cdef Py_ssize_t count = 0
+    with nogil:
+        while words.start < words.end:
+            if is_space(words.start[0]):
+                words.start += 1
+            else:
+                words.start = get_answer(words.start, words.end, answers + count)
+                count += 1
+    return answers[:count]
+
+
+def shuffle(uint64_t seed, uint64_t first, Py_ssize_t count, int fewest, int most):
+    cdef bytes counts = unfilled(count), memory = unfilled(DECK * count)
+    cdef uint8_t *suits = counts
+    cdef uint8_t *cards = memory
+    cdef Py_ssize_t deal, size = 0
+    with nogil:
+        for deal in range(count):
+            suits[deal] = shuffle_one(state_of(seed, first + deal), fewest, most, cards + size)
+            size += RANKS * suits[deal]
+    return Decks(memory[:size] if size < len(memory) else memory, counts)
+
+
+def select(decks, bytes won, bint wanted):
+    view = memoryview(decks.cards)
+    cdef const uint8_t *cards = span_of(view).start
+    cdef const uint8_t *suits = decks.suits
+    cdef const uint8_t *verdicts = won
+    cdef Py_ssize_t deal, deals = len(won), kept = 0, size = 0
+    cdef bytes memory = unfilled(deals + view.nbytes)
+    cdef uint8_t *kept_suits = memory
+    cdef uint8_t *kept_cards = kept_suits + deals
+    with nogil:
+        for deal in range(deals):
+            if verdicts[deal] == wanted:
+                memcpy(kept_cards + size, cards, RANKS * suits[deal])
+                size += RANKS * suits[deal]
+                kept_suits[kept] = suits[deal]
+                kept += 1
+            cards += RANKS * suits[deal]
+    return Decks(kept_cards[:size], kept_suits[:kept])
+
+
+def tally(outcomes):
+    cdef const uint8_t *suits = outcomes.suits
+    cdef const uint8_t *placed = outcomes.placed
+    cdef const uint8_t *passes = outcomes.passes
+    cdef Py_ssize_t deal, deals = len(outcomes.passes)
+    cdef uint64_t counts[SUITS][2][BINS]
+    memset(counts, 0, sizeof(counts))
+    with nogil:
+        for deal in range(deals):
+            counts[suits[deal] - 1][0][placed[deal]] += 1
+            counts[suits[deal] - 1][1][passes[deal]] += 1
+    return Histogram((<char *>counts)[:sizeof(counts)])

@@ -1,0 +1,84 @@
+# Results and deals as text. Words are copied eight bytes at a time, which may spill past them.
+
+from libc.stdint cimport uint8_t, uint64_t
+from libc.string cimport memcmp, memcpy
+
+from .cards cimport RANKS
+
+
+cdef enum:
+    SPILL = 8
+    NOT_A_VERDICT = 2
+
+cdef extern from *:
+    """
+    static const char VERDICT_LINES[2][8] = {"PIERDE\\n", "GANA\\n"};
+    #define SUIT(s) "1" s, "2" s, "3" s, "4" s, "5" s, "6" s, "7" s, "10" s, "11" s, "12" s
+    static const char CARD_NAMES[40][8] = {SUIT(" O "), SUIT(" C "), SUIT(" E "), SUIT(" B ")};
+    #define WIDTHS 4, 4, 4, 4, 4, 4, 4, 5, 5, 5
+    static const unsigned char NAME_WIDTHS[40] = {WIDTHS, WIDTHS, WIDTHS, WIDTHS};
+    """
+    const char VERDICT_LINES[2][8]
+    const char CARD_NAMES[40][8]
+    const uint8_t *NAME_WIDTHS
+
+
+cdef inline char *put_verdict(char *out, bint won) noexcept nogil:
+    """Returns the address of the newline after the word."""
+    memcpy(out, VERDICT_LINES[won], 8)
+    return out + 6 - 2 * won
+
+
+cdef inline char *put_number(char *out, uint64_t number) noexcept nogil:
+    if number >= 100:
+        out = put_number(out, number // 100)
+    if number >= 10:
+        out[0] = ord("0") + number // 10 % 10
+        out += 1
+    out[0] = ord("0") + number % 10
+    return out + 1
+
+
+cdef inline char *put_field(char *out, uint8_t number) noexcept nogil:
+    """A comma, and a number below 100."""
+    out[0] = b","
+    out[1] = ord("0") + number // 10
+    out += 1 + (number >= 10)
+    out[0] = ord("0") + number % 10
+    return out + 1
+
+
+cdef inline char *put_deal(char *out, const uint8_t *deck, int suits) noexcept nogil:
+    cdef int i
+    cdef uint8_t card
+    out[0] = ord("0") + suits
+    out[1] = b"\n"
+    out += 2
+    for i in range(RANKS * suits):
+        card = deck[i]
+        memcpy(out, CARD_NAMES[card], 8)
+        out += NAME_WIDTHS[card]
+    out[-1] = b"\n"
+    return out
+
+
+cdef inline bint is_space(uint8_t byte) noexcept nogil:
+    return byte == b" " or b"\t" <= byte <= b"\r"
+
+
+cdef inline const uint8_t *get_answer(
+    const uint8_t *word, const uint8_t *end, uint8_t *answer
+) noexcept nogil:
+    """Reads a word of another program's output, and returns its end."""
+    cdef const uint8_t *at = word
+    if end - at > 6 and memcmp(at, b"PIERDE", 6) == 0:
+        at += 6  # the commonest word by far: no need to step through it
+    while at < end and not is_space(at[0]):
+        at += 1
+    if at - word == 6 and memcmp(word, b"PIERDE", 6) == 0:
+        answer[0] = False
+    elif at - word == 4 and memcmp(word, b"GANA", 4) == 0:
+        answer[0] = True
+    else:
+        answer[0] = NOT_A_VERDICT
+    return at

@@ -1,0 +1,80 @@
+# The general tokeniser: reads a deck in any legal spelling, a byte at a time.
+#
+# It is a table of states, because branches on irregular text are mispredicted.
+# A module that uses it calls `prepare_tokeniser` when it is imported.
+
+from libc.stdint cimport uint8_t
+
+from .cards cimport DECK, RANKS, SUITS, is_whole
+from .separators cimport IS_BLANK, NO_BREAK_FIRST, NO_BREAK_SECOND, is_digit
+
+
+cdef enum:
+    FAULT = 0  # so the table needs no entry for a byte that is never legal
+    BETWEEN = 1  # two cards
+    VALUE = 2  # VALUE + v: inside a number worth v so far, 0 to 12
+    SPACED = VALUE + 13  # SPACED + v: after the value v, before its suit
+    HALF_SPACE = 32  # HALF_SPACE + s: half a no-break space, which leads to state s
+    CARD = 64  # CARD + c: the card with code c has just ended
+
+cdef extern from *:
+    "static unsigned char NEXT_STATE[256][128];"
+    uint8_t NEXT_STATE[256][128]
+
+
+cdef inline const uint8_t *tokenise(
+    const uint8_t *at, const uint8_t *end, int suits, uint8_t *deck
+) noexcept nogil:
+    """Fills `deck` and returns the end of its last letter; NULL if it is not whole and legal."""
+    cdef size_t state = BETWEEN, cards = 0, size = RANKS * suits
+    while cards < size:
+        if at == end or state == FAULT:
+            return NULL
+        state = NEXT_STATE[at[0]][state]
+        at += 1
+        deck[cards] = <uint8_t>(state % CARD)
+        cards += state // CARD
+    return at if is_whole(deck, suits) else NULL
+
+
+cdef inline int transition(int state, int byte) noexcept nogil:
+    """The grammar of a deck."""
+    cdef const char *letters = b"oceb"
+    cdef int suit, value
+    if HALF_SPACE <= state < CARD:
+        return state - HALF_SPACE if byte == NO_BREAK_SECOND else FAULT
+    if IS_BLANK[byte]:
+        return after_separator(state)
+    if byte == NO_BREAK_FIRST:
+        return HALF_SPACE + after_separator(state)
+    if state >= CARD:
+        return FAULT
+    value = 0 if state == BETWEEN else state - VALUE if state < SPACED else state - SPACED
+    if is_digit(byte) and state < SPACED:
+        value = 10 * value + byte - ord("0")
+        return VALUE + value if value <= 12 else FAULT
+    for suit in range(SUITS):
+        if byte | 0x20 == letters[suit] and rank_of(value) >= 0:
+            return CARD + RANKS * suit + rank_of(value)
+    return FAULT
+
+
+cdef inline int after_separator(int state) noexcept nogil:
+    if state == BETWEEN or state >= CARD:
+        return BETWEEN
+    if VALUE <= state < SPACED:
+        return state - VALUE + SPACED if rank_of(state - VALUE) >= 0 else FAULT
+    return state
+
+
+cdef inline int rank_of(int value) noexcept nogil:
+    return value - 1 if 1 <= value <= 7 else value - 3 if 10 <= value <= 12 else -1
+
+
+cdef inline void prepare_tokeniser() noexcept nogil:
+    cdef int byte, state
+    for byte in range(256):
+        is_no_break = byte in (NO_BREAK_FIRST, NO_BREAK_SECOND)
+        if IS_BLANK[byte] or is_no_break or is_digit(byte) or byte in b"OCEBoceb":
+            for state in range(BETWEEN, CARD + DECK):
+                NEXT_STATE[byte][state] = transition(state, byte)

@@ -1,0 +1,113 @@
+# One compiled backend: the functions of ../interface.py. Each instruction set includes this
+# file in a module of its own, and takes those that use no vectors from the scalar module.
+
+from libc.stdint cimport uint8_t
+from libc.string cimport memmove, memset
+
+from .batches cimport Batches, open_batches
+from .buffers cimport Span, span_of, unfilled
+from .cards cimport DECK, RANKS
+from .decks cimport DECK_SLOT
+from .lanes cimport INSTRUCTIONS
+from .tokeniser cimport prepare_tokeniser
+from .walk cimport SHORTEST_DEAL, walk_codes, walk_text
+
+from ..results import Decks, Extent, Outcomes
+from .scalar import (  # no-cython-lint
+    play_one,
+    read_answers,
+    select,
+    shuffle,
+    spell_deals,
+    spell_details,
+    spell_verdicts,
+    tally,
+)
+
+instructions = INSTRUCTIONS.decode()
+chunk_size = 1 << 20
+prepare_tokeniser()
+
+
+def judge(text, bint details):
+    cdef Batches batches
+    view = memoryview(text)
+    _memory = open_to_play(&batches, view.nbytes // SHORTEST_DEAL, details)
+    return take_text(&batches, span_of(view)), outcomes_of(&batches)
+
+
+def read(text):
+    cdef Batches batches
+    view = memoryview(text)
+    _memory = open_to_list(&batches, view.nbytes // SHORTEST_DEAL)
+    return take_text(&batches, span_of(view)), decks_of(&batches)
+
+
+def play(decks, bint details):
+    cdef Batches batches
+    view = memoryview(decks.cards)
+    cdef Span cards = span_of(view)
+    cdef bytes suits = decks.suits
+    cdef const uint8_t *counts = suits
+    cdef Py_ssize_t deals = len(suits)
+    _memory = open_to_play(&batches, deals, details)
+    with nogil:
+        walk_codes(&batches, cards.start, cards.end, counts, deals)
+    return outcomes_of(&batches)
+
+
+cdef bytes open_to_play(Batches *batches, Py_ssize_t deals, bint details):
+    """Readies the batches for this many deals, and returns the memory of their results."""
+    cdef bytes memory = open_with(batches, deals, 4)
+    batches.rounds.won = batches.suits + deals
+    memset(batches.rounds.won, 0, deals)
+    if details:
+        batches.rounds.placed = batches.suits + 2 * deals
+        batches.rounds.passes = batches.suits + 3 * deals
+    return memory
+
+
+cdef bytes open_to_list(Batches *batches, Py_ssize_t deals):
+    cdef bytes memory = open_with(batches, deals, 1 + DECK_SLOT)
+    batches.cards = batches.suits + deals
+    return memory
+
+
+cdef bytes open_with(Batches *batches, Py_ssize_t deals, int bytes_each):
+    if <size_t>deals >> 31:
+        raise OverflowError("too many deals for one call")  # lanes number them in four bytes
+    cdef bytes memory = unfilled(deals * bytes_each)
+    open_batches(batches)
+    batches.suits = memory
+    return memory
+
+
+cdef take_text(Batches *batches, Span text):
+    """Walks the text, and returns the extent of what was taken."""
+    cdef const uint8_t *at
+    cdef const uint8_t *line = text.start
+    with nogil:
+        at = walk_text(batches, text.start, text.end)
+        if batches.lines:
+            line = at
+            while line[-1] not in b"\r\n":
+                line -= 1
+    return Extent(batches.deals, at - text.start, batches.lines, at - line)
+
+
+cdef outcomes_of(Batches *batches):
+    cdef Py_ssize_t deals = batches.deals
+    won = batches.rounds.won[:deals]
+    if batches.rounds.placed == NULL:
+        return Outcomes(won)
+    placed, passes = batches.rounds.placed[:deals], batches.rounds.passes[:deals]
+    return Outcomes(won, batches.suits[:deals], placed, passes)
+
+
+cdef decks_of(Batches *batches):
+    cdef Py_ssize_t deal, size = 0
+    with nogil:
+        for deal in range(batches.deals):
+            memmove(batches.cards + size, batches.cards + DECK_SLOT * deal, DECK)
+            size += RANKS * batches.suits[deal]
+    return Decks(batches.cards[:size], batches.suits[:batches.deals])

@@ -1,0 +1,92 @@
+"""The vector paths against the fallback: a fault in every lane, and at each end of a run."""
+
+import itertools
+import random
+from array import array
+
+import pytest
+from support import COMPILED, SPELLINGS, canonical, random_decks, rows_of
+
+from fastsolitario.backend import load, python
+from fastsolitario.backend.results import Decks, Extent, Outcomes
+
+RUN = 140  # deals: more than two full loads of the widest backend
+TELLING_BYTES = b'\0\t\n\r !"#,/0124789:;@ABCDEFO_`bceo{\x80\xa0\xb1\xc2\xc5\xff'
+
+
+def spelled(decks, spelling):
+    """Each deal's text, from the end of the one before to its last letter."""
+    return [SPELLINGS[spelling](b"\n" + canonical([deck])[:-3]) for deck in decks]
+
+
+def then(first, second):
+    return first[0] + second[0], Outcomes.concatenate([first[1], second[1]])
+
+
+@pytest.mark.parametrize("spelling", SPELLINGS)
+@pytest.mark.parametrize("suits", [1, 2, 3, 4, None], ids=[*"1234", "mixed"])
+def test_one_changed_byte_in_each_lane(suits, spelling):
+    decks = random_decks(RUN, sizes=[suits] if suits else (1, 2, 3, 4))
+    deals = spelled(decks + random_decks(10, sizes=[1 + (suits == 1)]), spelling)
+    results = [python.judge(deal + b" ", True) for deal in deals]
+    nothing = Extent(), Outcomes()
+    before = list(itertools.accumulate(results, then, initial=nothing))
+    after = list(itertools.accumulate(results[::-1], lambda a, b: then(b, a), initial=nothing))
+    text = b"".join(deals) + b"\n"
+
+    every_byte = suits == 1 or (suits, spelling) == (4, "canonical")
+    changes = itertools.product(range(len(deals[0])), range(256) if every_byte else TELLING_BYTES)
+    verdicts = set()
+    for (place, byte), deal in zip(changes, itertools.cycle(range(1, RUN + 3))):
+        at = before[deal][0].size + place % len(deals[deal])
+        changed = text[:at] + bytes([byte]) + text[at + 1 :]
+        # The fallback is slow, so it reads only the changed deal and its neighbours.
+        near = python.judge(changed[before[deal - 1][0].size : before[deal + 2][0].size + 1], True)
+        expected = then(before[deal - 1], near)
+        verdicts.add(is_legal := near[0].deals == 3)
+        if is_legal:
+            expected = then(expected, after[len(deals) - deal - 2])
+        for backend in COMPILED:
+            assert load(backend).judge(changed, True) == expected, (deal, place, byte)
+    assert verdicts == {True, False}
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_runs_of_any_length_size_and_spelling(compiled, seed):
+    rng = random.Random(seed)
+    decks, text = [], b""
+    for _ in range(12):
+        length = rng.choice([1, 2, 5, 6, 7, 8, 31, 63, 64, 65, 71, 130, 300])
+        run = random_decks(length, rng.random(), rng.choice([[1], [2], [3], [4], [1, 2, 3, 4]]))
+        decks += run
+        text += b"".join(spelled(run, rng.choice(list(SPELLINGS))))
+    text = array("B", text + b"\n")
+    extent, listed = load(compiled).read(text)
+    assert (extent, listed) == python.read(text)
+    assert list(map(list, listed)) == decks
+    for details in (True, False):
+        assert load(compiled).judge(text, details) == (extent, python.play(listed, details))
+
+
+@pytest.mark.parametrize("sizes", [[1], [4], [1, 2, 3, 4]], ids=str)
+def test_a_bad_row_in_each_lane(compiled, sizes):
+    decks = [bytes(deck) for deck in random_decks(RUN, sizes=sizes)]
+    won = bytes(row[0] for row in rows_of(decks))
+    for row, deck in enumerate(decks):
+        for card in (deck[1], 40, 64 + deck[0], 128 + deck[0]):
+            changed = Decks.of([*decks[:row], bytes([card]) + deck[1:], *decks[row + 1 :]])
+            assert load(compiled).play(changed, False).won == won[:row]
+
+
+@pytest.mark.parametrize("suits", [1, 4])
+def test_one_changed_byte_in_a_lone_deal(compiled, suits):
+    text = canonical(random_decks(1, sizes=[suits]))[:-2]
+    for at, byte in itertools.product(range(len(text)), TELLING_BYTES):
+        changed = text[:at] + bytes([byte]) + text[at + 1 :]
+        if outcome := load(compiled).play_one(changed):
+            _, expected = python.judge(changed + b" ", True)
+            if not expected:  # the count has become a separator, or a leading zero
+                _, expected = python.judge(b"%d %s " % (suits, changed), True)
+            assert outcome == (*expected.won, *expected.placed, *expected.passes)
+        else:
+            assert changed != text
