@@ -25,8 +25,12 @@ export PYTHONPATH="$PWD/$build/lib" PYTHONMALLOC=malloc ASAN_OPTIONS=detect_leak
 $python -c "import importlib.util as u; assert '$build' in u.find_spec('fastsolitario').origin"
 if [ "$mode" = fuzz ]; then
     mkdir -p build/corpus
-    LD_PRELOAD=$runtime exec $python tests/fuzz.py build/corpus tests/cases/forms tests/cases/bad \
-        -max_len=4096 -artifact_prefix=build/ "$@"
+    for kind in zip tar; do
+        (cd tests/cases && ../../$python -m ${kind}file -c ../../build/corpus/seed.$kind sample.in)
+    done
+    truncate -s 4096 build/corpus/seed.tar
+    LD_PRELOAD=$runtime exec $python tests/fuzz.py build/corpus \
+        tests/cases/forms tests/cases/bad tests/cases/reported -max_len=4096 -artifact_prefix=build/ "$@"
 fi
 LD_PRELOAD=$runtime exec $python -m pytest -q --capture=sys -k 'not python' \
     tests/test_rules.py tests/test_cross_check.py tests/test_lanes.py tests/test_arrays.py \

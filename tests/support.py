@@ -6,6 +6,9 @@ import random
 import re
 import subprocess
 import sys
+import threading
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from fastsolitario import InputError
@@ -93,7 +96,8 @@ def respell(decks, rng, oddness):
         return rng.choice(others) if rng.random() < oddness else usual
 
     def gap(usual):
-        return choose(usual, " ", "\t", "\n", "\r\n", "\r", ",", ";", "\xa0", " \v\f", " ,\xa0\n")
+        others = " ,\xa0\n", '","', "\u2000", "\u200b\ufeff", "\u202f "
+        return choose(usual, " ", "\t", "\n", "\r\n", "\r", ",", ";", "\xa0", " \v\f", *others)
 
     text = ""
     for deck in decks:
@@ -105,23 +109,24 @@ def respell(decks, rng, oddness):
     return (text + choose("0\n", "0", "00 \r\n", "0\n\x1a", "0\x1a")).encode()
 
 
-def outcome(data, backend, threads=1, chunk=None, stream=False):
+def outcome(data, backend, threads=1, chunk=None, stream=False, column=None):
     """All that reading `data` gives: a row for each deal, the warnings, and the error."""
     source = Stream("t", io.BytesIO(data)) if stream else Memory("t", data)
     rows, warnings = [], []
     resources = Resources(backend, threads, chunk)
     reader = Reader(resources, on_warning=lambda warning: warnings.append(str(warning)))
     try:
-        for batch in reader.batches(Input(source), Judge(details=True)):
+        for batch in reader.batches(Input(source, column=column), Judge(details=True)):
             rows += zip(batch.won, batch.suits, batch.placed, batch.passes, strict=True)
     except InputError as error:
         return rows, warnings, str(error)
     return rows, warnings, None
 
 
-def faults(text, backend=None, canonical=False, threads=2):
+def faults(text, backend=None, canonical=False, threads=2, chunk=None):
     """The faults that `validate` lists."""
-    found = find_faults(Reader(Resources(backend, threads)), Input(Memory("t", text)), canonical)
+    reader = Reader(Resources(backend, threads, chunk))
+    found = find_faults(reader, Input(Memory("t", text)), canonical)
     return [event for event in found if not isinstance(event, int)]
 
 
@@ -129,6 +134,18 @@ def rows_of(decks):
     """What `outcome` should give for these decks."""
     played = [(deck, *oracle(deck)) for deck in decks]
     return [(placed == len(deck), len(deck) // 10, placed, n) for deck, placed, n in played]
+
+
+@contextmanager
+def serve(folder):
+    """The address of a web server on loopback. It knows nothing of ranges."""
+    from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+    handler = partial(SimpleHTTPRequestHandler, directory=folder)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
 
 
 class Endless(io.RawIOBase):

@@ -32,6 +32,9 @@ OUTPUTS = [
     (b"PIERDE\n", {"missing": 2, "first_wrong_deal": 2, "expected": "GANA", "found": None}),
     (b"", {"missing": 3, "first_wrong_deal": 1}),
     (SAMPLE_OUT + b"done now", {"wrong": 0, "extra": 2, "first_wrong_deal": None}),
+    (SAMPLE_OUT + b"\x1b[0m bye", {"extra": 2, "first_extra": r"\x1b[0m"}),
+    (b'"PIERDE" GANA GANA', {"wrong": 1}),
+    ("PIERDE GANA\u200b GANA".encode(), {"wrong": 1}),
 ]
 
 
@@ -95,3 +98,31 @@ def test_endless_output_is_given_up_on(backend):
     for filling in (b"\n", b"\0"):
         with pytest.raises(InputError, match="without a whole word"):
             graded(filling)
+
+
+@pytest.mark.parametrize("chunk", [1 << 15, 100_003, 1 << 20])
+@pytest.mark.parametrize("ending", [b"", b"GANA"])
+def test_the_limit_on_blank_space_is_exact(chunk, ending):
+    def graded(size):
+        output = Memory(
+            "t", b"PIERDE GANA" + b"\n" * (size - len(ending)) + ending + b"\n" * bool(ending)
+        )
+        return grade(output, io.BytesIO(b"\0\1\1"), Resources(chunk_size=chunk))
+
+    assert graded(1 << 22).missing == (not ending)
+    with pytest.raises(InputError, match="without a whole word"):
+        graded((1 << 22) + 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (SAMPLE_OUT + b"Press any key", b"expected nothing, found 'Press'"),
+        (b"PK\3\4" + bytes(30), b"a zip file"),
+        (SAMPLE_OUT.decode().encode("utf-16-le"), b"UTF-16 without a byte order mark"),
+        (SAMPLE_OUT.decode().encode("utf-16-be"), b"UTF-16 without a byte order mark"),
+    ],
+)
+def test_the_cause_is_named(text, words):
+    result = run("check", INPUT, "-", stdin=text)
+    assert (result.returncode, words in result.stdout) == (1, True)

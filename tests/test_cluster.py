@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import pickle
 import signal
 import socket
 import subprocess
@@ -10,11 +11,12 @@ import sys
 import time
 import zipfile
 from contextlib import ExitStack, contextmanager
+from functools import partial
 
 import fsspec
 import pytest
 from distributed import Client
-from support import CASES, COMMAND, SAMPLE, run
+from support import CASES, COMMAND, SAMPLE, SAMPLE_OUT, run, serve
 
 import fastsolitario as fs
 from fastsolitario.engine import cluster
@@ -183,21 +185,87 @@ def test_what_workers_cannot_read(client):
     assert result.returncode == run_on(client, "-").returncode == 2
 
 
-def test_unreachable_scheduler():
-    result = run("--scheduler", f"tcp://127.0.0.1:{free_port()}", CASES / "sample.in")
+def test_a_file_replaced_in_mid_run_is_an_error(client, large, tmp_path):
+    for name in ("deals", "new"):
+        (tmp_path / name).write_bytes(large.read_bytes())
+    batches = fs.iter_verdicts(tmp_path / "deals", client=client)
+    next(batches)
+    os.replace(tmp_path / "new", tmp_path / "deals")
+    with pytest.raises(OSError, match="changed while it was being read"):
+        list(batches)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs links")
+def test_names_mean_what_they_do_on_the_client(client, tmp_path):
+    (tmp_path / "far/away").mkdir(parents=True)
+    (tmp_path / "link").symlink_to("far/away")
+    (tmp_path / "far/x.in").write_bytes(SAMPLE)
+    (tmp_path / "x.in").write_bytes(b"0")
+    for name in ("link/../x.in", "file://far/x.in", "simplecache::file://far/x.in"):
+        assert run_on(client, name, cwd=tmp_path).stdout == SAMPLE_OUT
+    with open(tmp_path / "far/x.in", "rb") as file:
+        assert run_on(client, "/dev/stdin", stdin=file).returncode == 2
+
+
+def test_a_cache_on_a_worker_does_not_go_stale(client, tmp_path):
+    for seed in range(4):
+        (tmp_path / "a").write_text((deals := fs.generate(99, seed=seed)).to_text())
+        assert fs.judge_file(f"simplecache::file://{tmp_path}/a", client=client) == fs.judge_array(
+            deals
+        )
+
+
+def test_a_server_without_ranges(client, large):
+    with serve(large.parent) as address:
+        assert fs.judge_file(f"{address}/{large.name}", client=client) == fs.judge_file(large)
+
+
+def test_folders_archives_and_tables(client, large, tmp_path):
+    with zipfile.ZipFile(tmp_path / "all.zip", "w") as archive:
+        archive.writestr("a/1.in", SAMPLE)
+        archive.writestr("bad.in", b"5")
+    table = "--column", "cartas", CASES / "reported/pandas-index.csv"
+    for words in (table, [large.parent, "all.zip"]):
+        local, remote = (
+            go("--details", *words, cwd=tmp_path) for go in (run, partial(run_on, client))
+        )
+        assert (remote.stdout, remote.stderr) == (local.stdout, local.stderr)
+    assert run_on(client, "--answers", "all.zip", "-o", "out", cwd=tmp_path).returncode == 1
+    assert (tmp_path / "out/a/1.ans").read_bytes() == SAMPLE_OUT
+
+
+def test_no_code_travels(client, large, monkeypatch):
+    """`pickle` names functions, and refuses those that Dask would send as bytecode."""
+    sent = []
+    for method in ("run", "run_on_scheduler", "submit"):
+
+        def send(*arguments, real=getattr(client, method), **options):  # noqa: B008
+            sent.append(pickle.dumps(arguments))
+            return real(*arguments, **options)
+
+        monkeypatch.setattr(client, method, send)
+    assert len(fs.judge_file(large, client=client)) == 200_000
+    assert len(sent) > 3
+
+
+@pytest.mark.parametrize("scheme", ["tcp", "tls", "absent"])
+def test_unreachable_scheduler(scheme):
+    result = run("--scheduler", f"{scheme}://127.0.0.1:{free_port()}", CASES / "sample.in")
     assert (result.returncode, result.stderr.count(b"\n")) == (2, 1)
     assert b"cannot reach a Dask scheduler" in result.stderr
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
-def test_ctrl_c_cancels_the_tasks(client, large):
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_cancels_the_tasks(number, client, large, tmp_path):
     with subprocess.Popen(
-        [*remote_command(client), *[large] * 999],
+        [*remote_command(client), *[large] * 999, "-o", tmp_path / "out"],
         stdout=subprocess.DEVNULL,
         stderr=subprocess.PIPE,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         wait_until(lambda: tasks(client))
-        process.send_signal(signal.SIGINT)
-        assert (process.wait(60), process.stderr.read()) == (130, b"")
+        process.send_signal(number)
+        assert (process.wait(60), process.stderr.read()) == (128 + number, b"")
+    assert os.listdir(tmp_path) == []
     wait_until(lambda: not tasks(client))

@@ -25,7 +25,9 @@ damage = st.lists(
     st.tuples(
         st.floats(0, 1),
         st.integers(0, 6),
-        st.binary(max_size=2) | st.text("0123478OCEBoX \n\r\xa0\x1a#", max_size=5).map(str.encode),
+        st.binary(max_size=2)
+        | st.text('0123478OCEBoX \n\r\xa0\x1a#,"\u200b', max_size=5).map(str.encode)
+        | st.just(b"\n# "),
     ),
     min_size=1,
     max_size=3,
@@ -76,7 +78,7 @@ def test_every_substitution_of_one_byte(suits):
             accepted += expected[0].deals == 6
             for backend in COMPILED:
                 assert load(backend).judge(changed, True) == expected, (at, byte)
-    assert stop - start < accepted < 5 * (stop - start)
+    assert stop - start < accepted < 6 * (stop - start)
 
 
 def test_two_deals_that_end_where_one_usual_deal_would(backend):

@@ -1,6 +1,6 @@
 import json
 
-from support import CASES, SAMPLE, canonical, oracle, random_decks, run
+from support import CASES, SAMPLE, WIN, canonical, oracle, random_decks, run
 
 import fastsolitario as fs
 
@@ -54,3 +54,10 @@ def test_only_a_fault_before_the_deal_matters():
 def test_no_such_deal():
     result = run("explain", "--deal", 4, stdin=SAMPLE)
     assert (result.returncode, b"has 3 deals" in result.stderr) == (2, True)
+
+
+def test_a_lone_deal_needs_no_count():
+    for text in (WIN[2:], WIN[2:] + b"0\n", b"Title\n" + WIN[2:].replace(b" E ", b"e\n")):
+        assert run("explain", "--extract", stdin=text).stdout == WIN + b"0\n"
+    assert b":1:14: " in run("explain", stdin=WIN[2:].replace(b"7", b"8")).stderr
+    assert b"count before the cards is missing" in run("explain", stdin=WIN[2:] * 2).stderr

@@ -2,16 +2,20 @@
 
 import csv
 import pickle
+import re
 
 import pytest
-from support import CASES, SAMPLE, WIN, Endless, outcome, run
+from support import CASES, SAMPLE, SAMPLE_OUT, WIN, Endless, outcome, run
 
 import fastsolitario as fs
 
-BAD = list(csv.DictReader((CASES / "bad/expected.tsv").read_text().splitlines(), delimiter="\t"))
+
+def cases_in(folder):
+    lines = (CASES / folder / "expected.tsv").read_text().splitlines()
+    return list(csv.DictReader(lines, delimiter="\t"))
 
 
-@pytest.mark.parametrize("case", BAD, ids=lambda case: case["file"])
+@pytest.mark.parametrize("case", cases_in("bad"), ids=lambda case: case["file"])
 def test_bad_case(case, backend):
     path = CASES / "bad" / case["file"]
     with pytest.raises(fs.InputError) as raised:
@@ -27,6 +31,28 @@ def test_bad_case(case, backend):
         assert result.stdout == b"PIERDE\n" * (error.deal - 1)
 
 
+REPORTED = {
+    "title-holds-deal.in": ":1:1: deal 1: .* holds a deal after its label",
+    "pandas-index.csv": ":2:1: deal 1: .* row index.* --column",
+    "case-count.in": ":1:1: deal 1: .* number of cases",
+    "no-count.in": "the suit count before the cards is missing",
+    "float-values.csv": "expected a card value .* found '12.0'",
+    "ps-append-zero.in": ":7:1: deal 4: .* the encoding changes to UTF-16 here",
+    "gzip-trailing.in.gz": "other bytes follow a whole gzip stream",
+    "long-window.in.zst": "--long.* zstd -d --long=31",
+}
+
+
+@pytest.mark.parametrize("case", cases_in("reported"), ids=lambda case: case["file"])
+def test_reported_case(case, backend):
+    result = run("--backend", backend, CASES / "reported" / case["file"])
+    if case["result"] == "judged":
+        assert (result.returncode, result.stdout) == (0, SAMPLE_OUT)
+    else:
+        assert result.returncode == 1
+        assert re.search(REPORTED[case["file"]], result.stderr.decode())
+
+
 FAULTS = [
     (WIN.replace(b"6 E", b"12 E"), "2:28: deal 1", "found 12 E twice; 6 E is missing"),
     (WIN.replace(b"6 E", b"6 C"), "2:28: deal 1", "only 1 suit (E), found 6 C"),
@@ -35,7 +61,31 @@ FAULTS = [
     (WIN.replace(b" 1 E", b"") + b"0\n", "3:1: deal 1", "only 9 of its 10 cards"),
     (WIN.replace(b"7 E", b"\x1b[2J"), "2:14: deal 1", r"found '\x1b[2J'"),
     (WIN.replace(b"7 E", b"7" * 5000), "2:14: deal 1", "found '77777777777777777777...'"),
-    (WIN.replace(b" 7", b"\xa07"), "2:12: deal 1", r"found 'E\xa07'"),
+    (WIN.replace(b" 7", b"\xa17"), "2:12: deal 1", r"found 'E\xa17'"),
+    (WIN.replace(b" 7", "à7".encode()), "2:12: deal 1", "found 'Eà7'"),
+    (WIN.replace(b" 7", "\u200c7".encode()), "2:12: deal 1", r"found 'E\u200c7'"),
+    (WIN + b"#N/A\n" + WIN, "3:1: deal 2", "found '#N/A'"),
+    (WIN[:-1] + b" # note\n" + WIN, "2:44: deal 2", "a comment needs a line of its own"),
+    (WIN[:2] + b"# note\n" + WIN[2:], "2:1: deal 1", "a comment needs a line of its own"),
+    (
+        WIN + (b"# " + b"x" * 700 + b"\n") * 94 + WIN,
+        "2:43: deal 2",
+        "more than 64 KiB of blank space",
+    ),
+    ((b"#" * 700 + b"\n") * 94 + WIN, "1:1: deal 1", "64 KiB of title lines and comments"),
+    (b"Caso: [" + WIN[2:-1].replace(b" E", b"e,") + b"]\n0", "1:1: deal 1", "after its label"),
+    (b"0,1," + WIN[2:], "1:1: deal 1", "row index"),
+    (b"0\n\n" + WIN, "1:1: deal 1", "row index"),
+    (WIN[:-1] + b",0\n" + WIN, "2:44: deal 2", "try --column"),
+    (WIN[:-1] + b'";"0"\r\n"' + WIN, "2:46: deal 2", "try --column"),
+    (b"250\n" + WIN, "1:1: deal 1", "a number of cases"),
+    (b"1\r\n" + WIN, "1:1: deal 1", "a number of cases"),
+    (WIN + WIN[2:], "3:1: deal 2", "the suit count before the cards is missing"),
+    (WIN + WIN[2:].replace(b" E", b"E"), "3:1: deal 2", "count before the cards is missing"),
+    (b"1.0" + WIN[1:], "1:1: deal 1", "whole numbers"),
+    (WIN + WIN.decode().encode("utf-16"), "3:1: deal 2", "changes to UTF-16"),
+    (WIN.decode().encode("utf-16") + WIN + b"0", "3:1: deal 2", "changes from UTF-16"),
+    (b"1.in".ljust(257, b"\0") + b"ustar\0" + SAMPLE, "1:1: deal 1", "tar archive"),
     (WIN.replace(b" 7 E", b"\xc2\xa07 X"), "2:17: deal 1", "found 'X'"),
     (WIN.replace(b"\n", b"\r") + b"\r\n\n\r 7", "6:2: deal 2", "count from 1 to 4, found '7'"),
     (WIN + b"\x1a" + WIN, "3:1: deal 2", r"found '\x1a1'"),
@@ -45,7 +95,7 @@ FAULTS = [
     (b"\n# only a title\n\n", "1:1: deal 1", "there are no deals"),
     (b"title\n" * 6 + SAMPLE, "6:1: deal 1", "at most 5 title lines"),
     (b"#" + b"x" * 65536 + b"\n" + SAMPLE, "1:1: deal 1", "64 KiB of title lines"),
-    (b"x\n" + SAMPLE, "1:1: deal 1", "found 'x'"),
+    (b"?\n" + SAMPLE, "1:1: deal 1", "found '?'"),
     (b"GANA\r\nPIERDE\r\n" * 50, "1:1: deal 1", "looks like an output file"),
     (b"deal,suits,verdict\n1,1,PIERDE\n", "2:5: deal 1", "looks like an output file"),
     (b"deals.in".ljust(257, b"\0") + b"ustar\0" + SAMPLE, "1:1: deal 1", "tar archive"),
@@ -78,7 +128,9 @@ def test_a_deal_spans_at_most_64_kib(where, chunk, backend):
 
 
 @pytest.mark.parametrize("start", [b"", WIN, WIN[:20], b"title\n"])
-@pytest.mark.parametrize("filling", [b"\n", b"0", b"1", b"\0", b"y\n", b"title", b"junk\n"])
+@pytest.mark.parametrize(
+    "filling", [b"\n", b"0", b"1", b"\0", b"y\n", b"title", b"junk\n", b"# a\n"]
+)
 @pytest.mark.filterwarnings("ignore::fastsolitario.InputWarning")
 def test_endless_input_is_refused(start, filling, backend):
     with pytest.raises(fs.InputError):

@@ -1,32 +1,25 @@
-"""Files as people save them: spellings, encodings, titles, endings and archives."""
+"""Files as people save them: spellings, encodings, titles, comments and endings."""
 
-import bz2
-import gzip
-import lzma
 import random
-import sys
 
 import pytest
-from support import CASES, SAMPLE, SAMPLE_OUT, WIN, canonical, outcome, random_decks, respell, run
+from support import (
+    CASES,
+    SAMPLE,
+    SAMPLE_OUT,
+    WIN,
+    canonical,
+    outcome,
+    random_decks,
+    respell,
+    rows_of,
+    run,
+)
 
 import fastsolitario as fs
-from fastsolitario.sources.compression import decompress
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
 
 FORMS = sorted((CASES / "forms").iterdir())
 ROWS = outcome(SAMPLE, "python")[0]
-PACKERS = {"gzip": gzip.compress, "bzip2": bz2.compress, "xz": lzma.compress, "zstd": zstd.compress}
-
-
-@pytest.fixture(params=[*PACKERS, "gzip without isal"])
-def kind(request, monkeypatch):
-    if "without" in request.param:
-        monkeypatch.setitem(sys.modules, "isal", None)
-    return request.param.split()[0]
 
 
 @pytest.mark.parametrize("path", FORMS, ids=lambda path: path.name)
@@ -47,7 +40,16 @@ def test_form_from_a_pipe_and_strictly(path):
 
 @pytest.mark.parametrize(
     "title",
-    ["# 1 2 3 \0\xff", "Año 2", "Él dijo", "ab", "\n\n  Caso 1 E 2 3\r\n\r#\nxx\nyy\nzz"],
+    [
+        "# 1 2 3 \0\xff",
+        "Año 2",
+        "Él dijo",
+        "x",
+        "BZh9",
+        "PK",
+        "a" * 257 + "ustar",
+        "\n\n  Caso 1 E 2 3\r\n\rb\nxx\nyy\nzz",
+    ],
 )
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "latin-1"])
 def test_titles(title, encoding):
@@ -67,20 +69,16 @@ def test_titles(title, encoding):
         (WIN + b"0\x1a" + WIN, 1, "t:3:3: deal 2: expected nothing after the final 0"),
         (WIN + b"0" + b" " * 65535 + b"x", 1, "t:3:65537: deal 2: expected nothing after"),
         (WIN + b"0" + b" " * 65536 + b"x", 1, None),
+        (WIN + b"0\n# end", 1, "t:4:1: deal 2: expected a deal, found a comment"),
+        (WIN[:-1] + b",0,,\n", 1, None),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_endings(text, deals, warning, backend):
     for chunk in (50, 5000, None):
         rows, warnings, error = outcome(text, backend, chunk=chunk)
         assert (len(rows), error) == (deals, None)
         assert [line[: len(warning)] for line in warnings] == ([warning] if warning else [])
-
-
-@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
-def test_utf16_inside_an_archive(encoding, kind):
-    data = PACKERS[kind](f"\ufeff{SAMPLE.decode()}".encode(encoding))
-    assert outcome(data, "baseline", chunk=3) == (ROWS, [], None)
 
 
 def test_large_file_that_changes_form(large, compiled, tmp_path):
@@ -96,52 +94,34 @@ def test_large_file_that_changes_form(large, compiled, tmp_path):
     assert fs.judge_file(path, backend=compiled, threads=3).to_text() == expected
 
 
-def test_members_may_end_anywhere(kind):
-    text = canonical(random_decks(3000))
-    members = b"".join(
-        PACKERS[kind](text[at : at + 100_003]) for at in range(0, len(text), 100_003)
+@pytest.mark.parametrize(
+    "space", ['"', "\xa0", *map(chr, range(0x2000, 0x200C)), "\u202f", "\ufeff"]
+)
+def test_every_separator_anywhere(space, backend):
+    text = SAMPLE.decode().replace(" ", space).replace("\n", space)
+    for encoding in ("utf-8", "latin-1") if space == "\xa0" else ("utf-8",):
+        for chunk in (1, 50, None):
+            assert outcome((space + text).encode(encoding), backend, chunk=chunk) == (
+                ROWS,
+                [],
+                None,
+            )
+
+
+@pytest.mark.parametrize("comment", [b"#\n", b' ;"#\t\xff\r', b"# " + WIN[2:] + b"#\r\n" * 9])
+@pytest.mark.parametrize("first", [0, 1, 150, 300])
+def test_comments_between_deals(comment, first, backend):
+    decks = random_decks(300)
+    deals = [canonical([deck])[:-2] for deck in decks] + [b"0\n"]
+    text = b"".join(
+        comment * (at >= first and at % 3 == first % 3) + deal for at, deal in enumerate(deals)
     )
-    data = PACKERS[kind](b"") + members + PACKERS[kind](b"")
-    for chunk in (999, 40_000, None):
-        assert outcome(data, "baseline", 3, chunk) == outcome(text, "baseline")
+    place = f"t:{2 * first + 1}:{comment.index(b'#') + 1}: deal {first + 1}: "
+    for chunk in (37, 900, None):
+        rows, (warning,), error = outcome(text + comment, backend, 2, chunk)
+        assert (rows, warning[: len(place)], error) == (rows_of(decks), place, None)
 
 
-def test_every_truncation_is_an_error(kind):
-    data = PACKERS[kind](SAMPLE)
-    for size in range(6, len(data)):
-        assert outcome(data[:size], "baseline")[2] == f"t: the {kind} stream is truncated"
-
-
-def test_junk_after_an_archive_is_an_error(kind):
-    error = outcome(PACKERS[kind](SAMPLE) + b"some junk, not a member", "baseline")[2]
-    assert error.startswith(f"t: the {kind} stream is corrupt")
-
-
-def test_padding_after_gzip():
-    assert outcome(gzip.compress(SAMPLE) + bytes(999), "baseline", chunk=64) == (ROWS, [], None)
-    assert "corrupt" in outcome(gzip.compress(SAMPLE) + bytes(1 << 22), "baseline")[2]
-
-
-def test_damage_is_blamed_on_the_archive_not_on_a_deal(large, backend):
-    data = bytearray(gzip.compress(large.read_bytes(), compresslevel=0))
-    data[data.index(b" E ", 1000) + 1] = ord("X")
-    assert outcome(bytes(data), backend)[2].startswith("t: the gzip stream is corrupt")
-
-
-def test_checksum_is_read_long_after_the_final_zero():
-    data = bytearray(gzip.compress(SAMPLE + b" " * (1 << 22)))
-    data[-6] ^= 1
-    assert "corrupt" in outcome(bytes(data), "baseline", chunk=1000)[2]
-
-
-@pytest.mark.skipif(sys.version_info >= (3, 14), reason="zstd is in the standard library")
-def test_zstd_names_its_extra(monkeypatch):
-    monkeypatch.setitem(sys.modules, "backports", None)
-    with pytest.raises(ImportError, match=r"\[compression\]"):
-        fs.judge_text(zstd.compress(SAMPLE))
-
-
-def test_a_member_for_each_deal_comes_in_large_chunks(kind):
-    data = PACKERS[kind](WIN) * 3000 + PACKERS[kind](b"0\n")
-    chunks = list(decompress(iter([data]), kind, "t", 1 << 20))
-    assert [chunk for chunk in chunks if chunk] == [WIN * 3000 + b"0\n"]
+def test_titles_and_comments_warn_once_each():
+    _, warnings, _ = outcome(b"#a\nTitle\n" * 5 + b"#b\n" + SAMPLE + b"# end", "baseline")
+    assert [warning[:5] for warning in warnings] == ["t:1:1", "t:2:1"]

@@ -1,15 +1,18 @@
-import os
-import stat
+import contextlib
+import io
+import re
+import runpy
+import signal
+import sys
 
 import pytest
 from support import CASES, SAMPLE, SAMPLE_OUT, WIN, run
 
 import fastsolitario as fs
-from fastsolitario import cli
-from fastsolitario.cli import arguments
+from fastsolitario.cli import arguments, running
+from fastsolitario.cli.options import COMMANDS
 
 GOOD, BAD = CASES / "sample.in", CASES / "bad/eight.in"
-posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files")
 
 
 @pytest.mark.parametrize(
@@ -56,7 +59,7 @@ def test_warnings_are_quiet_or_strict():
     "arguments",
     [
         ["absent"],
-        [CASES],
+        [CASES.parent / "released"],
         ["-j", 0],
         ["--det"],
         ["-o", "absent/out"],
@@ -77,58 +80,56 @@ def test_help_and_version():
     assert fs.backends()[0].encode() in run("info").stdout
 
 
-def test_output_is_replaced_only_on_success(tmp_path):
-    out = tmp_path / "out"
-    assert run(BAD, "-o", out).returncode == 1
-    assert os.listdir(tmp_path) == []
-    out.write_bytes(b"old")
-    assert (run(BAD, "-o", out).returncode, out.read_bytes()) == (1, b"old")
-    assert (run(GOOD, "-o", out).stdout, out.read_bytes()) == (b"", SAMPLE_OUT)
-    assert os.listdir(tmp_path) == ["out"]
-
-
-@posix
-def test_output_keeps_links_modes_and_devices(tmp_path):
-    out, link = tmp_path / "out", tmp_path / "link"
-    out.touch(0o600)
-    link.symlink_to(out)
-    run(GOOD, "-o", link)
-    assert (out.read_bytes(), stat.S_IMODE(out.stat().st_mode)) == (SAMPLE_OUT, 0o600)
-    assert link.is_symlink()
-    assert run(GOOD, "-o", "/dev/stdout").stdout == SAMPLE_OUT
-
-
-@posix
-def test_output_may_not_be_the_input(tmp_path):
-    path, link = tmp_path / "in", tmp_path / "link"
-    path.write_bytes(SAMPLE)
-    link.hardlink_to(path)
-    with path.open("rb") as reading, path.open("ab") as appending:
-        tries = run(path, "-o", link), run("-o", path, stdin=reading), run(path, stdout=appending)
-    assert [(r.returncode, b"its own input" in r.stderr) for r in tries] == [(2, True)] * 3
-    assert path.read_bytes() == SAMPLE
-
-
-@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
-def test_full_disk():
-    with open("/dev/full", "wb") as full:
-        for result in (run(GOOD, stdout=full), run(GOOD, "-o", "/dev/full")):
-            assert (result.returncode, result.stderr.count(b"\n")) == (2, 1)
-            assert b"No space left" in result.stderr
-
-
-@posix
-def test_failed_write_leaves_nothing(large, tmp_path):
-    import resource
-
-    def limit():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000))
-
-    assert run(large, "-o", tmp_path / "out", preexec_fn=limit).returncode == 2
-    assert os.listdir(tmp_path) == []
-
-
 @pytest.mark.parametrize("words", [[], ["judge"], [CASES / "sample.in"], ["judge", CASES, CASES]])
 def test_naming_only_files_means_what_argparse_would_say(words):
     words = list(map(str, words))
-    assert vars(cli._parse(words)) == vars(arguments.parse(words))
+    assert vars(running.parse(words)) == vars(arguments.parse(words))
+
+
+@pytest.mark.parametrize("options", ["-qj 2", "-j2", "-q --threads 2", "--plot a.png --threads=2"])
+def test_the_command_is_found_after_options(options):
+    assert arguments.parse([*options.split(), "stats", "x"]).files == ["x"]
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_option_with_a_value_is_known_as_one(command):
+    text = run(command, "--help").stdout.decode().partition("\noptions:")[2]
+    valued = re.findall(r"^  (?:-\w[^,\n]*, )?(--[\w-]+) [A-Z{]", text, re.MULTILINE)
+    assert {"--threads"} <= set(valued) <= set(arguments.LONG_WITH_VALUE)
+
+
+@pytest.mark.parametrize("words", [["--\x1b[2J"], ["info", "\x1b[2J"], ["\x1b[2J"]])
+def test_usage_errors_escape_control_characters(words):
+    result = run(*words)
+    assert (result.returncode, b"\x1b" in result.stderr, rb"\x1b" in result.stderr) == (
+        2,
+        False,
+        True,
+    )
+
+
+def test_in_a_notebook(monkeypatch):
+    monkeypatch.setattr(sys, "ps1", "In : ", raising=False)
+    monkeypatch.setattr(sys, "argv", ["fastsolitario", str(GOOD)])
+    handler = signal.getsignal(signal.SIGINT)
+    with contextlib.redirect_stdout(io.StringIO()) as out, pytest.raises(SystemExit, match="0"):
+        runpy.run_module("fastsolitario")
+    assert (out.getvalue(), signal.getsignal(signal.SIGINT)) == (SAMPLE_OUT.decode(), handler)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+@pytest.mark.parametrize(("words", "code"), [([], 0), ([BAD], 1), (["--absent"], 2)])
+def test_an_unwritable_stderr_changes_no_exit_code(words, code):
+    with open("/dev/full", "wb") as full:
+        assert run(*words, stdin=WIN, stderr=full).returncode == code
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on address space")
+def test_little_address_space_means_fewer_threads():
+    import resource
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_AS, (10**9, 10**9))
+
+    result = run("generate", 2_000_000, "--suits", 1, "-j", 64, preexec_fn=limit)
+    assert (result.returncode, result.stdout.count(b"\n")) == (0, 4_000_001)

@@ -193,23 +193,58 @@ def test_progress_bar(flags, waits, shown, terminal, monkeypatch):
     assert (b"<stdin>" in expect(screen, b"end")) == shown
 
 
-def test_a_ctrl_c_that_lands_in_a_finaliser_is_repeated():
-    script = """if True:
-        import signal, time
-        from fastsolitario.system.signals import insistent_ctrl_c
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_brings_the_cursor_back(number, terminal, monkeypatch):
+    monkeypatch.setenv("TERM", "xterm")
+    screen, device = terminal
+    with start(stderr=device) as process:
+        process.stdin.write(WIN)
+        expect(process.stdout, b"GANA")
+        time.sleep(0.6)
+        process.stdin.write(WIN)
+        expect(screen, b"\x1b[?25l")
+        process.send_signal(number)
+        assert process.wait(30) == 128 + number
+    expect(screen, b"\x1b[?25h")
 
-        class Future:
-            def __del__(self):
-                signal.raise_signal(signal.SIGINT)
 
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-        try:
-            with insistent_ctrl_c():
-                Future()
-                print("lost")
-                time.sleep(30)
-        except KeyboardInterrupt:
-            print("repeated")
-    """
-    result = subprocess.run([COMMAND[0], "-c", script], capture_output=True)
-    assert (result.stdout, result.stderr) == (b"lost\nrepeated\n", b"")
+# Sends the signal when a function is entered whose "module.name" matches, or when that module is
+# looked for; from a finaliser, which drops exceptions.
+AT_A_MOMENT = """
+import re, runpy, signal, sys, _thread
+moment, number = sys.argv.pop(1), int(sys.argv.pop(1))
+
+class Finaliser:
+    def __del__(self):
+        signal.raise_signal(number)
+
+def watch(frame, event, _):
+    name = f"{frame.f_globals.get('__name__')}.{frame.f_code.co_name}"
+    if re.search(moment, f"{name} {frame.f_locals.get('name')}"):
+        sys.setprofile(None)
+        Finaliser()
+
+sys.setprofile(watch)
+runpy.run_module("fastsolitario")
+"""
+
+
+@pytest.mark.parametrize(
+    ("moment", "number"),
+    [
+        ("_find_and_load .*native.scalar", signal.SIGINT),
+        ("_find_and_load .*backend.results", signal.SIGINT),
+        ("argparse.parse_known_args", signal.SIGINT),
+        *(("threading.wait", number) for number in (signal.SIGINT, signal.SIGTERM)),
+        *(("threads.submit", number) for number in (signal.SIGINT, signal.SIGHUP)),
+    ],
+)
+def test_a_signal_at_an_awkward_moment(moment, number, large, tmp_path):
+    def usual_handlers():
+        for each in (signal.SIGINT, signal.SIGHUP):
+            signal.signal(each, signal.SIG_DFL)
+
+    words = [moment, int(number), "-j", 2, large, "-o", tmp_path / "out"]
+    command = [COMMAND[0], "-c", AT_A_MOMENT, *map(str, words)]
+    result = subprocess.run(command, capture_output=True, timeout=60, preexec_fn=usual_handlers)
+    assert (result.returncode, result.stderr, os.listdir(tmp_path)) == (128 + number, b"", [])

@@ -61,3 +61,9 @@ def test_plot_names_its_extra(monkeypatch, capsys):
     monkeypatch.setitem(sys.modules, "matplotlib.backend_bases", None)
     assert main(["stats", "--plot", "a.png"]) == 2
     assert "[plot]" in capsys.readouterr().err
+
+
+def test_plot_ignores_settings_meant_for_elsewhere(tmp_path, monkeypatch):
+    (tmp_path / "matplotlibrc").write_text("text.usetex: True")
+    monkeypatch.setenv("MPLBACKEND", "inline-from-another-environment")
+    assert run("stats", "--plot", "a.svg", stdin=SAMPLE, cwd=tmp_path).returncode == 0

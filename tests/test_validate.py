@@ -1,9 +1,21 @@
+import itertools
 import random
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import CASES, SAMPLE, WIN, canonical, faults, outcome, random_decks, respell, run
+from support import (
+    CASES,
+    SAMPLE,
+    SPELLINGS,
+    WIN,
+    canonical,
+    faults,
+    outcome,
+    random_decks,
+    respell,
+    run,
+)
 
 from fastsolitario.backend import load
 
@@ -67,7 +79,7 @@ def test_canonical_fault_deep_in_a_large_file(large):
     ]
 
 
-@pytest.mark.parametrize("path", sorted(CASES.glob("*/*.in*")), ids=lambda path: path.name)
+@pytest.mark.parametrize("path", sorted(CASES.glob("[bf]*/*.in*")), ids=lambda path: path.name)
 def test_first_fault_is_the_judges(path):
     _, warnings, error = outcome(path.read_bytes(), None)
     assert [str(fault) for fault in faults(path.read_bytes())][:1] == (
@@ -89,7 +101,36 @@ def test_command():
         result = run("validate", *limit, stdin=text)
         assert (result.returncode, result.stdout.count(b": deal ")) == (1, listed)
     result = run("validate", "absent", "-", stdin=SAMPLE)
-    assert (result.returncode, result.stdout) == (2, b"<stdin>: valid, 3 deals\n")
+    assert result.returncode == 2
+    assert result.stdout == b"<stdin>: valid, 3 deals\n2 files: 1 valid, 0 invalid, 1 unreadable\n"
+
+
+def test_quiet_prints_only_faults_and_the_total():
+    result = run("validate", "-q", CASES / "sample.in", "-", stdin=EIGHT + b"0")
+    fault, total = result.stdout.splitlines()
+    assert (result.returncode, fault[:13], total) == (
+        1,
+        b"<stdin>:2:14:",
+        b"2 files: 1 valid, 1 invalid",
+    )
+
+
+@pytest.mark.parametrize("layout", ["canonical", "one line", "a card a line", "a token a line"])
+@pytest.mark.parametrize("bad", [0, 1, 2])
+def test_one_mistake_is_one_fault(layout, bad):
+    deals = [canonical([deck])[:-2].split() for deck in random_decks(3, seed=2, sizes=[1, 2])]
+    tokens = deals[bad]
+    for at, new in itertools.product(range(len(tokens)), [[], [b"?"], [b"0"], [b"3"], [b"9"]]):
+        if new == [tokens[at]] or (at == 0 and new == [b"0"]):
+            continue
+        changed = [*deals[:bad], tokens[:at] + new + tokens[at + 1 :], *deals[bad + 1 :]]
+        text = b"".join(deal[0] + b"\n" + b" ".join(deal[1:]) + b"\n" for deal in changed) + b"0\n"
+        text = {
+            "one line": text.replace(b"\n", b" "),
+            "a card a line": SPELLINGS["a card a line"](text),
+            "a token a line": text.replace(b" ", b"\n"),
+        }.get(layout, text)
+        assert [fault.deal for fault in faults(text)] == [bad + 1], text
 
 
 @pytest.mark.parametrize(

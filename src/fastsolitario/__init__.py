@@ -1,13 +1,13 @@
 """Judges deals of Solitario, a Spanish patience game: GANA or PIERDE."""
 
-from .backend import backends
-from .errors import InputError, InputWarning
 from .version import __version__
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from .backend import backends
     from .counting import odds
     from .deals import Deals
+    from .errors import InputError, InputWarning
     from .explaining import Game, explain
     from .generating.seeded import generate
     from .judging.arrays import judge_array, wins
@@ -16,8 +16,10 @@ if TYPE_CHECKING:
 else:
     # Imported on first use, so that the command loads only what it runs.
     _HOMES = {
+        "backend": ("backends",),
         "counting": ("odds",),
         "deals": ("Deals",),
+        "errors": ("InputError", "InputWarning"),
         "explaining": ("Game", "explain"),
         "generating.seeded": ("generate",),
         "judging.arrays": ("judge_array", "wins"),

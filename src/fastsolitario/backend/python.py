@@ -6,11 +6,11 @@ altogether, so the two are a real check on each other.
 
 import re
 from array import array
-from itertools import takewhile, zip_longest
+from itertools import pairwise, takewhile, zip_longest
 from operator import add
 
 from ..game.cards import DECK, RANKS, SUIT_COUNTS, SUITS, is_whole
-from ..game.notation import LONGEST_DEAL, WORDS, blanked, measure, spell_deal
+from ..game.notation import LONGEST_DEAL, WORDS, blanked, blanked_with_comments, measure, spell_deal
 from ..game.notation import spell_verdicts as spell_verdicts
 from ..hints import Bytes
 from .results import Decks, Extent, Histogram, Outcome, Outcomes
@@ -18,12 +18,13 @@ from .results import Decks, Extent, Histogram, Outcome, Outcomes
 instructions = "Python"
 chunk_size = 1 << 15
 
-# These match text in upper case, with spaces for all its separators.
+# These match text in upper case, with spaces for all its separators and LF for its comments.
 _CARD = rb" ++0*+(?:1[012]|[1-7]) *+[OCEB]"
 _DEAL = re.compile(
-    rb" *+0*+(?:%s)(?= )"
+    rb"[ \n]*+0*+(?:%s)(?= )"
     % b"|".join(b"%d((?:%s){%d})" % (k, _CARD, RANKS * k) for k in SUIT_COUNTS)
 )
+_COUNT = re.compile(rb" *+\d++ ++\d")
 # A value's digit becomes its rank, once 10, 11 and 12 are written 8, 9 and X; a suit's letter
 # becomes its ace's code.
 _TO_NUMBERS = bytes.maketrans(b"123456789XOCEB", bytes([*range(RANKS), *range(0, DECK, RANKS)]))
@@ -63,15 +64,18 @@ def read(text: Bytes) -> tuple[Extent, Decks]:
     return extent, Decks.of(decks)
 
 
+def read_cells(text: Bytes, offsets: memoryview) -> Decks:
+    decks = (_read_cell(bytes(text[start:stop])) for start, stop in pairwise(offsets))
+    return Decks.of(list(takewhile(bool, decks)))
+
+
 def play(decks: Decks, details: bool) -> Outcomes:
     return _outcomes(list(takewhile(is_whole, decks)), details)
 
 
 def play_one(deal: object) -> Outcome | None:
-    if isinstance(deal, str) and deal.isascii():
-        text = b"%d %s " % (sum(map(deal.upper().count, SUITS)) // RANKS, deal.encode())
-        extent, decks = _scan(text)
-        deal = decks[0] if len(decks) == 1 and text[extent.size :].isspace() else None
+    if isinstance(deal, str):
+        deal = _read_cell(deal.encode(errors="surrogatepass"))
     if not isinstance(deal, bytes) or not is_whole(deal):
         return None
     placed, passes = play_piles(deal)
@@ -141,7 +145,7 @@ def _shuffle_one(state: int, fewest: int, most: int) -> bytes:
 
 
 def _scan(text: bytes) -> tuple[Extent, list[bytes]]:
-    plain = blanked(text).upper()
+    plain = blanked_with_comments(text, b"\n").upper()
     decks = []
     at = 0
     while (deal := _DEAL.match(plain, at)) and deal.end() - at <= LONGEST_DEAL:
@@ -153,7 +157,15 @@ def _scan(text: bytes) -> tuple[Extent, list[bytes]]:
             break
         decks.append(deck)
         at = deal.end()
-    return Extent(len(decks), at, *measure(text[:at])), decks
+    return Extent(len(decks), at, *measure(text[:at]), b"\n" in plain[:at]), decks
+
+
+def _read_cell(text: bytes) -> bytes:
+    plain = blanked(text).upper() + b" "
+    if not _COUNT.match(plain):
+        plain = b"%d %s" % (sum(map(plain.count, SUITS.encode())) // RANKS, plain)
+    extent, decks = _scan(plain)
+    return decks[0] if len(decks) == 1 and plain[extent.size :].strip() in (b"", b"0") else b""
 
 
 def _outcomes(decks: list[bytes], details: bool) -> Outcomes:

@@ -40,15 +40,26 @@ class Record:
 class Extent(Record):
     """A stretch of text: its deals, bytes and line ends, and the bytes after the last line end."""
 
-    __slots__ = ("deals", "last_line", "lines", "size")
+    __slots__ = ("comments", "deals", "last_line", "lines", "size")
 
-    def __init__(self, deals: int = 0, size: int = 0, lines: int = 0, last_line: int = 0) -> None:
+    def __init__(
+        self,
+        deals: int = 0,
+        size: int = 0,
+        lines: int = 0,
+        last_line: int = 0,
+        comments: bool = False,
+    ) -> None:
         self.deals, self.size, self.lines, self.last_line = deals, size, lines, last_line
+        self.comments = comments  # whether any stand between its deals
 
     def __add__(self, after: Extent) -> Extent:
-        last_line = after.last_line + (0 if after.lines else self.last_line)
         return Extent(
-            self.deals + after.deals, self.size + after.size, self.lines + after.lines, last_line
+            self.deals + after.deals,
+            self.size + after.size,
+            self.lines + after.lines,
+            after.last_line + (0 if after.lines else self.last_line),
+            self.comments or after.comments,
         )
 
 

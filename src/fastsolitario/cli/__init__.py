@@ -1,57 +1,32 @@
-"""The command. Each subcommand is a module here with `configure(parser)` and `run(args)`."""
+"""The command. Each subcommand is a module here with `configure(parser)` and `run(args)`.
 
-from __future__ import annotations
+This module imports next to nothing, so that Ctrl-C is handled before anything else is loaded.
+"""
 
 import gc
-import os
 import sys
-import warnings
-from collections.abc import Sequence
-from types import SimpleNamespace
 
-from ..errors import BackendError, InputError, UsageError, describe
-from ..hints import Any
-from .options import COMMANDS
-from .output import complain, warn
+from ..system.signals import take_over
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    """Runs a command and returns its exit code. Every error becomes a message here."""
-    try:
-        args = _parse(sys.argv[1:] if argv is None else argv)
-        with warnings.catch_warnings():
-            warnings.showwarning = lambda message, *_, **__: warn(args, message)
-            return int(args.run(args))
-    except KeyboardInterrupt:
-        return 130
-    except BrokenPipeError:
-        return 0
-    except InputError as error:
-        complain(str(error))
-        return 1
-    except OSError as error:
-        complain(describe(error))
-    except (UsageError, BackendError, ImportError) as error:
-        complain(str(error))
-    except MemoryError as error:
-        complain(str(error) or "out of memory")
-    return 2
+def main(argv: list[str] | None = None) -> int:
+    """Runs a command and returns its exit code."""
+    from .running import run
 
-
-def _parse(argv: Sequence[str]) -> Any:
-    """A call that only names files does without argparse, which would be a fifth of its time."""
-    files = list(argv[1:] if argv and argv[0] == "judge" else argv)
-    if all(word[:1] != "-" and word not in COMMANDS and os.path.lexists(word) for word in files):
-        from . import judge
-
-        return SimpleNamespace(run=judge.run, files=files or ["-"], **judge.DEFAULTS)
-    from .arguments import parse
-
-    return parse(argv)
+    return run(sys.argv[1:] if argv is None else argv)
 
 
 def start() -> int:
-    """`main`, as a process of its own."""
-    code = main()
-    gc.freeze()  # the last collection would add a tenth to a short run, and free nothing of note
-    return code
+    """`main`, as a process of its own; unless it is run from a prompt or a notebook."""
+    if hasattr(sys, "ps1"):
+        return main()
+    take_over()
+    try:
+        return main()
+    finally:
+        gc.freeze()  # the last collection would add a tenth to a short run, and free little
+        try:
+            if sys.stderr:
+                sys.stderr.flush()
+        except OSError:  # Python would try again on exit, and change the exit code to 120
+            sys.stderr = None

@@ -1,14 +1,20 @@
 """Finds the command and parses its arguments. Only that command's module is imported."""
 
+from __future__ import annotations
+
 import argparse
 import os
 from collections.abc import Sequence
 from functools import partial
 from importlib import import_module
 
-from ..errors import UsageError
+from ..errors import UsageError, printable
+from ..hints import TYPE_CHECKING
 from ..version import __version__
 from .options import COMMANDS, at_least
+
+if TYPE_CHECKING:
+    from typing import NoReturn
 
 _SUMMARY = "Judges deals of Solitario, a Spanish patience game."
 _EXAMPLE = """\
@@ -18,14 +24,23 @@ example:
 
 'fastsolitario COMMAND --help' lists a command's options.
 exit codes: 0 done, 1 bad input, 2 wrong usage or an I/O failure, 130 Ctrl-C"""
-_WITH_VALUE = ("-o", "--output", "-j", "--threads", "--backend", "--scheduler")
+SHORT_WITH_VALUE = "oj"
+LONG_WITH_VALUE = (
+    *("--output", "--threads", "--backend", "--scheduler", "--column", "--max-errors", "--deal"),
+    *("--suits", "--seed", "--only", "--plot"),
+)
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(printable(message))
 
 
 def parse(argv: Sequence[str]) -> argparse.Namespace:
     argv = list(argv)
     at = 0
     while at < len(argv) and argv[at].startswith("-") and argv[at] not in ("-", "--"):
-        at += 2 if argv[at] in _WITH_VALUE else 1
+        at += 1 + _takes_next_word(argv[at])
     word = argv[at] if at < len(argv) else ""
     if word in COMMANDS:
         name = argv.pop(at)
@@ -51,6 +66,13 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     return args
 
 
+def _takes_next_word(option: str) -> bool:
+    if option.startswith("--"):
+        return option in LONG_WITH_VALUE
+    takers = [at for at, letter in enumerate(option) if letter in SHORT_WITH_VALUE]
+    return takers[:1] == [len(option) - 1]  # as in -qj, but not in -j2
+
+
 def _overview() -> argparse.ArgumentParser:
     commands = "\n".join(f"  {name:<10}{summary}" for name, summary in COMMANDS.items())
     parser = _parser("fastsolitario", f"{_SUMMARY}\n\ncommands:\n{commands}")
@@ -60,7 +82,7 @@ def _overview() -> argparse.ArgumentParser:
 
 
 def _parser(prog: str, description: str | None) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog,
         description=description,
         allow_abbrev=False,  # an abbreviation would stop working when an option is added

@@ -14,7 +14,7 @@ from ..errors import InputError, MissingExtra, UsageError, counted, printable
 from ..grading.outputs import Grade, grade
 from ..render.records import csv_field, to_json
 from .inputs import as_input, open_reader, shown
-from .options import add_json
+from .options import add_column, add_json
 from .output import report
 from .progress import Bar
 
@@ -24,6 +24,7 @@ TRUTH_IN_MEMORY = 1 << 24  # deals; more go to a temporary file
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("input", metavar="INPUT", help="the deals")
     parser.add_argument("outputs", nargs="+", metavar="OUTPUT", help="a program's verdicts")
+    add_column(parser)
     formats = parser.add_mutually_exclusive_group()
     add_json(formats)
     formats.add_argument("--csv", action="store_true", help="print CSV")
@@ -35,7 +36,7 @@ def run(args: Namespace) -> int:
     grades = []
     code = 0
     with SpooledTemporaryFile(TRUTH_IN_MEMORY) as truth, open_reader(args, Bar(args)) as reader:
-        for outcomes in reader.batches(as_input(args.input), Judge()):
+        for outcomes in reader.batches(as_input(args.input, args.column), Judge()):
             truth.write(outcomes.won)
         deals = truth.tell()
         for path in args.outputs:
@@ -52,6 +53,7 @@ def run(args: Namespace) -> int:
     for result in grades:
         if result.first_wrong_deal:
             dealt = f"--deal {result.first_wrong_deal}"
+            dealt += "" if args.column is None else f" {shlex.quote(f'--column={args.column}')}"
             result.explain = f"fastsolitario explain {shlex.quote(path)} {dealt}"
 
     if args.json:
@@ -79,4 +81,6 @@ def _lines(result: Grade, deals: int) -> list[str]:
             f"  deal {result.first_wrong_deal}: expected {result.expected}, found {found}",
             f"  see: {result.explain}",
         ]
+    if result.first_extra is not None:
+        lines.append(f"  after the last verdict: expected nothing, found '{result.first_extra}'")
     return lines

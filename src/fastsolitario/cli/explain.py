@@ -1,4 +1,4 @@
-"""Shows one game, pass by pass.
+"""Shows one game, pass by pass. A lone deal needs no suit count.
 
 examples:
   fastsolitario explain deals.txt --deal 1234
@@ -9,16 +9,24 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
 from itertools import islice
 
+from ..backend.results import Decks
 from ..engine.tasks import ListDecks
 from ..errors import UsageError, counted
 from ..explaining import explain
 from ..game.cards import NAMES, RANKS
 from ..game.notation import WORDS, spell_deal
+from ..parsing.lone import LoneDealParser
+from ..parsing.parser import Parser
 from ..render.records import to_json
 from .inputs import as_input, open_reader, shown
-from .options import add_json, at_least
+from .options import add_column, add_json, at_least
 from .output import say, show, write_stdout
 from .progress import Bar
+
+
+class ListLoneDecks(ListDecks):
+    def policy(self) -> type[Parser[Decks]]:
+        return LoneDealParser
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -26,6 +34,7 @@ def configure(parser: ArgumentParser) -> None:
         "file", nargs="?", default="-", metavar="FILE", help="default: standard input"
     )
     parser.add_argument("--deal", type=at_least(1), default=1, metavar="N", help="default: 1")
+    add_column(parser)
     formats = parser.add_mutually_exclusive_group()
     formats.add_argument("--extract", action="store_true", help="print it as a one-deal input file")
     add_json(formats)
@@ -63,7 +72,7 @@ def run(args: Namespace) -> int:
 def _find(args: Namespace) -> bytes:
     before = 0
     with open_reader(args, Bar(args)) as reader:
-        for decks in reader.batches(as_input(args.file), ListDecks()):
+        for decks in reader.batches(as_input(args.file, args.column), ListLoneDecks()):
             if args.deal <= before + len(decks):
                 return next(islice(decks, args.deal - 1 - before, None))
             before += len(decks)

@@ -14,8 +14,8 @@ from ..backend.results import Decks
 from ..engine.resources import Resources
 from ..generating.seeded import SEEDS, Recipe, batches, parse_suits
 from .options import add_output, at_least
-from .output import open_output
 from .progress import Bar
+from .saving import open_output
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -23,13 +23,17 @@ def shown(path: str) -> str:
     return "<stdin>" if path == "-" else path
 
 
-def as_input(path: str) -> Input:
+def as_input(path: str, column: str | None = None) -> Input:
     if path != "-":
-        return Input(path)
-    if not sys.stdin:
+        return Input(path, column=column)
+    if not (buffer := getattr(sys.stdin, "buffer", None)):
         raise OSError(errno.EBADF, "standard input is closed")
     # Unbuffered, so that waiting for input never hides bytes that have arrived.
-    return Input(getattr(sys.stdin.buffer, "raw", sys.stdin.buffer), shown(path))
+    return Input(getattr(buffer, "raw", buffer), shown(path), column)
+
+
+def named_inputs(args: Namespace) -> Iterator[Input]:
+    return (as_input(path, args.column) for path in args.files)
 
 
 @contextmanager
@@ -45,13 +49,11 @@ def open_reader(args: Namespace, bar: Bar) -> Iterator[Reader]:
             import logging
 
             from ..engine.cluster import connect
-            from ..system.signals import insistent_ctrl_c
 
             if "-" in args.files:
                 raise UsageError(
                     "workers cannot read standard input: give --scheduler a path or a URL"
                 )
             logging.disable()  # Dask logs tracebacks of failures that reach us as errors anyway
-            stack.enter_context(insistent_ctrl_c())
             client = stack.enter_context(connect(args.scheduler))
         yield Reader(resources, client, on_warning, bar.update)

@@ -1,7 +1,8 @@
 """Prints GANA or PIERDE for each deal, in order.
 
-example:
+examples:
   fastsolitario judge deals.txt.gz -o verdicts.txt
+  fastsolitario judge --answers tests/
 """
 
 from __future__ import annotations
@@ -11,25 +12,29 @@ from contextlib import closing
 from ..engine.tasks import Judge
 from ..hints import TYPE_CHECKING
 from ..render.records import csv_field
-from .inputs import as_input, open_reader
+from .inputs import named_inputs, open_reader
 from .options import add_files, add_output, add_scheduler
-from .output import open_output
 from .progress import Bar
+from .saving import Originals, open_output
 
 if TYPE_CHECKING:
     from argparse import ArgumentParser, Namespace
 
 # What the options are when none is given.
 DEFAULTS = {
-    **dict.fromkeys(["output", "scheduler", "threads", "backend"]),
-    **dict.fromkeys(["details", "strict", "quiet"], False),
+    **dict.fromkeys(["output", "scheduler", "threads", "backend", "column"]),
+    **dict.fromkeys(["answers", "details", "strict", "quiet"], False),
 }
 
 
 def configure(parser: ArgumentParser) -> None:
     add_files(parser)
     add_output(parser)
-    parser.add_argument(
+    formats = parser.add_mutually_exclusive_group()
+    formats.add_argument(
+        "--answers", action="store_true", help="write NAME.ans beside each NAME.in, or under -o"
+    )
+    formats.add_argument(
         "--details", action="store_true", help="write CSV: deal,suits,verdict,placed,passes"
     )
     parser.add_argument("--strict", action="store_true", help="make warnings errors")
@@ -37,17 +42,21 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    several = len(args.files) > 1
+    if args.answers:
+        from .answers import write_answers
+
+        return write_answers(args)
     with (
-        open_output(args.output, args.files) as write,
+        open_output(args.output, Originals(args.files)) as write,
         open_reader(args, Bar(args, streams=True)) as reader,
-        closing(reader.files(map(as_input, args.files), Judge(args.details))) as files,
+        closing(reader.files(named_inputs(args), Judge(args.details))) as files,
     ):
         backend = reader.resources.backend
-        if args.details:
-            write(b"deal,suits,verdict,placed,passes" + (b",file\n" if several else b"\n"))
-        for name, batches in files:
-            ending = f",{csv_field(name)}\n".encode() if several else b"\n"
+        for number, (file, batches) in enumerate(files):
+            several = len(args.files) > 1 or file.inner is not None
+            if args.details and not number:
+                write(b"deal,suits,verdict,placed,passes" + (b",file\n" if several else b"\n"))
+            ending = f",{csv_field(file.name)}\n".encode() if several else b"\n"
             deal = 1
             for outcomes in batches:
                 if args.details:

@@ -22,12 +22,23 @@ COMMANDS = {
 
 def add_files(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "files", nargs="*", default=["-"], metavar="FILE", help="default: standard input"
+        "files",
+        nargs="*",
+        default=["-"],
+        metavar="FILE",
+        help="or a folder, zip or tar; default: stdin",
     )
+    add_column(parser)
+
+
+def add_column(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--column", metavar="NAME", help="read the deals from this column of a CSV")
 
 
 def add_output(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("-o", "--output", metavar="OUT", help="replaced only on success")
+    parser.add_argument(
+        "-o", "--output", metavar="OUT", help="replaced only on success; .gz compresses"
+    )
 
 
 def add_json(parser: argparse._ActionsContainer) -> None:

@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import errno
-import os
-import stat
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 
-from ..errors import UsageError, printable
+from ..errors import printable
 from ..hints import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -36,13 +34,19 @@ def warn(args: Namespace, warning: object) -> None:
 def write_stdout(data: bytes) -> None:
     if not sys.stdout:
         raise OSError(errno.EBADF, "standard output is closed")
-    # Unbuffered, so that Python has no failed write to try again on exit.
-    _write(getattr(sys.stdout.buffer, "raw", sys.stdout.buffer), "<stdout>", data)
+    if buffer := getattr(sys.stdout, "buffer", None):
+        # Unbuffered, so that Python has no failed write to try again on exit.
+        write_all(getattr(buffer, "raw", buffer), "<stdout>", data)
+    else:  # as in a notebook
+        sys.stdout.write(data.decode(_encoding()))
 
 
 def say(line: str) -> None:
-    encoding = sys.stdout.encoding if sys.stdout else "ascii"
-    write_stdout(f"{line}\n".encode(encoding, "backslashreplace"))
+    write_stdout(f"{line}\n".encode(_encoding(), "backslashreplace"))
+
+
+def _encoding() -> str:
+    return getattr(sys.stdout, "encoding", None) or "utf-8"
 
 
 def report(line: str) -> bool:
@@ -57,58 +61,14 @@ def report(line: str) -> bool:
 def show(title: str, renderable: RenderableType) -> None:
     from rich.console import Console
 
-    console = Console(markup=False, highlight=False, emoji=False)
+    console = Console(force_jupyter=False, markup=False, highlight=False, emoji=False)
     with console.capture() as capture:
         console.print(printable(title), style="bold")
         console.print(renderable)
     say("\n".join(line.rstrip() for line in capture.get().splitlines()))
 
 
-@contextmanager
-def open_output(path: str | None, inputs: Sequence[str] = ()) -> Iterator[Write]:
-    """A function that writes to the path, or to standard output, without delay."""
-    old = _stat(1 if path in (None, "-") else path)
-    is_regular = old is not None and stat.S_ISREG(old.st_mode)
-    for name in inputs:
-        if is_regular and _same(old, _stat(0 if name == "-" else name)):
-            raise UsageError(f"{path or '<stdout>'}: the output would overwrite its own input")
-    if path is None or path == "-" or (path.startswith("/dev/") and _same(old, _stat(1))):
-        yield write_stdout
-        return
-    direct = (old and not is_regular) or not os.path.basename(path)  # such as a device, or "new/"
-    with open(path, "wb", buffering=0) if direct else _replace(path, old) as file:
-        yield lambda data: _write(file, path, data)
-
-
-@contextmanager
-def _replace(path: str, old: os.stat_result | None) -> Iterator[BinaryIO]:
-    """A new file that takes the place of `path` on success, and is removed otherwise."""
-    import signal
-
-    if old and not os.access(path, os.W_OK):
-        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), path)
-    target = os.path.realpath(path)  # a link keeps pointing at the result
-    temporary = os.path.join(os.path.dirname(target), f".fastsolitario-{os.urandom(6).hex()}")
-    for name in ("SIGTERM", "SIGHUP"):
-        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
-            with suppress(ValueError):  # only the main thread may
-                signal.signal(getattr(signal, name), lambda number, _: sys.exit(128 + number))
-    try:
-        with open(temporary, "xb", buffering=0) as file:
-            if old:
-                os.chmod(temporary, stat.S_IMODE(old.st_mode))
-            yield file
-        os.replace(temporary, target)
-    except OSError as error:
-        if error.filename == temporary:
-            error.filename = path
-        raise
-    finally:
-        with suppress(OSError):
-            os.remove(temporary)
-
-
-def _write(file: BinaryIO, name: str, data: bytes) -> None:
+def write_all(file: BinaryIO, name: str, data: bytes) -> None:
     rest = memoryview(data)
     try:
         while rest:
@@ -119,14 +79,3 @@ def _write(file: BinaryIO, name: str, data: bytes) -> None:
     except OSError as error:
         error.filename = name
         raise
-
-
-def _stat(file: str | int | None) -> os.stat_result | None:
-    try:
-        return None if file is None else os.stat(file)
-    except (OSError, ValueError):
-        return None
-
-
-def _same(one: os.stat_result | None, other: os.stat_result | None) -> bool:
-    return bool(one and other and os.path.samestat(one, other))

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import os
 import sys
 import time
+from contextlib import ExitStack
 
 from ..errors import printable
 from ..hints import TYPE_CHECKING
+from ..system.signals import OnSignal
 
 if TYPE_CHECKING:
     from argparse import Namespace
@@ -21,11 +24,12 @@ class Bar:
 
     def __init__(self, args: Namespace, unit: str = "bytes", streams: bool = False) -> None:
         # Results that scroll past on the terminal would tear the bar, and show progress anyway.
-        torn = streams and not getattr(args, "output", None) and _is_terminal(sys.stdout)
-        self.enabled = not args.quiet and _is_terminal(sys.stderr) and not torn
+        torn = streams and not getattr(args, "output", None) and is_terminal(sys.stdout)
+        self.enabled = not args.quiet and is_terminal(sys.stderr) and not torn
         self._unit = unit
         self._due = time.monotonic() + DELAY
         self._shown: Progress | None = None
+        self._showing = ExitStack()
 
     def update(self, label: str, done: int, size: int) -> None:
         total = size or None
@@ -34,15 +38,15 @@ class Bar:
                 return
             self._shown = self._make()
             self._shown.add_task("", completed=done, total=total)
-            self._shown.start()
+            self._showing.enter_context(OnSignal(_restore_terminal))
+            self._showing.enter_context(self._shown)
         label = printable(label)[-24:]
         self._shown.update(self._shown.task_ids[0], completed=done, total=total, description=label)
 
     def clear(self) -> None:
         """Takes the bar away, so that a line can be printed. It is back after the delay."""
-        if self._shown:
-            self._shown.stop()
-            self._shown = None
+        self._showing.close()
+        self._shown = None
         self._due = time.monotonic() + DELAY
 
     def _make(self) -> Progress:
@@ -71,5 +75,10 @@ class Bar:
         self.clear()
 
 
-def _is_terminal(stream: object) -> bool:
+def _restore_terminal() -> None:
+    """Erases the bar and shows the cursor. Rich's own way takes a lock."""
+    os.write(2, b"\r\x1b[2K\x1b[?25h")
+
+
+def is_terminal(stream: object) -> bool:
     return hasattr(stream, "isatty") and bool(stream.isatty())

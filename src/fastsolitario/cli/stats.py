@@ -9,10 +9,11 @@ from argparse import ArgumentParser, Namespace
 from ..judging.tallying import summarise
 from ..render.charts import image_format, plot, tabulate
 from ..render.records import to_json
-from .inputs import as_input, open_reader
+from .inputs import named_inputs, open_reader
 from .options import add_files, add_json, add_scheduler
-from .output import open_output, say
+from .output import say
 from .progress import Bar
+from .saving import Originals, open_output
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -25,7 +26,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     if args.plot:
         kind = image_format(args.plot)  # before a long read, not after it
-        with open_output(args.plot, args.files) as write:
+        with open_output(args.plot, Originals(args.files)) as write:
             summary = _summary(args)
             write(plot(summary, kind))
     else:
@@ -36,4 +37,4 @@ def run(args: Namespace) -> int:
 
 def _summary(args: Namespace) -> dict[str, object]:
     with open_reader(args, Bar(args)) as reader:
-        return summarise(reader, map(as_input, args.files))
+        return summarise(reader, named_inputs(args))

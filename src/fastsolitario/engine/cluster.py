@@ -1,18 +1,18 @@
 """The executor for a Dask cluster. Workers scan the blocks that threads would, and the client
 stitches them together, so the events are those of a local run."""
 
-import os
+import pkgutil
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import islice
 
 from ..errors import ClusterError, InputProblem, MissingExtra
-from ..hints import Any, Progress, T
+from ..hints import Any, T
 from ..parsing.blocks import Block, Scan
 from ..sources.inputs import Input
-from ..sources.urls import is_url
+from ..sources.paths import anchored, as_descriptor, local_file
 from ..version import __version__
 from . import worker
 from .resources import Resources
@@ -32,8 +32,9 @@ def connect(address: str) -> Iterator[Any]:
         raise MissingExtra.needed_for("a cluster", "dask") from None
     try:
         client = Client(address, timeout=TIMEOUT, set_as_default=False)  # type: ignore[no-untyped-call]
-    except (OSError, ValueError) as error:
-        raise ClusterError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+    except Exception as error:  # Dask has many kinds, for a bad address or missing certificates
+        hint = "; see distributed.comm.tls in Dask's configuration" * address.startswith("tls:")
+        raise ClusterError(f"cannot reach a Dask scheduler at {address}: {error}{hint}") from None
     with client:
         yield client
 
@@ -41,47 +42,57 @@ def connect(address: str) -> Iterator[Any]:
 class Cluster:
     """One run over some files. `close` cancels what is left of it."""
 
-    def __init__(self, client: Any, resources: Resources) -> None:
+    def __init__(
+        self, client: Any, resources: Resources, on_progress: Callable[[str, int, int], None]
+    ) -> None:
         self.client = client
         self.resources = resources
+        self.on_progress = on_progress
         self.range_size = RANGE_CHUNKS * resources.chunk_size
         self.in_flight: set[Any] = set()
         with _failures():
             self.window = min(2 * _count_threads(client) + 1, MOST_IN_FLIGHT)
 
     def read(
-        self, inputs: Sequence[Input], task: Task[T], on_progress: Callable[[str, int, int], None]
-    ) -> Iterator[tuple[str, Iterable[T | InputProblem]]]:
-        """Each input's name and events. Files that are not cut into ranges run side by side."""
-        files = [self._remote(given) for given in inputs]
-        begun = self._map(worker.begin, ((file, task, self.range_size) for file in files))
-        for file, outcome in zip(files, begun, strict=True):
-            if isinstance(outcome, int):
-                scanned = self._scan(file, outcome, task, partial(on_progress, file.name))
+        self, inputs: Iterable[Input], task: Task[T], expand: bool
+    ) -> Iterator[tuple[Input, Iterable[T | InputProblem]]]:
+        """Each file and its events. Those that are not cut into ranges run side by side."""
+        files = []
+        for given in inputs:
+            listed = list(given.members()) if expand and given.is_folder() else [given]
+            files += [(file, self._remote(file)) for file in listed]
+        calls = (
+            (remote, task, self.range_size, expand and not file.inner) for file, remote in files
+        )
+        for (file, remote), begun in zip(files, self._map(worker.begin, calls), strict=True):
+            if isinstance(begun, worker.Ranged):
                 parser = task.new_parser(self.resources, file.name)
-                outcome = stitch(parser, scanned, self.resources.chunk_size)
-            yield file.name, outcome
+                scans = self._scan(remote, begun, task)
+                events = stitch(parser, scans, self.resources.chunk_size)
+                yield file, events
+            else:
+                for name, inner, listed_events in begun:
+                    yield Input(name, inner=inner or file.inner), listed_events
 
     def _remote(self, given: Input) -> worker.Remote:
-        if given.path is None:
+        if given.path is None and not given.inner:
             raise TypeError("workers need a path or a URL, not a file object")
-        # A worker's working directory is not the client's.
-        url = given.path if is_url(given.path) else os.path.abspath(given.path)
-        return worker.Remote(
-            url, given.name, self.resources.backend_name, self.resources.chunk_size
-        )
+        if given.path is None or as_descriptor(local_file(given.path) or ""):
+            raise ClusterError(f"{given.name}: workers can read only regular files and URLs")
+        settings = self.resources.backend_name, self.resources.chunk_size
+        return worker.Remote(anchored(given.path), given.name, given.column, *settings)
 
     def _scan(
-        self, file: worker.Remote, size: int, task: Task[T], on_progress: Progress
+        self, file: worker.Remote, ranged: worker.Ranged, task: Task[T]
     ) -> Iterator[tuple[Block, Scan[T] | None]]:
         def fetch(offset: int, length: int) -> bytes:
-            return bytes(next(self._map(worker.fetch, [(file, offset, length)])))
+            return bytes(next(self._map(worker.fetch, [(file, ranged, offset, length)])))
 
-        starts = range(0, size, self.range_size)
-        blocks = [Block(fetch, at, min(at + self.range_size, size)) for at in starts]
-        scans = self._map(worker.scan, ((file, task, b.start, b.stop) for b in blocks))
+        starts = range(0, ranged.size, self.range_size)
+        blocks = [Block(fetch, at, min(at + self.range_size, ranged.size)) for at in starts]
+        scans = self._map(worker.scan, ((file, ranged, task, b.start, b.stop) for b in blocks))
         for block, scan in zip(blocks, scans, strict=True):
-            on_progress(block.start, size)
+            self.on_progress(file.name, block.start, ranged.size)
             yield block, scan
 
     def close(self) -> None:
@@ -120,21 +131,21 @@ def _failures() -> Iterator[None]:
 
 def _count_threads(client: Any) -> int:
     """The workers' threads, once every machine is known to have this version."""
-
-    def installed() -> str:  # nested, so that it travels as code and needs nothing installed
-        try:
-            return f"version {__import__('fastsolitario').__version__}"
-        except ImportError:
-            return "none"
-
     try:
         client.wait_for_workers(1, timeout=TIMEOUT)
     except TimeoutError:
         raise ClusterError("the Dask cluster has no workers") from None
-    workers = client.run(installed, on_error="ignore")
+    # Every Python has this function. One of ours would need the package there, or would travel
+    # as bytecode, which crashes another version of Python.
+    question = pkgutil.resolve_name, "fastsolitario:__version__"
+    workers = client.run(*question, on_error="return")
     machines = {f"the worker at {address}": found for address, found in workers.items()}
-    # The scheduler unpickles tasks, so it needs the package too.
-    for machine, found in {**machines, "the scheduler": client.run_on_scheduler(installed)}.items():
-        if found != f"version {__version__}":
+    try:  # the scheduler unpickles tasks, so it needs the package too
+        machines["the scheduler"] = client.run_on_scheduler(*question)
+    except (ImportError, AttributeError) as error:
+        machines["the scheduler"] = error
+    for machine, found in machines.items():
+        if found != __version__ and not isinstance(found, OSError):  # one that left does no harm
+            found = f"version {found}" if isinstance(found, str) else "none"
             raise ClusterError(f"{machine} needs fastsolitario {__version__}, and has {found}")
     return max(sum(client.nthreads().values()), 1)

@@ -51,9 +51,22 @@ def read(
             # Damage to an archive often shows first as a bad deal, so look for the true cause:
             # all through a file that began well, but not without end in a stream or in junk.
             if error.line:
-                text.verify(None if source.size and parser.done.deals else VERIFY_LIMIT)
+                is_finite = source.size or source.has_checksum
+                text.verify(None if is_finite and parser.done.deals else VERIFY_LIMIT)
+                source.verify_container()
             raise
     text.verify()
+
+
+def read_table(
+    source: Source, column: str, task: Task[T], resources: Resources
+) -> Iterator[T | InputProblem]:
+    """The same for the deals in a column. Only the start of a table tells where its rows are."""
+    from ..parsing.tables import Table
+
+    text = Decoded(source, resources.chunk_size)
+    for event in Table(text.chunks, source.name, column, resources.backend):
+        yield event if isinstance(event, InputError) else task.take(resources, event)
 
 
 def _ranges(source: Source, size: int) -> Iterator[Block]:

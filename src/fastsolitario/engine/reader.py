@@ -11,8 +11,9 @@ from ..errors import InputProblem, InputWarning
 from ..hints import T
 from ..sources.files import Source
 from ..sources.inputs import Input
+from . import dispatch
 from .resources import Resources
-from .tasks import SHORT, Task
+from .tasks import Task
 
 
 def warn_caller(warning: InputWarning) -> None:
@@ -23,6 +24,11 @@ def warn_caller(warning: InputWarning) -> None:
     while frame.f_back and frame.f_globals.get("__name__", "").startswith("fastsolitario."):
         level, frame = level + 1, frame.f_back
     warnings.warn(warning, stacklevel=level)
+
+
+def members(inputs: Iterable[Input]) -> Iterator[Input]:
+    for given in inputs:
+        yield from given.members()
 
 
 class Reader:
@@ -48,37 +54,33 @@ class Reader:
         return task.merge(list(self.batches(given, task)))
 
     def batches(self, given: Input, task: Task[T]) -> Generator[T, None, None]:
-        """The results for one input, in order, as they come."""
-        with closing(self.files([given], task)) as files:
+        """The results for one file, in order, as they come."""
+        with closing(self.files([given], task, expand=False)) as files:
             for _, results in files:
                 yield from results
 
     def files(
-        self, inputs: Iterable[Input], task: Task[T]
-    ) -> Generator[tuple[str, Iterator[T]], None, None]:
-        """Each input's name, and its results. These must be used before the next are asked for."""
+        self, inputs: Iterable[Input], task: Task[T], expand: bool = True
+    ) -> Generator[tuple[Input, Iterator[T]], None, None]:
+        """Each file, and its results. These must be used or dropped before the next is asked for.
+
+        With `expand`, a folder or an archive stands for its members.
+        """
         if self.client is None:
-            for given in inputs:
-                with closing(self.events(given, task)) as events:
-                    yield given.name, self._results(events)
+            for file in members(inputs) if expand else inputs:
+                with closing(self.events(file, task)) as events:
+                    yield file, self._results(events)
             return
         from .cluster import Cluster
 
-        with closing(Cluster(self.client, self.resources)) as cluster:
-            for name, remote in cluster.read(list(inputs), task, self.on_progress):
-                yield name, self._results(remote)
+        with closing(Cluster(self.client, self.resources, self.on_progress)) as cluster:
+            for file, remote in cluster.read(inputs, task, expand):
+                yield file, self._results(remote)
 
     def events(self, given: Input, task: Task[T]) -> Generator[T | InputProblem, None, None]:
-        """The results for one input on this machine, with its problems among them."""
+        """The results for one file on this machine, with its problems among them."""
         with self.open(given) as source:
-            if 0 < source.size <= SHORT:
-                result = task.scan_whole(self.resources, source.read_at(0, source.size))
-                if result is not None and not any(source.stream(SHORT)):
-                    yield result
-                    return
-            from . import local
-
-            yield from local.read(source, task, self.resources)
+            yield from dispatch.read(source, given.column, task, self.resources)
 
     @contextmanager
     def open(self, given: Input) -> Iterator[Source]:
@@ -90,7 +92,7 @@ class Reader:
         for event in events:
             if isinstance(event, InputWarning):
                 self.on_warning(event)
-            elif isinstance(event, InputProblem):
+            elif isinstance(event, Exception):
                 raise event
             elif event:
                 yield event

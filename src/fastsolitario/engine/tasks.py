@@ -12,7 +12,6 @@ if TYPE_CHECKING:
     from ..parsing.blocks import Block, Scan
     from ..parsing.parser import Parser
 
-SHORT = 1 << 16  # bytes
 USUAL_ENDINGS = (b"\n0\n", b"\n0", b"\r\n0\r\n", b" \n0\n", b" 0", b" 0\n")
 
 
@@ -41,12 +40,16 @@ class Task(Generic[T]):
 
         return scan_block(block, partial(self.scan, resources), self.merge, resources.chunk_size)
 
+    def take(self, resources: Resources, decks: Decks) -> T:
+        """The result for legal deals that do not come as text."""
+        return self.scan(resources, b"\n" + resources.backend.spell_deals(decks))[1]
+
     def scan_whole(self, resources: Resources, text: Bytes) -> T | None:
         """The result for a short input that is just deals and a 0, and so needs no parser."""
-        is_short = len(text) <= min(SHORT, resources.chunk_size)
-        if is_short and bytes(text[-5:]).endswith(USUAL_ENDINGS):
+        if len(text) <= resources.chunk_size and bytes(text[-5:]).endswith(USUAL_ENDINGS):
             extent, result = self.scan(resources, text)
-            if extent.deals and bytes(text[extent.size :]) in USUAL_ENDINGS:
+            is_all = bytes(text[extent.size :]) in USUAL_ENDINGS
+            if is_all and extent.deals and not extent.comments:
                 return result
         return None
 

@@ -5,10 +5,16 @@ from .cards import NAMES, RANKS
 WORDS = ("PIERDE", "GANA")
 NO_BREAK_SPACE = "\N{NO-BREAK SPACE}".encode()
 CTRL_Z = b"\x1a"
-SEPARATOR = rb"(?:[\s,;]|\xc2\xa0)"  # as a regular expression
 LONGEST_DEAL = 1 << 16  # bytes, with the blank space before and inside it
 
-_TO_SPACE = bytes.maketrans(b"\t\n\v\f\r,;", b" " * 7)
+# Regular expressions. The wide spaces are U+2000 to U+200B, U+202F and U+FEFF.
+WIDE_SPACE = rb"\xe2\x80[\x80-\x8b\xaf]|\xef\xbb\xbf"
+INLINE_SEPARATOR = rb'(?:[ \t\v\f,;"\xa0]|\xc2\xa0|%s)' % WIDE_SPACE
+SEPARATOR = rb"(?:[\r\n]|%s)" % INLINE_SEPARATOR
+_LONE_NO_BREAK_SPACE = rb"\xa0(?<![\xc3-\xf4]\xa0)(?<![\xe0-\xf4][\x80-\xbf]\xa0)"
+_COMMENT = rb"(?<=[\r\n])%s*+#(?!\S)[^\r\n]*+" % INLINE_SEPARATOR
+
+_TO_SPACE = bytes.maketrans(b'\t\n\v\f\r,;"', b" " * 8)
 
 
 def spell_deal(deck: bytes) -> bytes:
@@ -22,7 +28,25 @@ def spell_verdicts(won: bytes) -> bytes:
 
 def blanked(text: bytes) -> bytes:
     """The text with spaces for all its separators. Offsets do not change."""
-    return text.replace(NO_BREAK_SPACE, b"  ").translate(_TO_SPACE)
+    if not text.isascii():
+        import re
+
+        text = re.sub(WIDE_SPACE, b"   ", text.replace(NO_BREAK_SPACE, b"  "))
+        text = re.sub(_LONE_NO_BREAK_SPACE, b" ", text)
+    return text.translate(_TO_SPACE)
+
+
+def blanked_with_comments(text: bytes, filling: bytes) -> bytes:
+    """Like `blanked`, but each byte of a comment line becomes the filling."""
+    plain = blanked(text)
+    if b"#" not in text:
+        return plain
+    import re
+
+    filled = bytearray(plain)
+    for comment in re.finditer(_COMMENT, text):
+        filled[comment.start() : comment.end()] = filling * len(comment[0])
+    return bytes(filled)
 
 
 def measure(text: bytes) -> tuple[int, int]:

@@ -1,5 +1,6 @@
 """Grades other programs' outputs against the true verdicts."""
 
+import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,15 +9,19 @@ from typing import IO
 
 from ..engine.resources import Resources
 from ..errors import QUOTED_BYTES, InputError, quote
-from ..game.notation import CTRL_Z, WORDS, blanked, first_difference
+from ..game.notation import CTRL_Z, NO_BREAK_SPACE, WORDS, first_difference
+from ..parsing.hunches import looks_like_utf16
 from ..sources.decoding import Decoded, peek
 from ..sources.files import Source
+from ..sources.signatures import format_of
 
 # A program that loops must not hold up the others' grades.
 MOST_EXTRA = 1_000_000  # words
 MOST_IDLE = 1 << 22  # bytes
 
 _KEPT = 2 * QUOTED_BYTES  # of a word that spans chunks: enough to quote it, and to refuse it
+_WORD = re.compile(rb"[^ ]++")
+_TO_SPACE = bytes.maketrans(b"\t\n\v\f\r,;", b" " * 7)
 
 
 @dataclass
@@ -34,6 +39,7 @@ class Grade:
     wrong_case: bool = False
     explain: str | None = None
     error: str | None = None
+    first_extra: str | None = None
 
 
 def grade(output: Source, truth: IO[bytes], resources: Resources) -> Grade:
@@ -51,9 +57,10 @@ def grade(output: Source, truth: IO[bytes], resources: Resources) -> Grade:
             result.wrong_case |= _differences(won, read_answers(text.upper())) < wrong
             if result.first_wrong_deal is None:
                 at = first_difference(won, answers)
-                word = text.split(maxsplit=at + 1)[at]
                 result.first_wrong_deal = answered + at + 1
-                result.expected, result.found = WORDS[won[at]], quote(word)[1:-1]
+                result.expected, result.found = WORDS[won[at]], _word(text, at)
+        if len(answers) > len(won) and result.first_extra is None:
+            result.first_extra = _word(text, len(won))
         answered += len(answers)
         if answered >= deals + MOST_EXTRA:
             break
@@ -65,6 +72,10 @@ def grade(output: Source, truth: IO[bytes], resources: Resources) -> Grade:
     return result
 
 
+def _word(text: bytes, index: int) -> str:
+    return quote(text.split(maxsplit=index + 1)[index])[1:-1]
+
+
 def _differences(won: bytes, answers: bytes) -> int:
     difference = int.from_bytes(won) ^ int.from_bytes(answers[: len(won)])
     return len(won) - difference.to_bytes(len(won)).count(0)
@@ -72,14 +83,21 @@ def _differences(won: bytes, answers: bytes) -> int:
 
 def _whole_words(chunks: Iterator[bytes]) -> Iterator[bytes]:
     """The text with spaces for its separators, cut only between words."""
-    start, chunks = peek(chunks, [BOM_UTF8])
+    start, chunks = peek(chunks, [], at_least=8)
+    if format_of(start) == "zip":
+        raise InputError("expected GANA or PIERDE, found a zip file: unpack it first")
+    if len(start) >= 8 and looks_like_utf16(start[:8] if start[0] else start[:7]):
+        found = "UTF-16 without a byte order mark: save it as UTF-8"
+        raise InputError(f"expected GANA or PIERDE, found {found}")
     rest = b""
-    idle = 0
+    idle = 0  # bytes since the end of the last whole word
     for chunk in chain([start.removeprefix(BOM_UTF8)], islice(chunks, 1, None)):
-        words, _, rest = blanked(rest + chunk).rpartition(b" ")
-        yield words
-        rest = rest[:_KEPT] + rest[_KEPT:][-1:]  # the last byte may be half a no-break space
-        idle = 0 if words and not words.isspace() else idle + len(chunk)
-        if idle > MOST_IDLE:
+        text = (rest + chunk).replace(NO_BREAK_SPACE, b"  ").translate(_TO_SPACE)
+        words, _, after = text.rpartition(b" ")
+        first = _WORD.search(words)
+        if idle + (first.end() if first else len(text)) - len(rest) > MOST_IDLE:
             raise InputError("expected GANA or PIERDE, found megabytes without a whole word")
+        yield words
+        idle = len(text) - len(words.rstrip()) if first else idle + len(chunk)
+        rest = after[:_KEPT] + after[_KEPT:][-1:]  # the last byte may be half a no-break space
     yield rest.removesuffix(CTRL_Z)

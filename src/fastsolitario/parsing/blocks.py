@@ -19,7 +19,7 @@ from ..backend.results import Extent
 from ..game.notation import LONGEST_DEAL, SEPARATOR
 from ..hints import Bytes, Final, Generic, T
 
-_CUT = rb"[OCEBoceb](%s)%s*+\d++%s++\d" % (SEPARATOR, SEPARATOR, SEPARATOR)
+_CUT = rb"[OCEBoceb](_)(?:_|#[^\r\n]*+)*+\d++_++\d".replace(b"_", SEPARATOR)
 
 
 class Block:

@@ -8,7 +8,7 @@ from ..game.notation import first_difference, spell_deal
 from ..hints import T
 from .faults import read_deal
 from .recovery import RecoveringParser
-from .tokens import Fault, Incomplete
+from .tokens import Fault, Incomplete, Tokens
 
 ENDING = b"\n0\n"
 
@@ -21,11 +21,20 @@ class CanonicalParser(RecoveringParser[T]):
     def read_start(self) -> Iterator[T | InputProblem]:
         # With a line end taken to come before the text, the first deal is like any other.
         self.pending, self.done = memoryview(b"\n" + self.pending), Extent(lines=-1)
-        self.step = self.read_deals
+        self.step, self.warns_of_comments = self.read_deals, False
         return iter(())
 
     def text(self) -> memoryview:
         return self.pending
+
+    def find_comment(self, tokens: Tokens) -> InputError | None:
+        if not (tokens.next() and tokens.is_comment()):
+            return None
+        reason = "expected a deal for the canonical form, found a comment"
+        error = InputError(*self.describe(tokens.start, reason))
+        tokens.skip_line()
+        self.skip(tokens.stop)
+        return error
 
     def find_zero(self) -> int:
         cards, end = read_deal(self.pending, self.ended, first=not self.done.deals)

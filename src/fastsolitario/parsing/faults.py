@@ -5,19 +5,19 @@ worded here, from text that does not depend on how the input was cut.
 """
 
 import re
-from codecs import BOM_UTF8
 from collections.abc import Sequence
 
 from ..errors import QUOTED_BYTES, counted, quote
 from ..game.cards import DECK, NAMES, RANKS, SUIT_COUNTS, SUITS, VALUES
 from ..game.notation import CTRL_Z, LONGEST_DEAL
 from ..hints import Bytes
-from ..sources.compression import detect
-from ..sources.decoding import UTF16_MARKS
-from .tokens import Fault, Tokens
+from . import hunches
+from .tokens import LINE_END, Fault, Tokens
 
 DIGITS = b"0123456789"
-OFFICE_FILE = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+# A number alone on a line, a suit count on the next, and the start of a card.
+_CASE_COUNT = re.compile(rb"\s*+(\d++)[ \t]*+[\r\n]\s*+[1-4][ \t]*+[\r\n]\s*+\d\Z")
 
 
 def read_deal(text: Bytes, ended: bool, first: bool = False) -> tuple[bytes, int]:
@@ -25,8 +25,28 @@ def read_deal(text: Bytes, ended: bool, first: bool = False) -> tuple[bytes, int
 
     With no cards, it is the final 0 that ends there; or, at offset 0, the input.
     """
+    try:
+        return _read_deal(Tokens(text, ended), first)
+    except Fault as fault:
+        if lacks_count(text, ended):
+            fault.reason += "; the suit count before the cards is missing"
+        elif first and (cases := _CASE_COUNT.match(bytes(text[: fault.offset + 1]))):
+            hunch = "this line looks like a number of cases, which this format lacks: remove it"
+            raise Fault(cases.start(1), f"expected a deal, found a number; {hunch}") from None
+        raise
+
+
+def lacks_count(text: Bytes, ended: bool) -> bool:
+    """Whether the text starts with a card. It does not wait for another line to tell."""
     tokens = Tokens(text, ended)
-    token = tokens.next()
+    card = tokens.next_between_deals()
+    if _number(card) in VALUES and not LINE_END.match(text, tokens.stop):
+        card += tokens.next()
+    return bool(re.fullmatch(rb"0*(?:1[012]|[1-7])[OCEBoceb]", card))
+
+
+def _read_deal(tokens: Tokens, first: bool) -> tuple[bytes, int]:
+    token = tokens.next_between_deals()
     count_at = tokens.start
     if tokens.stop > LONGEST_DEAL and not token:
         raise Fault(0, "expected a deal or the final 0, found more than 64 KiB of blank space")
@@ -38,7 +58,7 @@ def read_deal(text: Bytes, ended: bool, first: bool = False) -> tuple[bytes, int
         return b"", count_at + len(zeros)
     suits = _number(token)
     if suits not in SUIT_COUNTS:
-        hint = _mix_up(token) if first else ""
+        hint = (first and hunches.about_the_file(token)) or hunches.about_a_number(token)
         raise Fault(count_at, f"expected a suit count from 1 to 4, found {quote(token)}{hint}")
 
     cards: list[int] = []
@@ -100,12 +120,12 @@ def _read_card(tokens: Tokens, count_at: int, done: int, size: int) -> tuple[int
     value_at = tokens.start
     letter = token.lstrip(DIGITS)
     value = _number(token[: len(token) - len(letter)])
-    if value not in VALUES:
-        hint = {
-            0: f"; the deal has only {done} of its {size} cards",
-            8: "; this deck has no 8 or 9",
-            9: "; this deck has no 8 or 9",
-        }.get(value, "")
+    progress = f"the deal has only {done} of its {size} cards"
+    if value not in VALUES or letter.startswith((b".", b"\0")):
+        no_such = "; this deck has no 8 or 9"
+        hint = hunches.about_a_number(token) or {0: f"; {progress}", 8: no_such, 9: no_such}.get(
+            value, ""
+        )
         raise Fault(
             value_at, f"expected a card value (1 to 7, 10, 11 or 12), found {quote(token)}{hint}"
         )
@@ -113,15 +133,7 @@ def _read_card(tokens: Tokens, count_at: int, done: int, size: int) -> tuple[int
         token = letter = next_token()
     suit = SUITS.encode().find(letter.upper()) if len(letter) == 1 else -1
     if suit < 0:
-        hint = ""
-        if letter == b"0":
-            hint = "; oros is the letter O"
-        elif letter.isdigit():
-            hint = f"; a suit is missing, or the deal has only {done} of its {size} cards"
-        elif letter in (b"GANA", b"PIERDE"):
-            hint = "; this looks like an output file"
-        elif re.match(rb"[OCEBoceb]\d", letter):
-            hint = "; cards need a space between them"
+        hint = hunches.about_a_suit(letter, progress)
         raise Fault(tokens.start, f"expected a suit (O, C, E or B), found {quote(token)}{hint}")
     return RANKS * suit + VALUES.index(value), value_at
 
@@ -136,19 +148,3 @@ def _number(token: bytes) -> int:
     """The token's value, or -1 if it is no number that this format has a use for."""
     digits = token.lstrip(b"0")
     return int(digits or b"0") if token.isdigit() and len(digits) <= 2 else -1
-
-
-def _mix_up(token: bytes) -> str:
-    """What kind of file begins with this token."""
-    if token.startswith(OFFICE_FILE):
-        return "; this looks like a spreadsheet or a zip file: save it as text or CSV"
-    # These two get here when nothing is decoded, or when they were applied twice.
-    if token.startswith((BOM_UTF8, *UTF16_MARKS)):
-        return "; this starts with a byte order mark"
-    if kind := detect(token):
-        return f"; this is compressed with {kind}"
-    if re.fullmatch(rb"\0|\0?(?:[ -~]\0)+", token):
-        return "; this looks like UTF-16 without a byte order mark, or UTF-32: save it as UTF-8"
-    if token.startswith((b"\x89PNG", b"%PDF", b"\xff\xd8")) or re.search(rb"[\0-\x08]", token):
-        return "; this looks like a binary file, not text"
-    return ""

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
 
 from ..backend.results import Extent
-from ..errors import InputError, InputProblem, InputWarning, quote
+from ..errors import QUOTED_BYTES, InputError, InputProblem, InputWarning, quote
 from ..game.notation import CTRL_Z, LONGEST_DEAL, measure
 from ..hints import Bytes, Generic, T
 from .blocks import Scan
@@ -35,6 +36,8 @@ class Parser(Generic[T]):
         self.done = Extent()  # all the text before `pending`
         self.pending = memoryview(b"")
         self.ended = False
+        self.warns_of_comments = True  # until it has done so
+        self.if_number_follows: InputError | None = None  # what the final 0 is then
 
     def feed(self, chunk: bytes, ended: bool = False) -> Iterator[T | InputProblem]:
         self.pending, self.ended = memoryview(b"".join([self.pending, chunk])), ended
@@ -49,6 +52,8 @@ class Parser(Generic[T]):
     def accept(self, scan: Scan[T]) -> bool:
         """Moves past a scan that was made ahead, if the deals so far end just where it starts."""
         if self.step != self.read_deals or self.pending != scan.separator:
+            return False
+        if scan.extent.comments and self.warns_of_comments:
             return False
         self.done += scan.extent
         self.pending = memoryview(scan.tail)  # half a deal: it can wait for the next `feed`
@@ -67,25 +72,41 @@ class Parser(Generic[T]):
         return iter(())
 
     def read_titles(self) -> Iterator[T | InputProblem]:
-        text = bytes(self.text())
-        start, end = find_titles(text, self.ended)
-        if end:
-            title = quote(text[start:end].splitlines()[0])
-            yield self.warning(start, f"expected a deal, found title lines, starting with {title}")
-            self.skip(end)
+        titles, comments, end = find_titles(bytes(self.text()), self.ended)
+        for start in sorted(titles[:1] + comments[:1]):
+            if start in comments:
+                yield self.comment_warning(start)
+            else:
+                found = f"title lines, starting with {self.quote_line(start)}"
+                yield self.warning(start, f"expected a deal, found {found}")
+        self.skip(end)
         self.step = self.read_deals
 
     def read_deals(self) -> Iterator[T | InputProblem]:
-        extent, result = self.scan(bytes(self.text()) + b"\n" if self.ended else self.pending)
+        text = bytes(self.text()) + b"\n" if self.ended else self.pending
+        extent, result = self.scan(text)
+        if extent.comments and self.warns_of_comments:  # the warning goes between two results
+            extent, result = self.scan(text[: bytes(text).index(b"#")])
         if extent.deals:
             self.advance(extent)
             yield result
-        if zero_end := self.find_zero():
+        if warning := self.find_comment(Tokens(self.text(), self.ended)):
+            yield warning
+        elif zero_end := self.find_zero():
             self.reach_zero(zero_end)
-            return
-        found = "the end of the input" if self.done.deals else "an empty input"
-        yield self.warning(len(self.text()), f"expected a deal or the final 0, found {found}")
-        self.step = None
+        else:
+            found = "the end of the input" if self.done.deals else "an empty input"
+            yield self.warning(len(self.text()), f"expected a deal or the final 0, found {found}")
+            self.step = None
+
+    def find_comment(self, tokens: Tokens) -> InputProblem | None:
+        if self.warns_of_comments and tokens.next() and tokens.is_comment():
+            return self.comment_warning(tokens.start)
+        return None
+
+    def comment_warning(self, offset: int) -> InputWarning:
+        self.warns_of_comments = False
+        return self.warning(offset, "expected a deal, found a comment; all comments are skipped")
 
     def find_zero(self) -> int:
         """Where the final 0 ends, or 0 at the end of the input. Raises for anything else."""
@@ -95,15 +116,31 @@ class Parser(Generic[T]):
         return end
 
     def reach_zero(self, end: int) -> None:
+        before = bytes(self.pending[:end]).rstrip(b"0")
+        if not self.done.deals or before.rstrip(b' \t"').endswith((b",", b";")):
+            found = "a 0 with more numbers after it; it looks like a row index, or another cell"
+            reason = f"expected a deal, found {found} of a table: try --column"
+            self.if_number_follows = InputError(*self.describe(len(before), reason))
         self.skip(end)
         self.step = self.read_ending
 
     def read_ending(self) -> Iterator[T | InputProblem]:
-        tokens = Tokens(bytes(self.pending).replace(CTRL_Z, b" "), self.ended or self.is_terminal)
-        if (token := tokens.next()) and tokens.start < LONGEST_DEAL:
-            found = f"{quote(token)}, which is not judged"
-            yield self.warning(tokens.start, f"expected nothing after the final 0, found {found}")
+        text, ended = bytes(self.pending).replace(CTRL_Z, b" "), self.ended or self.is_terminal
+        if warning := self.find_comment(Tokens(text, ended)):
+            yield warning
+        tokens = Tokens(text, ended)
+        if (token := tokens.next_between_deals()) and tokens.start < LONGEST_DEAL:
+            if self.if_number_follows and re.match(rb"[-+]?\d", token):
+                yield self.if_number_follows
+            else:
+                found = f"{quote(token)}, which is not judged; name several files separately"
+                yield self.warning(
+                    tokens.start, f"expected nothing after the final 0, found {found}"
+                )
         self.step = None
+
+    def quote_line(self, offset: int) -> str:
+        return quote(bytes(self.pending[offset : offset + 2 * QUOTED_BYTES]).splitlines()[0])
 
     def text(self) -> memoryview:
         """What is pending, less a final Ctrl-Z."""

@@ -1,14 +1,22 @@
 """Reads one deal that a program holds, as text or as cards, and says what is wrong with it."""
 
-import operator
-from collections.abc import Iterable
+from __future__ import annotations
 
+import operator
+from array import array
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
+
+from ..backend.results import Decks
 from ..errors import InputError
 from ..game.cards import DECK, NAMES, RANKS, SUIT_COUNTS, is_whole
-from ..game.notation import blanked, measure
-from ..hints import Any, Deal
+from ..game.notation import CTRL_Z, blanked, measure
+from ..hints import TYPE_CHECKING, Any, Bytes, Deal
 from .faults import find_misfit, read_deal
-from .tokens import Fault, Tokens
+from .tokens import Fault
+
+if TYPE_CHECKING:
+    from ..backend.interface import Backend
 
 _CODES = {name: code for code, name in enumerate(NAMES)}
 
@@ -22,25 +30,48 @@ def as_deck(deal: Deal) -> bytes:
     return from_cards(deal, 1)
 
 
-def from_text(text: bytes) -> bytes:
-    """Reads a deck, with or without its suit count."""
-    words = blanked(text).split()
-    prefix = b""
+def from_text(text: bytes, number: int = 1) -> bytes:
+    try:
+        return read_lone_deal(text)
+    except Fault as fault:
+        lines, last_line = measure(text[: fault.offset])
+        raise InputError(fault.reason, "<text>", lines + 1, last_line + 1, number) from None
+
+
+def read_lone_deal(text: bytes) -> bytes:
+    """Reads a deck, whose suit count and final 0 are optional. Raises `Fault`."""
+    plain = blanked(text)
+    words, prefix = plain.split(), b""
     if not (len(words) > 1 and words[0].isdigit() and words[1][:1].isdigit()):
         values = sum(word[:1].isdigit() for word in words)
         prefix = b"%d " % min(max(round(values / RANKS), 1), len(SUIT_COUNTS))
     try:
-        deck, end = read_deal(prefix + text, ended=True)
+        deck, end = read_deal(prefix + plain, ended=True)
         if not deck:
             raise Fault(0, "expected a deal, found 0")
-        tokens = Tokens((prefix + text)[end:], ended=True, limit=len(text))
-        if tokens.next():
+        rest = (prefix + plain)[end:]
+        if rest.strip().removesuffix(CTRL_Z).strip().strip(b"0"):
             reason = f"expected one deal, found more after {len(deck)} cards"
-            raise Fault(end + tokens.start, reason)
+            raise Fault(end + len(rest) - len(rest.lstrip()), reason)
     except Fault as fault:
-        lines, last_line = measure(text[: max(fault.offset - len(prefix), 0)])
-        raise InputError(fault.reason, "<text>", lines + 1, last_line + 1, 1) from None
+        raise Fault(max(fault.offset - len(prefix), 0), fault.reason) from None
     return deck
+
+
+def read_cells(backend: Backend, text: Bytes, offsets: memoryview) -> Iterator[Decks | Fault]:
+    """The deal between each two offsets, many at a time; and a fault for each cell that is none."""
+    while len(offsets) > 1:
+        yield (decks := backend.read_cells(text, offsets))
+        if len(offsets := offsets[len(decks) :]) > 1:
+            try:
+                yield Decks.of([read_lone_deal(bytes(text[offsets[0] : offsets[1]]))])
+            except Fault as fault:
+                yield fault
+            offsets = offsets[1:]
+
+
+def pack_cells(cells: list[bytes]) -> tuple[bytes, memoryview]:
+    return b"".join(cells), memoryview(array("q", accumulate(map(len, cells), initial=0)))
 
 
 def from_cards(cards: Iterable[Any], number: int) -> bytes:

@@ -1,53 +1,67 @@
-"""The title lines that may stand before the first deal."""
+"""The title lines and comments that may stand before the first deal."""
+
+import re
 
 from ..errors import quote
-from ..game.notation import LONGEST_DEAL
-from .faults import OFFICE_FILE
+from ..game.notation import LONGEST_DEAL, blanked
+from ..sources.signatures import TAR_START, format_of, is_tar
 from .tokens import Fault, Incomplete, Tokens
 
 MOST_TITLES = 5
 
+_CARD = rb"(?:1[012]|[1-7]) *+[OCEBoceb]"
+_TEN_CARDS = rb"(?:%s ++0*+){9}%s(?![A-Za-z])" % (_CARD, _CARD)
 
-def find_titles(text: bytes, ended: bool) -> tuple[int, int]:
-    """Where the titles start and end; both 0 if there are none."""
+
+def find_titles(text: bytes, ended: bool) -> tuple[list[int], list[int], int]:
+    """Where each title starts, where each comment does, and where the last of them ends."""
     tokens = Tokens(text, ended, limit=2 * LONGEST_DEAL)  # the titles, then a deal
-    words: list[bytes] = []
-    start = end = 0
-    while _starts_title(word := tokens.next()):
-        words.append(word)
-        start = start if end else tokens.start
-        if len(words) > MOST_TITLES:
+    titles: dict[int, bytes] = {}
+    comments: list[int] = []
+    end = 0
+    while (word := tokens.next()).startswith(b"#") or _starts_title(word):
+        if word.startswith(b"#"):
+            comments.append(tokens.start)
+        else:
+            titles[tokens.start] = word
+        if len(titles) > MOST_TITLES:
             reason = f"expected a deal after at most {MOST_TITLES} title lines, found {quote(word)}"
-            raise _no_deals(words) if _are_verdicts(words) else Fault(tokens.start, reason)
-        line_ends = [at for byte in b"\r\n" if (at := text.find(byte, tokens.start)) >= 0]
-        end = tokens.stop = min(line_ends, default=len(text))
-        if text[:end].startswith(b"ustar", 257):
-            raise Fault(0, "expected deals, found a tar archive: unpack it first")
+            raise _output_file(titles) or Fault(tokens.start, reason)
+        tokens.skip_line()
+        line, end = text[tokens.start : tokens.stop], tokens.stop
+        _refuse_tar(line, text, ended)
         if end > LONGEST_DEAL:
-            raise Fault(start, "expected at most 64 KiB of title lines, found more")
-        if not line_ends and not ended:
-            raise Incomplete
-    if words and not word and tokens.stop - end <= LONGEST_DEAL:
-        raise _no_deals(words)
-    return start, end
+            reason = "expected at most 64 KiB of title lines and comments, found more"
+            raise Fault(min([*titles, *comments]), reason)
+        if tokens.start in titles and re.search(_TEN_CARDS, blanked(line)):
+            reason = f"expected a suit count, found {quote(word)}; this line holds a deal after"
+            raise Fault(tokens.start, f"{reason} its label: remove the label, or try --column")
+    _refuse_tar(word, text, ended)
+    if end and not word and tokens.stop - end <= LONGEST_DEAL:
+        start = quote(text[min([*titles, *comments]) :].split()[0])
+        reason = f"expected deals, found only text that starts with {start}: there are no deals"
+        raise _output_file(titles) or Fault(0, reason)
+    return list(titles), comments, end
 
 
 def _starts_title(word: bytes) -> bool:
-    if word.startswith(OFFICE_FILE):
-        return False
-    letters = word[:8].decode(errors="replace")[:2]
-    if "\N{REPLACEMENT CHARACTER}" in letters and min(word[:2]) < 0x80:
-        letters = word[:2].decode("latin-1")
-    return word.startswith(b"#") or (len(letters) == 2 and letters.isalpha())
+    letter = word[:4].decode(errors="replace")[:1]
+    if letter == "\N{REPLACEMENT CHARACTER}":
+        letter = word[:1].decode("latin-1")
+    return letter.isalpha() and not format_of(word)
 
 
-def _are_verdicts(words: list[bytes]) -> bool:
-    return all(word.upper() in (b"GANA", b"PIERDE") for word in words)
+def _refuse_tar(piece: bytes, text: bytes, ended: bool) -> None:
+    """A tar starts with a file name, which may pass for anything, and is padded with NUL."""
+    if b"\0\0\0\0" in piece:
+        if len(text) < TAR_START and not ended:
+            raise Incomplete
+        if is_tar(text):
+            raise Fault(0, "expected deals, found a tar archive: name it as a file, or unpack it")
 
 
-def _no_deals(words: list[bytes]) -> Fault:
-    if _are_verdicts(words):
-        found = "only verdicts: there are no deals, and this looks like an output file"
-    else:
-        found = f"only text that starts with {quote(words[0])}: there are no deals"
+def _output_file(titles: dict[int, bytes]) -> Fault | None:
+    if not titles or any(word.upper() not in (b"GANA", b"PIERDE") for word in titles.values()):
+        return None
+    found = "only verdicts: there are no deals, and this looks like an output file"
     return Fault(0, f"expected deals, found {found}")

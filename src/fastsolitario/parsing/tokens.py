@@ -1,9 +1,15 @@
 """Steps through text a token at a time, and the two ways in which that can stop short."""
 
-from ..game.notation import LONGEST_DEAL, NO_BREAK_SPACE, blanked
+import re
+
+from ..game.notation import LONGEST_DEAL, blanked
 from ..hints import Bytes
 
 GLANCE = 1024  # bytes: nearly every question is settled by these, so the rest is looked at later
+LINE_END = re.compile(rb"[\r\n]")
+
+_WIDEST_SEPARATOR = 3
+_TOKEN = re.compile(rb"[^ ]++|\Z")
 
 
 class Incomplete(Exception):
@@ -22,21 +28,39 @@ class Tokens:
     """The tokens that start a text. `start` and `stop` bound the latest."""
 
     def __init__(self, text: Bytes, ended: bool, limit: int = LONGEST_DEAL) -> None:
-        window = limit + len(NO_BREAK_SPACE)
+        window = limit + _WIDEST_SEPARATOR
         self._may_grow = not ended and len(text) < window
         self._text = text[:window]
         self._plain = blanked(bytes(text[:GLANCE]))
-        self.start = self.stop = 0
+        self._gap = self.start = self.stop = 0
 
     def next(self) -> bytes:
         """The next token; empty at the end of the input, or past the limit."""
-        rest = self._plain[self.stop :].lstrip(b" ")
-        token, space, _ = rest.partition(b" ")
-        if not space and len(self._plain) < len(self._text):
+        token = _TOKEN.search(self._plain, self.stop)
+        if not token or token.end() == len(self._plain) < len(self._text):
             self._plain = blanked(bytes(self._text))
             return self.next()
-        if not space and self._may_grow:
+        if self._may_grow and token.end() == len(self._plain):
             raise Incomplete
-        self.start = len(self._plain) - len(rest)
-        self.stop = self.start + len(token)
+        self._gap, (self.start, self.stop) = self.stop, token.span()
+        return token[0]
+
+    def next_between_deals(self) -> bytes:
+        """Like `next`, where comments may stand."""
+        token = self.next()
+        while self.is_comment():
+            self.skip_line()
+            token = self.next()
         return token
+
+    def is_comment(self) -> bool:
+        """Whether the latest token is a # that starts its line, with white space after it."""
+        is_mark = bytes(self._text[self.start : self.start + 2]).rstrip() == b"#"
+        return is_mark and bool(LINE_END.search(self._text, self._gap, self.start))
+
+    def skip_line(self) -> None:
+        """Makes the latest token reach the end of its line."""
+        line_end = LINE_END.search(self._text, self.stop)
+        if not line_end and self._may_grow:
+            raise Incomplete
+        self.stop = line_end.start() if line_end else len(self._text)

@@ -38,10 +38,14 @@ def _interval(row: dict[str, Any]) -> str:
 
 
 def image_format(path: str) -> str:
+    # No window is opened, and a backend that Jupyter names there may not be installed here.
+    chosen = os.environ.pop("MPLBACKEND", None)
     try:
         from matplotlib.backend_bases import FigureCanvasBase
     except ImportError:
         raise MissingExtra.needed_for("--plot", "plot") from None
+    finally:
+        os.environ.update({} if chosen is None else {"MPLBACKEND": chosen})
     kind = os.path.splitext(path)[1][1:].lower()
     if kind not in FigureCanvasBase.get_supported_filetypes() or kind == "pgf":  # pgf needs LaTeX
         raise UsageError(f"{path}: expected an image name ending in .png, .svg, .pdf or the like")
@@ -49,6 +53,13 @@ def image_format(path: str) -> str:
 
 
 def plot(summary: dict[str, Any], kind: str) -> bytes:
+    import matplotlib
+
+    with matplotlib.rc_context({"text.usetex": False}):  # LaTeX may be absent, and trips on a %
+        return _draw(summary, kind)
+
+
+def _draw(summary: dict[str, Any], kind: str) -> bytes:
     from matplotlib.figure import Figure
     from matplotlib.ticker import MaxNLocator, PercentFormatter
 

@@ -1,27 +1,19 @@
-"""Decompresses a stream of chunks, a bounded piece at a time."""
+"""Decompresses a stream of chunks, a bounded piece at a time; and compresses one."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from ..errors import InputError, MissingExtra
 from ..hints import Any
 from .files import PAUSE
+from .signatures import COMPRESSIONS
 
-MAGIC = {
-    b"\x1f\x8b": "gzip",
-    b"BZh": "bzip2",
-    b"\xfd7zXZ\0": "xz",
-    b"\x28\xb5\x2f\xfd": "zstd",
-    b"\x50\x2a\x4d\x18": "zstd",  # the skippable frame that pzstd starts with
-}
+SUFFIXES = {".gz": "gzip", ".bz2": "bzip2", ".xz": "xz", ".zst": "zstd"}
 MOST_PADDING = 1 << 20  # gzip and xz allow NUL bytes after a member
 # A decompressor copies whatever it was given past its member's end. So it starts on this
 # many bytes, and gets twice as many each time.
 FIRST_SLICE = 1024
-
-
-def detect(start: bytes) -> str | None:
-    return next((kind for magic, kind in MAGIC.items() if start.startswith(magic)), None)
+LONGEST_MARK = 6
 
 
 def decompress(chunks: Iterator[bytes], kind: str, name: str, size: int) -> Iterator[bytes]:
@@ -45,26 +37,29 @@ def decompress(chunks: Iterator[bytes], kind: str, name: str, size: int) -> Iter
 
 def _pieces(chunks: Iterator[bytes], kind: str, name: str, size: int) -> Iterator[bytes]:
     new_member, failure = _library(kind)
-    member = None
-    padding = 0
+    marks = COMPRESSIONS[kind]
+    member, start, padding = None, b"", 0
     for chunk in chunks:
         if not chunk:
             yield PAUSE
         rest = memoryview(chunk)
         while rest or (member and not member.needs_input):
             if member is None:
-                if kind in ("gzip", "xz") and rest[0] == 0 and padding < MOST_PADDING:
-                    start = bytes(rest[:FIRST_SLICE])
+                start, step = bytes(rest[:FIRST_SLICE]), FIRST_SLICE
+                if kind in ("gzip", "xz") and start[0] == 0 and padding < MOST_PADDING:
                     zeros = len(start) - len(start.lstrip(b"\0"))
                     rest, padding = rest[zeros:], padding + zeros
                     continue
-                member, padding, step = new_member(bytes(rest[:FIRST_SLICE])), 0, FIRST_SLICE
+                member, start, padding = new_member(start), b"", 0
             data = rest[: step * member.needs_input]
             rest, step = rest[len(data) :], min(step + len(data), size)
+            start += data[: max(LONGEST_MARK - len(start), 0)]
+            if not start.startswith(marks) and not any(mark.startswith(start) for mark in marks):
+                raise InputError(f"other bytes follow a whole {kind} stream", name)
             try:
                 text = member.decompress(data, size)
             except failure as error:
-                raise InputError(f"the {kind} stream is corrupt ({error})", name) from None
+                raise InputError(_describe(kind, error), name) from None
             if text:
                 yield text
             if member.eof:
@@ -74,16 +69,19 @@ def _pieces(chunks: Iterator[bytes], kind: str, name: str, size: int) -> Iterato
         raise InputError(f"the {kind} stream is truncated", name)
 
 
-def _library(kind: str) -> tuple[Any, Any]:
-    """How to start on a member, and what a damaged one raises."""
-    if kind == "gzip":
-        try:
-            from isal import igzip_lib
-        except ImportError:
-            import zlib
+def _describe(kind: str, error: Exception) -> str:
+    if kind == "zstd" and "too much memory" in str(error):
+        return (
+            "the zstd stream was made with --long, and its window is over the limit of 128 MiB: "
+            "pipe it through zstd -d --long=31"
+        )
+    return f"the {kind} stream is corrupt ({error})"
 
-            return lambda _: _Gzip(zlib.decompressobj(wbits=31)), zlib.error
-        return lambda _: igzip_lib.IgzipDecompressor(igzip_lib.DECOMP_GZIP), igzip_lib.IsalError
+
+def _library(kind: str) -> tuple[Callable[[bytes], Any], Any]:
+    """How to begin a member, given its first bytes; and what a damaged one raises."""
+    if kind == "gzip":
+        return _gzip_library()
     if kind == "bzip2":
         import bz2
 
@@ -92,15 +90,58 @@ def _library(kind: str) -> tuple[Any, Any]:
         import lzma
 
         return lambda _: lzma.LZMADecompressor(lzma.FORMAT_XZ), lzma.LZMAError
-    # Not the `zstandard` package, which can accept a truncated file in silence.
+    zstd = _zstd()
+    return lambda _: zstd.ZstdDecompressor(), zstd.ZstdError
+
+
+def _gzip_library() -> tuple[Callable[[bytes], Any], Any]:
+    import zlib
+
+    try:
+        from isal import igzip_lib
+    except ImportError:
+        return lambda _: _Gzip(zlib.decompressobj(wbits=31)), zlib.error
+
+    def new_member(start: bytes) -> Any:
+        # isal loses its place if a read ends inside a header with a checksum, or several fields.
+        if start[3:4] and start[3] in (0, 4, 8):
+            return igzip_lib.IgzipDecompressor(igzip_lib.DECOMP_GZIP)
+        return _Gzip(zlib.decompressobj(wbits=31))
+
+    return new_member, (zlib.error, igzip_lib.IsalError)
+
+
+def _zstd() -> Any:
+    """Not the `zstandard` package, which can accept a truncated file in silence."""
     if sys.version_info >= (3, 14):
         from compression import zstd
     else:
         try:
             from backports import zstd
         except ImportError:
-            raise MissingExtra.needed_for("reading zstd", "compression") from None
-    return lambda _: zstd.ZstdDecompressor(), zstd.ZstdError
+            raise MissingExtra.needed_for("zstd", "compression") from None
+    return zstd
+
+
+def compressor(kind: str) -> Any:
+    """An object with `compress` and `flush`. The levels favour speed, and little memory."""
+    if kind == "gzip":
+        try:
+            from isal import isal_zlib
+        except ImportError:
+            import zlib
+
+            return zlib.compressobj(3, wbits=31)
+        return isal_zlib.compressobj(wbits=31)
+    if kind == "bzip2":
+        import bz2
+
+        return bz2.BZ2Compressor()
+    if kind == "xz":
+        import lzma
+
+        return lzma.LZMACompressor(preset=1)
+    return _zstd().ZstdCompressor()
 
 
 class _Gzip:

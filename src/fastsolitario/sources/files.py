@@ -4,6 +4,7 @@ import errno
 import io
 import os
 import stat
+import time
 from _thread import _local, allocate_lock
 from collections.abc import Iterator
 from contextlib import suppress
@@ -22,6 +23,7 @@ class Source:
 
     size = 0
     is_terminal = False
+    has_checksum = False  # if so, it must be read to its end
 
     def __init__(self, name: str) -> None:
         self.name = name
@@ -33,6 +35,9 @@ class Source:
 
     def stream(self, size: int) -> Iterator[bytes]:
         return iter(())
+
+    def verify_container(self) -> None:
+        """Raises if the archive that holds this is damaged."""
 
     def ranges(self, size: int) -> Iterator[tuple[int, int]]:
         for start in range(0, self.size, size):
@@ -71,30 +76,48 @@ class Stream(Source):
 
     def stream(self, size: int) -> Iterator[bytes]:
         may_wait = self.is_terminal or not _ask(self.file, "seekable")
-        read = getattr(self.file, "read1", self.file.read) if may_wait else self.file.read
         if may_wait:
             _widen_pipe(self.file)
-        offset = self.size
+        offset = 0
         while True:
             if may_wait and (self.is_terminal or not _has_data(self.file, PATIENCE)):
                 yield PAUSE
-            while (chunk := read(size)) is None:  # the file is non-blocking
-                _has_data(self.file, 1)
-            if isinstance(chunk, str):
-                raise TypeError("expected a file opened in binary mode, found one in text mode")
+            while (chunk := self._read(size, may_wait)) is None:
+                if not _has_data(self.file, 1):
+                    time.sleep(PATIENCE)
             if not chunk:
                 return
             offset += len(chunk)
             if not self.is_terminal:
-                self.on_progress(offset, self.size)
+                self.on_progress(offset, 0)
             yield chunk
 
+    def _read(self, size: int, may_wait: bool) -> bytes | None:
+        """Nothing at the end, and None if a non-blocking file has nothing yet."""
+        try:
+            if not (may_wait and hasattr(self.file, "read1")):
+                chunk = self.file.read(size)
+            elif not (chunk := self.file.read1(size)) and not _blocks(self.file):
+                chunk = self.file.read(1)  # `read1` gives b"" for both
+        except BlockingIOError:
+            return None
+        except io.UnsupportedOperation:  # such as the `read1` that a subclass only inherits
+            if not may_wait:
+                raise
+            return self._read(size, may_wait=False)
+        except UnicodeError:
+            chunk = ""
+        if isinstance(chunk, str):
+            raise TypeError("expected a file opened in binary mode, found one in text mode")
+        return chunk if chunk is None else bytes(chunk)
 
-class SeekableFile(Stream):
+
+class SeekableFile(Source):
     """A file from its current position. What is appended meanwhile is read too."""
 
     def __init__(self, name: str, file: Any, descriptor: int | None = None) -> None:
-        super().__init__(name, file)
+        super().__init__(name)
+        self.file = file
         self._descriptor = descriptor
         self._lock = allocate_lock()
         self._thread = _local()
@@ -131,8 +154,15 @@ class SeekableFile(Stream):
             return int(self.file.readinto(buffer))
 
     def stream(self, size: int) -> Iterator[bytes]:
-        self.file.seek(self._origin + self.size)
-        return super().stream(size)
+        offset = self._origin + self.size
+        while True:
+            with self._lock:  # other threads may still be reading ranges
+                self.file.seek(offset)
+                chunk = self.file.read(size)
+            if not chunk:
+                return
+            offset += len(chunk)
+            yield chunk
 
 
 def wrap(file: Any, name: str) -> Source:
@@ -144,23 +174,34 @@ def wrap(file: Any, name: str) -> Source:
     return Stream(name, file)
 
 
+# A file object may lack any method but `read`, or have one that fails in a way of its own.
+# So each of these has a safe answer for any exception.
+
+
 def _ask(file: Any, question: str) -> bool:
-    return hasattr(file, question) and bool(getattr(file, question)())
+    with suppress(Exception):
+        return bool(getattr(file, question)())
+    return False
+
+
+def _blocks(file: Any) -> bool:
+    with suppress(Exception):
+        return os.get_blocking(file.fileno())
+    return False
 
 
 def _has_data(file: Any, timeout: float) -> bool:
     """Whether a read would return at once. False where that cannot be known, as on Windows."""
     import select
 
-    try:
+    with suppress(Exception):
         return bool(select.select([file], [], [], timeout)[0])
-    except (OSError, TypeError, ValueError):
-        return False
+    return False
 
 
 def _widen_pipe(file: Any) -> None:
     """On Linux, lets a pipe hold more than 64 KiB, so that its two ends wait less on each other."""
-    with suppress(ImportError, AttributeError, OSError, TypeError, ValueError):
+    with suppress(Exception):
         import fcntl
 
         fcntl.fcntl(file, fcntl.F_SETPIPE_SZ, PIPE_SIZE)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 CGROUPS = "/sys/fs/cgroup"
 PROC = "/proc"
+THREAD_SPACE = 160 << 20  # glibc reserves addresses for each thread's stack and heap
 
 
 def usable_cpus() -> int:
@@ -18,6 +19,16 @@ def usable_cpus() -> int:
         if len(limit) == 2 and limit[0].isdigit():  # "max" and "-1" mean no quota
             cpus = min(cpus, -(-int(limit[0]) // int(limit[1])))
     return max(cpus, 1)
+
+
+def room_for_threads() -> int | None:
+    """How many threads fit under `ulimit -v`, with room left for the work; None for any number."""
+    try:
+        from resource import RLIM_INFINITY, RLIMIT_AS, getrlimit
+    except ImportError:
+        return None
+    limit = getrlimit(RLIMIT_AS)[0]
+    return None if limit == RLIM_INFINITY else max(limit // THREAD_SPACE - 1, 1)
 
 
 def usable_memory() -> int | None:

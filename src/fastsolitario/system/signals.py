@@ -1,41 +1,57 @@
-"""Makes Ctrl-C stick. Python drops one that lands in a finaliser, and Dask's futures have those."""
+"""How the command ends on a signal. This is the only place that handles one.
 
+An exception cannot be trusted to get out: Python drops one that is raised in a finaliser or in
+some imports, and one raised inside `threading` can leave a lock held. So a handler raises
+nothing. It runs the clean-ups that are registered, and ends the process there and then.
+"""
+
+import _signal as signal  # type: ignore[import-not-found]  # `signal` adds only slow enums
 import os
-import signal
-import sys
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 
-REPEAT = 1.0  # seconds
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+_clean_ups: "list[Callable[[], object]]" = []
+_owns_process = False
 
 
-@contextmanager
-def insistent_ctrl_c() -> Iterator[None]:
-    """Repeats a Ctrl-C until the block is left."""
-    if signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
-        yield
-        return
-    pressed, left = threading.Event(), threading.Event()
-    report = sys.unraisablehook
+def take_over() -> None:
+    """From now on, Ctrl-C ends the process with exit code 130, unless it is being ignored."""
+    global _owns_process
+    _owns_process = True
+    _swap(["SIGINT"], signal.default_int_handler, _end)
 
-    def interrupt(*_: object) -> None:
-        pressed.set()
-        raise KeyboardInterrupt
 
-    def repeat() -> None:
-        while not left.wait(REPEAT):
-            if pressed.is_set() and os.name == "posix":
-                os.kill(os.getpid(), signal.SIGINT)  # unlike raise_signal, this ends a wait
-            elif pressed.is_set():
-                signal.raise_signal(signal.SIGINT)
+class OnSignal:
+    """Inside this block, Ctrl-C, SIGTERM and SIGHUP call `clean_up` before the process ends.
 
-    sys.unraisablehook = lambda lost: lost.exc_type is KeyboardInterrupt or report(lost)
-    signal.signal(signal.SIGINT, interrupt)
-    threading.Thread(target=repeat, daemon=True).start()
-    try:
-        yield
-    finally:
-        left.set()
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-        sys.unraisablehook = report
+    It may be called between any two statements, so it must take no lock. Without `take_over`,
+    as in a notebook, nothing changes, and Ctrl-C unwinds the stack as usual.
+    """
+
+    def __init__(self, clean_up: "Callable[[], object]") -> None:
+        self._clean_up = clean_up
+
+    def __enter__(self) -> None:
+        _clean_ups.append(self._clean_up)
+        if _owns_process:
+            _swap(["SIGTERM", "SIGHUP"], signal.SIG_DFL, _end)
+
+    def __exit__(self, *_: object) -> None:
+        _clean_ups.remove(self._clean_up)
+
+
+def _swap(names: list[str], usual: object, handler: object) -> None:
+    for name in names:
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == usual:
+            signal.signal(getattr(signal, name), handler)
+
+
+def _end(number: int, _frame: object) -> None:
+    for clean_up in _clean_ups[::-1]:
+        try:  # noqa: SIM105 - contextlib is not imported yet
+            clean_up()
+        except Exception:
+            pass
+    os._exit(128 + number)

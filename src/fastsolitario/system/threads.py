@@ -5,6 +5,7 @@ inherits no pool. `concurrent.futures` would add a quarter to the start-up time.
 """
 
 import sys
+from _thread import get_ident
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 
@@ -33,7 +34,7 @@ def thread_map(
                 continue
             pool = pool or _Pool(function, size)
             waiting.append(pool.submit(item))
-            if len(waiting) > 2 * size:
+            if len(waiting) > 2 * pool.size:
                 yield waiting.popleft()()
         while waiting:
             yield waiting.popleft()()
@@ -45,25 +46,21 @@ def thread_map(
 class _Pool:
     def __init__(self, function: Callable[[Any], Any], size: int) -> None:
         import queue
-        import threading
 
+        self.size = size
         self._function = function
-        self._size = size
+        self._new_queue: Callable[[], queue.SimpleQueue[Any]] = queue.SimpleQueue
         self._tasks: queue.SimpleQueue[Any] = queue.SimpleQueue()
-        self._threads: list[threading.Thread] = []
+        self._threads: list[Any] = []
         self._closed = False
 
     def submit(self, item: Any) -> Callable[[], Any]:
         """Queues the item. Returns a function that waits for its result."""
-        import queue
-        import threading
-
-        if len(self._threads) < self._size:
-            thread = threading.Thread(target=self._work, name="fastsolitario", daemon=True)
-            thread.start()
-            self._threads.append(thread)
-        reply: queue.SimpleQueue[tuple[Any, BaseException | None]] = queue.SimpleQueue()
-        self._tasks.put((item, reply))
+        if len(self._threads) < self.size:
+            self._add_thread()
+        if not self._threads:
+            return lambda: self._function(item)
+        self._tasks.put((item, reply := self._new_queue()))
 
         def wait() -> Any:
             result, error = reply.get()
@@ -73,6 +70,17 @@ class _Pool:
 
         return wait
 
+    def _add_thread(self) -> None:
+        from threading import Thread
+
+        thread = Thread(target=self._work, name="fastsolitario", daemon=True)
+        try:
+            thread.start()
+        except RuntimeError:  # the system allows no more, so those that run will have to do
+            self.size = len(self._threads)
+        else:
+            self._threads.append(thread)
+
     def _work(self) -> None:
         while (task := self._tasks.get()) and not self._closed:
             item, reply = task
@@ -80,15 +88,14 @@ class _Pool:
                 reply.put((self._function(item), None))
             except BaseException as error:
                 reply.put((None, error))
+        # Each passes the word on. A count would miss a thread whose start Ctrl-C interrupted.
+        self._tasks.put(None)
 
     def close(self) -> None:
         """Drops the tasks that have not begun, and waits for those that have."""
-        import threading
-
         self._closed = True
-        for _ in self._threads:
-            self._tasks.put(None)
+        self._tasks.put(None)
         # A dropped generator can be collected on any thread, or after threads have stopped.
-        if threading.current_thread() not in self._threads and not sys.is_finalizing():
+        if not sys.is_finalizing() and get_ident() not in [one.ident for one in self._threads]:
             for thread in self._threads:
                 thread.join()

@@ -33,6 +33,7 @@ cdef struct Batches:
     uint8_t spare[SUITS][LOAD][DECK_ROWS]  # for codes that have no memory of their own
     bint any_separator  # whether a deck has shown that spaces alone will not do
     Py_ssize_t deals, lines
+    Py_ssize_t commented  # the first deal that follows a comment
     Py_ssize_t refused  # the first deal that is not what it was taken for
     const uint8_t *refused_deck
     # Where the results go. With `cards` set, deals are copied there, and not played.
@@ -47,7 +48,7 @@ cdef inline void open_batches(Batches *batches) noexcept nogil:
         for i in range(SUITS):
             batches.waiting[form][i].filled = 0
     batches.any_separator = batches.deals = batches.lines = 0
-    batches.refused = PY_SSIZE_T_MAX
+    batches.commented = batches.refused = PY_SSIZE_T_MAX
     batches.suits = batches.cards = NULL
     open_rounds(&batches.rounds)
 
@@ -101,6 +102,8 @@ cdef inline void finish_all(Batches *batches) noexcept nogil:
         if batches.cards == NULL:
             memset(batches.rounds.won + batches.refused, 0, batches.deals - batches.refused)
         batches.deals = batches.refused
+    if batches.commented >= batches.deals:
+        batches.commented = PY_SSIZE_T_MAX
 
 
 cdef inline bint enqueue(Batch *batch, const uint8_t *deck, uint32_t deal) noexcept nogil:

@@ -6,9 +6,10 @@ from libc.string cimport memcpy, memset
 
 from .buffers cimport Span, span_of, unfilled
 from .cards cimport DECK, RANKS, SUITS
+from .separators cimport is_white_space
 from .shuffle cimport shuffle_one, state_of
-from .single cimport NEVER_WANTED, play_piles, read_codes, read_text
-from .spell cimport SPILL, get_answer, is_space, put_deal, put_field, put_number, put_verdict
+from .single cimport LONGEST_TEXT, NEVER_WANTED, play_piles, read_codes, read_text
+from .spell cimport SPILL, get_answer, put_deal, put_field, put_number, put_verdict
 from .tokeniser cimport prepare_tokeniser
 
 from ..results import Decks, Histogram, Outcome
@@ -16,7 +17,6 @@ from ..results import Decks, Histogram, Outcome
 
 cdef enum:
     BINS = 64  # as in Histogram
-    LONGEST_TEXT = 4096  # of a deal that `play_one` reads itself
 
 cdef extern from "host.h":
     const char *BUILT_BY
@@ -124,7 +124,7 @@ def read_answers(text):
     cdef Py_ssize_t count = 0
     with nogil:
         while words.start < words.end:
-            if is_space(words.start[0]):
+            if is_white_space(words.start[0]):
                 words.start += 1
             else:
                 words.start = get_answer(words.start, words.end, answers + count)

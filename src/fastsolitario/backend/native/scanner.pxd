@@ -43,7 +43,7 @@ cdef extern from *:
                                            RANK(5), RANK(6)};
     static const uint8_t DIGIT_AFTER_ONE[16] = {RANK(7), RANK(8), RANK(9)};
     static const uint8_t USUAL_SEPARATORS[16] = {
-        [' ' % 16] = ' ', [',' % 16] = ',', [';' % 16] = ';',
+        [' ' % 16] = ' ', [',' % 16] = ',', [';' % 16] = ';', ['"' % 16] = '"',
         ['\\t' % 16] = '\\t', ['\\n' % 16] = '\\n', ['\\r' % 16] = '\\r'};
     """
     const uint8_t *SUIT_LETTER

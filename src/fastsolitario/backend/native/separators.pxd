@@ -1,4 +1,4 @@
-# Separators and line ends, and what lies between two decks: those, and the suit count.
+# Separators and line ends, and what lies between two decks: those, comments, and the suit count.
 
 from libc.stdint cimport uint8_t
 
@@ -12,12 +12,13 @@ cdef struct Gap:
     const uint8_t *count  # its last digit
     int suits
     Py_ssize_t lines  # line ends passed on the way
+    bint comments
 
 cdef extern from *:
     """
     static const unsigned char IS_BLANK[256] = {
         [' '] = 1, ['\\t'] = 1, ['\\n'] = 1, ['\\v'] = 1, ['\\f'] = 1, ['\\r'] = 1,
-        [','] = 1, [';'] = 1};
+        [','] = 1, [';'] = 1, ['"'] = 1, [0xA0] = 1};
     """
     const uint8_t *IS_BLANK  # the separators of one byte
 
@@ -26,10 +27,18 @@ cdef inline bint is_digit(int byte) noexcept nogil:
     return b"0" <= byte <= b"9"
 
 
+cdef inline bint is_white_space(uint8_t byte) noexcept nogil:
+    return byte == b" " or b"\t" <= byte <= b"\r"
+
+
 cdef inline int separator_width(const uint8_t *at, const uint8_t *end) noexcept nogil:
-    if at < end and IS_BLANK[at[0]]:
-        return 1
-    return 2 if end - at >= 2 and at[0] == NO_BREAK_FIRST and at[1] == NO_BREAK_SECOND else 0
+    if at == end or at[0] < NO_BREAK_FIRST:
+        return at < end and IS_BLANK[at[0]]
+    if at[0] == NO_BREAK_FIRST:
+        return 2 if end - at >= 2 and at[1] == NO_BREAK_SECOND else 0
+    cdef int utf8 = at[0] << 16 | at[1] << 8 | at[2] if end - at >= 3 else 0
+    # U+2000 to U+200B, U+202F and U+FEFF
+    return 3 if 0xE28080 <= utf8 <= 0xE2808B or utf8 == 0xE280AF or utf8 == 0xEFBBBF else 0
 
 
 cdef inline bint ends_line(uint8_t before, uint8_t byte) noexcept nogil:
@@ -62,12 +71,17 @@ cdef inline const uint8_t *skip_separators(
 
 
 cdef inline Gap read_gap(const uint8_t *at, const uint8_t *end) noexcept nogil:
-    cdef Gap gap = Gap(NULL, NULL, 0, 0)
+    cdef Gap gap = Gap(NULL, NULL, 0, 0, False)
     cdef const uint8_t *deck
     if end - at > 3 and at[0] == b"\n" == at[2] and b"1" <= at[1] <= b"4" and is_digit(at[3]):
-        return Gap(at + 3, at + 1, at[1] - ord("0"), 2)  # the canonical form, without the loops
+        return Gap(at + 3, at + 1, at[1] - ord("0"), 2, False)  # the canonical form
 
     at = skip_separators(at, end, &gap.lines)
+    while end - at > 1 and at[0] == b"#" and gap.lines and is_white_space(at[1]):
+        gap.comments = True
+        while at < end and not ends_line(0, at[0]):
+            at += 1
+        at = skip_separators(at, end, &gap.lines)
     while at < end and at[0] == b"0":
         at += 1
     if at < end and b"1" <= at[0] <= b"4":

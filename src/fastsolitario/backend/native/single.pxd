@@ -8,6 +8,7 @@ from .tokeniser cimport tokenise
 
 
 cdef enum:
+    LONGEST_TEXT = 4096  # a longer one is left to Python, which knows the real limit
     NEVER_WANTED = 63
     ACES = 1 | 1 << RANKS | 1 << 2 * RANKS | 1 << 3 * RANKS
 
@@ -36,7 +37,7 @@ cdef inline Played play_piles(uint8_t *deck, int size) noexcept nogil:
 
 
 cdef inline int read_text(const uint8_t *at, const uint8_t *end, uint8_t *deck) noexcept nogil:
-    """Reads a deck, with or without its suit count. Returns its size, or 0 if it is not legal."""
+    """Reads a deck, whose count and final 0 are optional. Returns its size, or 0 if not legal."""
     cdef Py_ssize_t i, lines = 0
     cdef uint8_t letters = 0
     gap = read_gap(at, end)
@@ -44,10 +45,15 @@ cdef inline int read_text(const uint8_t *at, const uint8_t *end, uint8_t *deck) 
         for i in range(end - at):
             letters += b"A" <= at[i] <= b"z"
         gap.deck, gap.suits = at, letters // RANKS
-    if not 1 <= gap.suits <= SUITS:
+    if gap.comments or not 1 <= gap.suits <= SUITS:
         return 0
-    at = tokenise(gap.deck, end, gap.suits, deck)
-    return RANKS * gap.suits if at != NULL and skip_separators(at, end, &lines) == end else 0
+    cdef const uint8_t *after = tokenise(gap.deck, end, gap.suits, deck)
+    if after == NULL:
+        return 0
+    at = skip_separators(after, end, &lines)
+    if after < at < end and at[0] == b"0":
+        at = skip_separators(at + 1, end, &lines)
+    return RANKS * gap.suits if at == end else 0
 
 
 cdef inline int read_codes(codes, uint8_t *deck) except -1:

@@ -4,6 +4,7 @@ from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memcmp, memcpy
 
 from .cards cimport RANKS
+from .separators cimport is_white_space
 
 
 cdef enum:
@@ -62,10 +63,6 @@ cdef inline char *put_deal(char *out, const uint8_t *deck, int suits) noexcept n
     return out
 
 
-cdef inline bint is_space(uint8_t byte) noexcept nogil:
-    return byte == b" " or b"\t" <= byte <= b"\r"
-
-
 cdef inline const uint8_t *get_answer(
     const uint8_t *word, const uint8_t *end, uint8_t *answer
 ) noexcept nogil:
@@ -73,7 +70,7 @@ cdef inline const uint8_t *get_answer(
     cdef const uint8_t *at = word
     if end - at > 6 and memcmp(at, b"PIERDE", 6) == 0:
         at += 6  # the commonest word by far: no need to step through it
-    while at < end and not is_space(at[0]):
+    while at < end and not is_white_space(at[0]):
         at += 1
     if at - word == 6 and memcmp(word, b"PIERDE", 6) == 0:
         answer[0] = False

@@ -6,7 +6,7 @@
 from libc.stdint cimport uint8_t
 
 from .cards cimport DECK, RANKS, SUITS, is_whole
-from .separators cimport IS_BLANK, NO_BREAK_FIRST, NO_BREAK_SECOND, is_digit
+from .separators cimport IS_BLANK, NO_BREAK_FIRST, NO_BREAK_SECOND, is_digit, separator_width
 
 
 cdef enum:
@@ -26,11 +26,16 @@ cdef inline const uint8_t *tokenise(
     const uint8_t *at, const uint8_t *end, int suits, uint8_t *deck
 ) noexcept nogil:
     """Fills `deck` and returns the end of its last letter; NULL if it is not whole and legal."""
-    cdef size_t state = BETWEEN, cards = 0, size = RANKS * suits
+    cdef size_t state = BETWEEN, before, cards = 0, size = RANKS * suits
     while cards < size:
-        if at == end or state == FAULT:
+        if at == end:
             return NULL
-        state = NEXT_STATE[at[0]][state]
+        before, state = state, NEXT_STATE[at[0]][state]
+        if state == FAULT:  # or one of the rare separators of three bytes, which have no states
+            if separator_width(at, end) != 3:
+                return NULL
+            state = NEXT_STATE[ord(" ")][before]
+            at += 2
         at += 1
         deck[cards] = <uint8_t>(state % CARD)
         cards += state // CARD
@@ -74,7 +79,6 @@ cdef inline int rank_of(int value) noexcept nogil:
 cdef inline void prepare_tokeniser() noexcept nogil:
     cdef int byte, state
     for byte in range(256):
-        is_no_break = byte in (NO_BREAK_FIRST, NO_BREAK_SECOND)
-        if IS_BLANK[byte] or is_no_break or is_digit(byte) or byte in b"OCEBoceb":
+        if IS_BLANK[byte] or byte == NO_BREAK_FIRST or is_digit(byte) or byte in b"OCEBoceb":
             for state in range(BETWEEN, CARD + DECK):
                 NEXT_STATE[byte][state] = transition(state, byte)

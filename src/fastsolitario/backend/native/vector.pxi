@@ -1,7 +1,7 @@
 # One compiled backend: the functions of ../interface.py. Each instruction set includes this
 # file in a module of its own, and takes those that use no vectors from the scalar module.
 
-from libc.stdint cimport uint8_t
+from libc.stdint cimport int64_t, uint8_t
 from libc.string cimport memmove, memset
 
 from .batches cimport Batches, open_batches
@@ -9,8 +9,9 @@ from .buffers cimport Span, span_of, unfilled
 from .cards cimport DECK, RANKS
 from .decks cimport DECK_SLOT
 from .lanes cimport INSTRUCTIONS
+from .rows cimport walk_cells, walk_codes
 from .tokeniser cimport prepare_tokeniser
-from .walk cimport SHORTEST_DEAL, walk_codes, walk_text
+from .walk cimport SHORTEST_DEAL, walk_text
 
 from ..results import Decks, Extent, Outcomes
 from .scalar import (  # no-cython-lint
@@ -41,6 +42,18 @@ def read(text):
     view = memoryview(text)
     _memory = open_to_list(&batches, view.nbytes // SHORTEST_DEAL)
     return take_text(&batches, span_of(view)), decks_of(&batches)
+
+
+def read_cells(text, offsets):
+    cdef Batches batches
+    view, bounds = memoryview(text), memoryview(offsets)
+    cdef Span span = span_of(view)
+    cdef const int64_t *first = <const int64_t *>span_of(bounds).start
+    cdef Py_ssize_t cells = max(bounds.nbytes // 8 - 1, 0)
+    _memory = open_to_list(&batches, cells)
+    with nogil:
+        walk_cells(&batches, span, first, cells)
+    return decks_of(&batches)
 
 
 def play(decks, bint details):
@@ -92,7 +105,8 @@ cdef take_text(Batches *batches, Span text):
             line = at
             while line[-1] not in b"\r\n":
                 line -= 1
-    return Extent(batches.deals, at - text.start, batches.lines, at - line)
+    comments = batches.commented < batches.deals
+    return Extent(batches.deals, at - text.start, batches.lines, at - line, comments)
 
 
 cdef outcomes_of(Batches *batches):

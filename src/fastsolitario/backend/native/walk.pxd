@@ -1,11 +1,11 @@
-# Goes through a text, or an array of card codes, from deal to deal, and fills the batches.
+# Goes through a text from deal to deal, and fills the batches.
 #
 # A deck is presumed to suit the scanner if the next count lies just where that would put
 # it. Only its address is noted, so a wrong presumption shows later, and the walk backs up.
 
 from cpython.pyport cimport PY_SSIZE_T_MAX
 from libc.stdint cimport uint8_t, uint64_t
-from libc.string cimport memcmp, memcpy, memset
+from libc.string cimport memcpy, memset
 
 from .batches cimport (
     CODES,
@@ -19,10 +19,8 @@ from .batches cimport (
     room_for,
     spare_deck,
 )
-from .cards cimport RANKS, SUITS
-from .decks cimport DECK_ROWS
+from .cards cimport SUITS
 from .lanes cimport prefetch
-from .rounds cimport LOAD
 from .scanner cimport CACHE_LINE, OVERREAD, width_of
 from .separators cimport IS_BLANK, Gap, count_lines, read_gap, separator_width
 from .tokeniser cimport tokenise
@@ -70,7 +68,9 @@ cdef inline const uint8_t *presume(
     cdef const uint8_t *after
     while gap.deck != NULL and batches.refused > batches.deals:
         following.deck = NULL
-        if batches.deals >= trusted:
+        if gap.comments:  # backing up could not tell their letters from a deck's
+            batches.commented = min(batches.commented, batches.deals)
+        elif batches.deals >= trusted:
             after = take_alike(batches, form, at, end, gap)
             if after != at:
                 at, gap = after, read_gap(after, end)
@@ -96,7 +96,7 @@ cdef inline Gap gap_after(const uint8_t *at, const uint8_t *end, Gap gap, Form f
     if end - gap.deck >= width + OVERREAD and gap.deck + width - at <= LONGEST_DEAL:
         if gap.deck[width - 1] >= b"A" and IS_BLANK[gap.deck[width]]:
             return read_gap(gap.deck + width, end)
-    return Gap(NULL, NULL, 0, 0)
+    return Gap(NULL, NULL, 0, 0, False)
 
 
 cdef inline const uint8_t *take_tokenised(
@@ -179,31 +179,3 @@ cdef inline uint64_t eight_bytes(const uint8_t *at) noexcept nogil:
     cdef uint64_t word
     memcpy(&word, at, 8)
     return word
-
-
-cdef inline void walk_codes(
-    Batches *batches, const uint8_t *deck, const uint8_t *end, const uint8_t *counts, size_t deals
-) noexcept nogil:
-    """Takes decks that lie end to end, given their suit counts, until one is illegal."""
-    cdef const uint8_t *last = counts + deals
-    cdef int suits, size, taken
-    while counts < last and batches.refused > batches.deals:
-        suits, size, taken = counts[0], RANKS * counts[0], 1
-        if not 1 <= suits <= SUITS or end - deck < size:
-            break
-        if end - deck < DECK_ROWS:
-            memcpy(spare_deck(batches, suits), deck, size)
-            add_deal(batches, CODES, suits, spare_deck(batches, suits))
-        elif (
-            room_for(batches, CODES, suits) == LOAD
-            and last - counts >= LOAD
-            and end - deck >= LOAD * size + DECK_ROWS
-            and memcmp(counts, counts + 1, LOAD - 1) == 0
-        ):
-            taken = LOAD
-            add_run(batches, CODES, suits, deck, size, LOAD)
-        else:
-            add_deal(batches, CODES, suits, deck)
-        deck += taken * size
-        counts += taken
-    finish_all(batches)

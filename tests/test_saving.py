@@ -1,0 +1,122 @@
+"""What `-o` does to the file that it names, and what it refuses to do."""
+
+import os
+import stat
+import zipfile
+
+import pytest
+from support import CASES, SAMPLE, SAMPLE_OUT, run
+
+from fastsolitario.cli import main
+
+GOOD, BAD = CASES / "sample.in", CASES / "bad/eight.in"
+posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files")
+
+
+def test_output_is_replaced_only_on_success(tmp_path):
+    out = tmp_path / "out"
+    assert run(BAD, "-o", out).returncode == 1
+    assert os.listdir(tmp_path) == []
+    out.write_bytes(b"old")
+    assert (run(BAD, "-o", out).returncode, out.read_bytes()) == (1, b"old")
+    assert (run(GOOD, "-o", out).stdout, out.read_bytes()) == (b"", SAMPLE_OUT)
+    assert os.listdir(tmp_path) == ["out"]
+
+
+@posix
+def test_output_keeps_links_modes_and_devices(tmp_path):
+    out, link = tmp_path / "out", tmp_path / "link"
+    out.touch(0o600)
+    link.symlink_to(out)
+    run(GOOD, "-o", link)
+    assert (out.read_bytes(), stat.S_IMODE(out.stat().st_mode)) == (SAMPLE_OUT, 0o600)
+    assert link.is_symlink()
+    assert run(GOOD, "-o", "/dev/stdout").stdout == SAMPLE_OUT
+
+
+@posix
+def test_output_may_not_be_the_input(tmp_path):
+    path, link = tmp_path / "in", tmp_path / "link"
+    path.write_bytes(SAMPLE)
+    link.hardlink_to(path)
+    with path.open("rb") as reading, path.open("ab") as appending:
+        tries = run(path, "-o", link), run("-o", path, stdin=reading), run(path, stdout=appending)
+    assert [(r.returncode, b"its own input" in r.stderr) for r in tries] == [(2, True)] * 3
+    assert path.read_bytes() == SAMPLE
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+def test_full_disk():
+    with open("/dev/full", "wb") as full:
+        for result in (run(GOOD, stdout=full), run(GOOD, "-o", "/dev/full")):
+            assert (result.returncode, result.stderr.count(b"\n")) == (2, 1)
+            assert b"No space left" in result.stderr
+
+
+@posix
+def test_failed_write_leaves_nothing(large, tmp_path):
+    import resource
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000))
+
+    assert run(large, "-o", tmp_path / "out", preexec_fn=limit).returncode == 2
+    assert os.listdir(tmp_path) == []
+
+
+@pytest.mark.parametrize(
+    ("given", "out"),
+    [
+        ("file://{}/a.in", "a.in"),
+        ("file://a.in", "a.in"),
+        ("local://a.in", "a.in"),
+        ("simplecache::file://{}/a.in", "a.in"),
+        ("zip://a.in::a.zip", "a.zip"),
+        (".", "a.in"),
+    ],
+)
+def test_no_name_hides_an_input(given, out, tmp_path):
+    (tmp_path / "a.in").write_bytes(SAMPLE)
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        archive.writestr("a.in", SAMPLE)
+    given, before = given.format(tmp_path), (tmp_path / out).read_bytes()
+    assert run(given, cwd=tmp_path).stdout == SAMPLE_OUT
+    result = run(given, "-o", out, cwd=tmp_path)
+    assert (result.returncode, (tmp_path / out).read_bytes()) == (2, before)
+
+
+@posix
+@pytest.mark.parametrize("name", ["/dev/fd/{}", "/dev/stderr", "link", "/proc/{1}/fd/{0}"])
+def test_a_descriptor_is_written_through(name, tmp_path):
+    with open(tmp_path / "log", "ab", buffering=0) as log:
+        log.write(b"before\n")
+        (tmp_path / "link").symlink_to(f"/dev/fd/{log.fileno()}")
+        options = {"pass_fds": [log.fileno()], "stderr": log, "cwd": tmp_path}
+        assert run(GOOD, "-o", name.format(log.fileno(), os.getpid()), **options).returncode == 0
+        log.write(b"after\n")
+    assert (tmp_path / "log").read_bytes() == b"before\n" + SAMPLE_OUT + b"after\n"
+
+
+@posix
+@pytest.mark.parametrize("may_give_away", [True, False])
+def test_output_keeps_its_owner(may_give_away, tmp_path, monkeypatch):
+    def refuse(*_):
+        raise PermissionError
+
+    (out := tmp_path / "out").touch()
+    if os.getuid() == 0:
+        os.chown(out, 1234, 5678)
+    if not may_give_away:
+        monkeypatch.setattr(os, "chown", refuse)
+    before = out.stat()
+    assert main([str(GOOD), "-o", str(out)]) == 0
+    assert (out.read_bytes(), out.stat()[4:6]) == (SAMPLE_OUT, (before.st_uid, before.st_gid))
+    assert (out.stat().st_ino != before.st_ino, os.listdir(tmp_path)) == (may_give_away, ["out"])
+
+
+@posix
+def test_output_keeps_its_other_names(tmp_path):
+    (out := tmp_path / "out").write_bytes(b"old")
+    (other := tmp_path / "other").hardlink_to(out)
+    assert (run(BAD, "-o", out).returncode, other.read_bytes()) == (1, b"old")
+    assert (run(GOOD, "-o", out).returncode, other.read_bytes()) == (0, SAMPLE_OUT)
