@@ -1,6 +1,7 @@
 """The parts, called in this process on one thread."""
 
 import ctypes
+import importlib
 
 import inputs
 import numpy as np
@@ -70,3 +71,33 @@ def test_one_call(race):
         return list(map(by_hand, lines))
 
     assert race("wins, a call a deal", ours, theirs, "textbook.py", deals=len(lines)) == theirs()
+
+
+@pytest.mark.parametrize("library", ["pyarrow", "polars"])
+def test_a_column_of_texts(library, race):
+    text = fs.generate(1_000_000, seed=1).to_text()
+    module, data = importlib.import_module(library), text.encode()
+    column = getattr(module, "array" if library == "pyarrow" else "Series")(
+        text.split("\n")[1:-1:2]
+    )
+
+    def as_a_file():
+        return fs.judge_text(data, threads=1)
+
+    def ours():
+        return fs.judge_array(column, threads=1)
+
+    options = {"deals": len(column), "target": 0.5}
+    assert (
+        race(f"a {library} column of texts", ours, as_a_file, "judge_text", **options)
+        == as_a_file()
+    )
+
+
+def test_simulate(race, size):
+    def in_arrays():
+        return fs.judge_array(fs.generate(deals)).wins
+
+    deals = size // 50
+    stats = race("simulate", lambda: fs.simulate(deals), in_arrays, "arrays", deals=deals, target=1)
+    assert stats.wins == in_arrays()

@@ -3,6 +3,7 @@
 import filecmp
 import hashlib
 import json
+import shutil
 
 import inputs
 import pytest
@@ -79,12 +80,20 @@ def test_odds(race):
 
 def test_a_billion_deals_win_as_often_as_the_count_says(benchmark, size):
     """The kernel, the shuffle and the count, each against the others."""
-    part, chance = size // 200, fs.odds(4)
-
-    def play():
-        return sum(fs.judge_array(fs.generate(part, seed=seed)).wins for seed in range(200))
-
-    wins, deals = benchmark.pedantic(play), 200 * part
+    stats, chance = benchmark.pedantic(lambda: fs.simulate(size)), fs.odds(4)
+    wins, deals = stats.wins, stats.deals
     errors = float(wins - deals * chance) / (deals * chance * (1 - chance)) ** 0.5
     print(f"\n{wins:,} of {deals:,} deals won: {errors:+.2f} standard errors from the count")
     assert abs(errors) < 4
+
+
+@pytest.mark.parametrize("name", ["many", "many.zip", "many.tar.gz"])
+def test_two_thousand_small_files(name, race):
+    deals = fs.generate(40_000, "1-4")
+    (WORK / "many").mkdir(parents=True, exist_ok=True)
+    for number in range(2000):
+        (WORK / f"many/{number:04}.in").write_text(deals[20 * number : 20 * number + 20].to_text())
+    for kind in ("zip", "gztar"):
+        shutil.make_archive(WORK / "many", kind, WORK / "many")
+    digest = digest_of(fs.judge_array(deals).to_text().encode())
+    race(f"2,000 files: {name}", f"{FAST} {name}", "cat many/*.in", "cat", digest=digest)

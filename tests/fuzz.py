@@ -16,7 +16,8 @@ with atheris.instrument_imports(include=["fastsolitario.parsing", "fastsolitario
     from fastsolitario.engine.resources import Resources
     from fastsolitario.errors import InputError
     from fastsolitario.judging.validating import find_faults
-    from fastsolitario.parsing.single import pack_cells, read_lone_deal
+    from fastsolitario.parsing.cells import pack_cells
+    from fastsolitario.parsing.single import read_lone_deal
     from fastsolitario.parsing.tokens import Fault
     from fastsolitario.sources.files import Memory
     from fastsolitario.sources.inputs import Input

@@ -1,6 +1,8 @@
+import pickle
+
 import numpy as np
 import pytest
-from support import canonical, random_decks
+from support import canonical, random_decks, rows_of
 
 import fastsolitario as fs
 
@@ -12,11 +14,18 @@ PAIRS = [(int(value), "E") for value in TEXT.split()[::2]]
 
 
 @pytest.mark.parametrize(
-    "deal", [TEXT, f"1\n{TEXT}\n", TEXT.replace(" E", "e,").encode(), CODES, bytes(CODES), PAIRS]
+    "deal",
+    [
+        *(TEXT, f"1\n{TEXT}\n", f"1\n{TEXT}\n0\n", f"{TEXT} 00", TEXT.replace(" E", "e,").encode()),
+        *(CODES, bytes(CODES), PAIRS, np.array(CODES), memoryview(np.array(CODES, ">i4"))),
+    ],
+    ids=range(10),
 )
 def test_wins(deal, backend):
     assert fs.wins(deal, backend=backend) is True
     assert fs.wins(range(10), backend=backend) is False
+    assert fs.play(deal, backend=backend) == (True, 10, 4)
+    assert fs.explain(deal).passes == 4
 
 
 @pytest.mark.parametrize(
@@ -26,6 +35,10 @@ def test_wins(deal, backend):
         (TEXT + " 1 O", "expected one deal, found more after 10 cards"),
         (TEXT[:-4], "expected 10 cards"),
         ("", "expected 10 cards"),
+        (TEXT + " 0 0", "found more after 10 cards"),
+        (TEXT + "0", "expected a suit"),
+        ([*CODES[1:], None], "found a missing value"),
+        (np.ma.array(CODES, mask=[0] * 9 + [1]), "found a missing value"),
         (CODES[1:], "10, 20, 30 or 40 cards, found 9"),
         ([*CODES[1:], 21], "2 E twice; 12 E is missing"),
         ([*CODES[1:], 285], "from 0 to 39, found 285"),
@@ -100,3 +113,38 @@ def test_small_numpy_integers_as_arguments():
     deals = fs.generate(np.uint8(255), np.uint8(1), np.uint8(3), threads=np.uint8(200))
     assert deals == fs.generate(255, 1, 3)
     assert fs.generate(300)[np.uint8(1)] == fs.generate(2)[1]
+
+
+def test_play(backend):
+    decks = random_decks(300)
+    played = [fs.play(deck, backend=backend) for deck in decks]
+    assert [(won, placed, passes) for won, _, placed, passes in rows_of(decks)] == played
+    assert pickle.loads(pickle.dumps(played[0]))._fields == ("won", "placed", "passes")
+    assert b"fastsolitario.verdicts" in pickle.dumps(played[0])
+
+
+@pytest.mark.parametrize("deal", [set(CODES), frozenset(CODES), dict.fromkeys(CODES)])
+def test_what_has_no_order_is_no_deal(deal, backend):
+    for call in (fs.wins, fs.play, fs.explain, lambda row, **_: fs.judge_array([CODES, row])):
+        with pytest.raises(TypeError, match="no order"):
+            call(deal, backend=backend)
+    for many in ({tuple(CODES)}, {tuple(CODES): 1}, TEXT):
+        with pytest.raises(TypeError):
+            fs.judge_array(many)
+
+
+def test_masked_and_big_endian_arrays():
+    array = np.ma.array(DECKS, dtype="i1")
+    assert fs.judge_array(array) == fs.judge_array(memoryview(np.array(DECKS, ">i2"))) == EXPECTED
+    array[41, 7] = np.ma.masked
+    for rows in (array, list(array)):
+        with pytest.raises(fs.InputError, match="deal 42: expected a card, found a missing value"):
+            fs.judge_array(rows)
+
+
+@pytest.mark.parametrize("value", [EXPECTED, fs.Deals(DECKS)], ids=["Verdicts", "Deals"])
+def test_no_copy_means_none(value):
+    assert np.shares_memory(np.asarray(value, copy=False), np.asarray(value))
+    assert np.asarray(value, dtype="i8").dtype == "i8"
+    with pytest.raises(ValueError, match="needs a copy"):
+        np.asarray(value, dtype="i8", copy=False)

@@ -34,7 +34,9 @@ def test_commands(page, tmp_path, monkeypatch):
 
 
 @having("```pycon")
-def test_python(page):
+def test_python(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("MPLBACKEND", "agg")
     result = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
     assert result.attempted
     assert not result.failed

@@ -114,3 +114,22 @@ def test_traps_command(only, wins):
 
 def test_one_suit_traps_do_not_repeat():
     assert len(set(islice(traps(Recipe(range(1, 2), 0), load()), 200))) == 200
+
+
+@pytest.mark.parametrize("options", [{}, {"only": "gana"}, {"only": False}])
+@pytest.mark.parametrize(("start", "n"), [(0, 0), (5, 0), (1, 9000), (8191, 2), (20_000, 1000)])
+def test_start_skips_deals(start, n, options):
+    whole = fs.generate(start + n, "1-4", 3, **options)
+    assert fs.generate(n, "1-4", 3, start=start, **options) == whole[start:]
+    assert len(whole) == start + n
+
+
+def test_the_function_takes_the_commands_options():
+    for flags, options in [(["--only=GANA"], {"only": "GANA"}), (["--traps"], {"traps": True})]:
+        printed = run("generate", 9, "--suits", 1, *flags).stdout.decode()
+        assert fs.generate(9, 1, **options).to_text() == printed
+    assert fs.generate(4, 1, traps=True, start=5) == fs.generate(9, 1, traps=True)[5:]
+    assert len(fs.generate(3, start=10**18)) == 3
+    for wrong in ({"only": "win"}, {"start": -1}):
+        with pytest.raises(ValueError, match=next(iter(wrong))):
+            fs.generate(1, **wrong)

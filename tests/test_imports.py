@@ -18,7 +18,7 @@ PACKAGE = Path(fastsolitario.__file__).parent
 # Each may import only from itself and those before it.
 LAYERS = [
     *("version", "hints", "errors", "game", "system", "backend", "sources", "parsing"),
-    *("deals", "verdicts", "engine", "render"),
+    *("columns", "verdicts", "deals", "engine", "render", "tallies"),
     *("judging", "generating", "counting", "explaining", "grading", "cli"),
 ]
 

@@ -118,3 +118,25 @@ def test_every_public_name_is_there():
 
 def test_threads_share_a_buffer(large):
     assert fs.judge_text(bytearray(large.read_bytes()), threads=4) == fs.judge_file(large)
+
+
+def test_deals_are_built_joined_and_chosen():
+    decks = random_decks(50)
+    deals = fs.Deals(decks)
+    assert deals == fs.read_deals(io.BytesIO(canonical(decks))) == fs.Deals(deals)
+    assert deals == deals[:7] + deals[7:] == fs.Deals(iter(map(iter, decks)))
+    assert fs.Deals(np.asarray(same := fs.generate(40_000, 2))) == same
+    assert list(deals[[3, -1, 3]]) == [deals[3], deals[49], deals[3]]
+    assert deals[np.array([3, 1])] == deals[3:0:-2]
+    assert deals[[]] == fs.Deals() == fs.Deals([])
+    won = fs.judge_array(deals)
+    for mask in (won, list(won), np.asarray(won), list(np.asarray(won))):
+        assert list(deals[mask]) == [deal for deal in deals if fs.wins(deal)] != []
+    for index in ([True], [50]):
+        with pytest.raises(IndexError):
+            deals[index]
+    for wrong in (lambda: deals[0, 1], lambda: deals + decks, lambda: fs.Deals(bytes(range(10)))):
+        with pytest.raises(TypeError):
+            wrong()
+    with pytest.raises(fs.InputError, match="deal 51"):
+        fs.Deals([*decks, [0] * 10])

@@ -248,3 +248,12 @@ def test_a_signal_at_an_awkward_moment(moment, number, large, tmp_path):
     command = [COMMAND[0], "-c", AT_A_MOMENT, *map(str, words)]
     result = subprocess.run(command, capture_output=True, timeout=60, preexec_fn=usual_handlers)
     assert (result.returncode, result.stderr, os.listdir(tmp_path)) == (128 + number, b"", [])
+
+
+def test_progress_and_ctrl_c_while_simulating(terminal, monkeypatch):
+    monkeypatch.setenv("TERM", "xterm")
+    screen, device = terminal
+    with start("stats", "--random", 10**15, stderr=device) as process:
+        expect(screen, b"/1000000000000000")
+        process.send_signal(signal.SIGINT)
+        assert (process.wait(30), process.stdout.read()) == (130, b"")

@@ -1,5 +1,6 @@
 import csv
 import json
+import pickle
 import sys
 from collections import Counter
 
@@ -8,7 +9,7 @@ from support import CASES, SAMPLE, run
 
 import fastsolitario as fs
 from fastsolitario.cli import main
-from fastsolitario.judging.tallying import wilson
+from fastsolitario.tallies import wilson
 
 
 def test_histograms(backend):
@@ -67,3 +68,41 @@ def test_plot_ignores_settings_meant_for_elsewhere(tmp_path, monkeypatch):
     (tmp_path / "matplotlibrc").write_text("text.usetex: True")
     monkeypatch.setenv("MPLBACKEND", "inline-from-another-environment")
     assert run("stats", "--plot", "a.svg", stdin=SAMPLE, cwd=tmp_path).returncode == 0
+
+
+def test_the_function_gives_what_the_command_prints(backend):
+    path = CASES / "agreed.in"
+    stats, printed = (
+        fs.stats(path, backend=backend),
+        json.loads(run("stats", path, "--json").stdout),
+    )
+    assert stats.to_dict() == printed
+    assert (
+        stats == fs.stats(fs.read_deals(path), backend=backend) == pickle.loads(pickle.dumps(stats))
+    )
+    own = stats.deals, stats.wins, stats.rate, list(stats.interval)
+    assert own == tuple(printed[name] for name in ("deals", "wins", "rate", "interval"))
+    assert f"<td>all</td><td>{stats.deals:,}</td>" in stats._repr_html_()
+    assert (fs.stats(fs.Deals()).rate, fs.simulate(0).interval) == (None, None)
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_simulating_is_generating_and_counting(backend, threads):
+    n = 1100 if backend == "python" else 70_001
+    simulated = fs.simulate(n, "2-4", 9, threads=threads, backend=backend)
+    assert simulated == fs.stats(fs.generate(n, "2-4", 9))
+    options = "--suits", "2-4", "--seed", 9
+    piped = run("stats", stdin=run("generate", n, *options).stdout).stdout
+    assert run("stats", "--random", n, *options).stdout == piped
+
+
+@pytest.mark.parametrize(
+    "words", [["--seed", 0], ["--suits", 1], ["--random", 5, CASES / "sample.in"]]
+)
+def test_random_deals_or_files_but_not_both(words):
+    assert run("stats", *words, stdin=SAMPLE).returncode == 2
+
+
+def test_four_suits_win_as_often_as_the_count_says():
+    stats, chance = fs.simulate(50_000_000), fs.odds(4)
+    assert abs(stats.rate - chance) < 4 * (chance * (1 - chance) / stats.deals) ** 0.5

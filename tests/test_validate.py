@@ -17,6 +17,7 @@ from support import (
     run,
 )
 
+import fastsolitario as fs
 from fastsolitario.backend import load
 
 EIGHT = WIN.replace(b"7 E", b"8 E")
@@ -146,3 +147,16 @@ def test_one_mistake_is_one_fault(layout, bad):
 def test_one_fault_does_not_hide_the_next(text, is_canonical, places):
     found = faults(text + b"0\n", canonical=is_canonical)
     assert [(fault.deal, fault.line) for fault in found] == places
+
+
+def test_the_function(tmp_path):
+    assert fs.validate(CASES / "sample.in") == []
+    (tmp_path / "a.in").write_bytes(EIGHT * 30 + WIN)
+    (tmp_path / "b.in").write_bytes(SAMPLE.lower())
+    listed = run("validate", "--max-errors=0", "-q", tmp_path).stdout.decode().splitlines()
+    assert list(map(str, fs.validate(tmp_path))) == listed[:-1]
+    assert len(listed[:-1]) == 31
+    found = fs.validate(tmp_path, canonical=True, max_errors=2)
+    assert [(type(fault), fault.name[-4:]) for fault in found[::2]] == [
+        (fs.InputError, name) for name in ("a.in", "b.in")
+    ]

@@ -10,8 +10,13 @@ if TYPE_CHECKING:
     from .errors import InputError, InputWarning
     from .explaining import Game, explain
     from .generating.seeded import generate
-    from .judging.arrays import judge_array, wins
+    from .generating.simulating import simulate
+    from .judging.arrays import judge_array
     from .judging.files import iter_verdicts, judge_file, judge_text, read_deals
+    from .judging.single import play, wins
+    from .judging.tallying import stats
+    from .judging.validating import validate
+    from .tallies import Stats
     from .verdicts import Verdicts
 else:
     # Imported on first use, so that the command loads only what it runs.
@@ -22,8 +27,13 @@ else:
         "errors": ("InputError", "InputWarning"),
         "explaining": ("Game", "explain"),
         "generating.seeded": ("generate",),
-        "judging.arrays": ("judge_array", "wins"),
+        "generating.simulating": ("simulate",),
+        "judging.arrays": ("judge_array",),
         "judging.files": ("iter_verdicts", "judge_file", "judge_text", "read_deals"),
+        "judging.single": ("play", "wins"),
+        "judging.tallying": ("stats",),
+        "judging.validating": ("validate",),
+        "tallies": ("Stats",),
         "verdicts": ("Verdicts",),
     }
 
@@ -43,6 +53,7 @@ __all__ = [
     "Game",
     "InputError",
     "InputWarning",
+    "Stats",
     "Verdicts",
     "__version__",
     "backends",
@@ -53,6 +64,10 @@ __all__ = [
     "judge_file",
     "judge_text",
     "odds",
+    "play",
     "read_deals",
+    "simulate",
+    "stats",
+    "validate",
     "wins",
 ]

@@ -2,22 +2,39 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+import operator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
 
 from .backend import load
 from .backend.results import Decks
 from .game.cards import DECK, RANKS
-from .hints import Any, overload
+from .hints import Any, Column, SupportsIndex, overload
+from .verdicts import as_array
+
+BATCH = 1 << 15  # deals that are checked at a time
 
 
 class Deals(Sequence[tuple[int, ...]]):
-    """A read-only sequence of deals, each a tuple of card codes."""
+    """A read-only sequence of deals, each a tuple of card codes.
 
-    def __init__(self, cards: bytes = b"", suits: bytes = b"") -> None:
-        self._cards = cards
-        self._suits = suits
+    `Deals(decks)` takes whatever `judge_array` does, and checks it in the same way. Pickles use a
+    second form: the bytes of all the card codes, and those of each deal's suit count.
+
+    >>> deals = Deals([range(10), "12 E 2 E 3 E 7 E 11 E 10 E 6 E 5 E 4 E 1 E"])
+    >>> (deals + deals)[[False, True, False, True]]
+    <Deals: 2>
+    """
+
+    def __init__(self, cards: Column | bytes = b"", suits: bytes = b"") -> None:
+        if not suits:
+            decks = decks_of(cards) if isinstance(cards, Deals) else _checked(cards)
+            cards, suits = bytes(decks.cards), decks.suits
+        if not isinstance(cards, bytes | bytearray | memoryview):
+            raise TypeError("expected deals alone, without suit counts")
+        self._cards: bytes = bytes(cards)
+        self._suits: bytes = bytes(suits)
 
     def to_text(self) -> str:
         """The deals as an input file in canonical form, with its final 0."""
@@ -38,7 +55,8 @@ class Deals(Sequence[tuple[int, ...]]):
             return range(0, len(self._cards) + 1, self._width)
         return array("q", accumulate((RANKS * count for count in self._suits), initial=0))
 
-    def _deck(self, index: int) -> bytes:
+    def _deck(self, index: SupportsIndex) -> bytes:
+        index = range(len(self))[index]
         return self._cards[self._starts[index] : self._starts[index + 1]]
 
     def __len__(self) -> int:
@@ -47,14 +65,29 @@ class Deals(Sequence[tuple[int, ...]]):
     @overload
     def __getitem__(self, index: int) -> tuple[int, ...]: ...
     @overload
-    def __getitem__(self, index: slice) -> Deals: ...
-    def __getitem__(self, index: int | slice) -> tuple[int, ...] | Deals:
+    def __getitem__(self, index: slice | Iterable[SupportsIndex]) -> Deals: ...
+    def __getitem__(self, index: Any) -> tuple[int, ...] | Deals:
         if isinstance(index, slice):
-            return Deals(b"".join(map(self._deck, range(len(self))[index])), self._suits[index])
-        return tuple(self._deck(range(len(self))[index]))
+            return as_deals(Decks.of(list(map(self._deck, range(len(self))[index]))))
+        is_many = isinstance(index, Iterable) and getattr(index, "shape", None) != ()
+        if isinstance(index, tuple) or not is_many:
+            return tuple(self._deck(operator.index(index)))
+        from .parsing.single import in_order
+
+        chosen = list(in_order(index))
+        if not chosen or any(type(one).__name__ not in ("bool", "bool_") for one in chosen):
+            return as_deals(Decks.of(list(map(self._deck, chosen))))
+        if len(chosen) != len(self):
+            raise IndexError(f"expected a mask of {len(self):,} values, found {len(chosen):,}")
+        return as_deals(load().select(decks_of(self), bytes(map(bool, chosen)), True))
 
     def __iter__(self) -> Iterator[tuple[int, ...]]:
         return map(tuple, decks_of(self))
+
+    def __add__(self, other: Deals) -> Deals:
+        if not isinstance(other, Deals):
+            return NotImplemented
+        return as_deals(Decks.concatenate([decks_of(self), decks_of(other)]))
 
     def __eq__(self, other: object) -> bool:
         return decks_of(self) == decks_of(other) if isinstance(other, Deals) else NotImplemented
@@ -63,12 +96,9 @@ class Deals(Sequence[tuple[int, ...]]):
         return hash((self._cards, self._suits))
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
-        import numpy
-
         if not self._width:
             raise ValueError("deals of different sizes do not make a 2-D array")
-        view = numpy.frombuffer(self._cards, dtype="uint8").reshape(len(self), self._width)
-        return view.astype(dtype or "uint8", copy=bool(copy))
+        return as_array(self._cards, "uint8", dtype, copy).reshape(len(self), self._width)
 
     def __reduce__(self) -> tuple[type[Deals], tuple[bytes, bytes]]:
         return Deals, (self._cards, self._suits)
@@ -80,3 +110,18 @@ class Deals(Sequence[tuple[int, ...]]):
 def decks_of(deals: Deals) -> Decks:
     """The form that backends take."""
     return Decks(deals._cards, deals._suits)
+
+
+def as_deals(decks: Decks) -> Deals:
+    return Deals(bytes(decks.cards), decks.suits)
+
+
+def _checked(given: Any) -> Decks:
+    from .columns import as_batches
+
+    parts: list[Decks] = []
+    for batch in as_batches(given, BATCH):
+        decks = batch.pack(load())
+        batch.check(len(load().play(decks, False)), sum(map(len, parts)))
+        parts.append(decks)
+    return Decks.concatenate(parts)

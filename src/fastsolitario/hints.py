@@ -10,10 +10,11 @@ from collections.abc import Callable, Iterable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import IO, SupportsIndex, TypeVar
+    from typing import IO, Protocol, TypeVar
     from typing import Any as Any
     from typing import Final as Final
     from typing import Generic as Generic
+    from typing import SupportsIndex as SupportsIndex
     from typing import overload as overload
 
     from _typeshed import ReadableBuffer
@@ -22,8 +23,12 @@ if TYPE_CHECKING:
     U = TypeVar("U")
     Buffer = ReadableBuffer
     BinaryFile = IO[bytes] | io.IOBase
+
+    class ArrayLike(Protocol):
+        def __array__(self) -> Any: ...
+
 else:
-    Any = Final = SupportsIndex = T = U = object
+    Any = ArrayLike = Final = SupportsIndex = T = U = object
     Buffer = bytes | bytearray | memoryview
     BinaryFile = io.IOBase
 
@@ -38,4 +43,5 @@ Bytes = bytes | memoryview
 Readable = str | bytes | os.PathLike[str] | os.PathLike[bytes] | BinaryFile
 Card = SupportsIndex | tuple[SupportsIndex, str]
 Deal = str | bytes | Iterable[Card]
+Column = Iterable[Deal] | ArrayLike  # many deals
 Progress = Callable[[int, int], None]  # of the work done and the work in all, or 0 if unknown

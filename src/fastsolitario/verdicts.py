@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from .backend.results import Outcome as Outcome  # pickles look for it here
 from .backend.results import Outcomes
 from .game.notation import spell_verdicts
 from .hints import Any, overload
@@ -47,6 +48,11 @@ class Verdicts(Sequence[bool]):
         """A `GANA` or `PIERDE` line for each deal."""
         return spell_verdicts(self._won).decode()
 
+    def to_dict(self) -> dict[str, list[Any]]:
+        """The columns `won` and, if kept, `suits`, `placed` and `passes`: for a data frame."""
+        details = zip(("suits", "placed", "passes"), map(list, self._details), strict=False)
+        return {"won": list(self), **dict(details)}
+
     def __len__(self) -> int:
         return len(self._won)
 
@@ -69,10 +75,7 @@ class Verdicts(Sequence[bool]):
         return hash(self._won)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
-        import numpy
-
-        view = numpy.frombuffer(self._won, dtype=bool)
-        return view.astype(dtype or bool, copy=bool(copy))
+        return as_array(self._won, "bool", dtype, copy)
 
     def __reduce__(self) -> tuple[type[Verdicts], tuple[bytes, ...]]:
         return Verdicts, (self._won, *self._details)
@@ -85,3 +88,13 @@ def as_verdicts(outcomes: Outcomes, details: bool) -> Verdicts:
     if details:
         return Verdicts(outcomes.won, outcomes.suits, outcomes.placed, outcomes.passes)
     return Verdicts(outcomes.won)
+
+
+def as_array(data: bytes, kind: str, dtype: Any, copy: bool | None) -> Any:
+    """What `__array__` returns: a view of the bytes, unless a copy is asked for or needed."""
+    import numpy
+
+    view = numpy.frombuffer(data, kind)
+    if copy is False and dtype is not None and view.dtype != dtype:
+        raise ValueError(f"the values are held as {kind}, so {numpy.dtype(dtype)} needs a copy")
+    return view.astype(kind if dtype is None else dtype, copy=bool(copy))

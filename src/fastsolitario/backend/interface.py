@@ -21,11 +21,14 @@ class Backend(Protocol):
     def read(self, text: Bytes) -> tuple[Extent, Decks]:
         """Like `judge`, but gives the deals themselves."""
 
-    def read_cells(self, text: Bytes, offsets: memoryview) -> Decks:
-        """Reads a deal from between each two 64-bit offsets, its count and a final 0 optional.
+    def judge_cells(self, text: Bytes, offsets: memoryview, details: bool) -> Outcomes:
+        """Plays a deal from between each two 64-bit offsets, its count and a final 0 optional.
 
         Stops at the first cell that is not one legal deal, and may stop at an odd one that is.
         """
+
+    def read_cells(self, text: Bytes, offsets: memoryview) -> Decks:
+        """Like `judge_cells`, but gives the deals themselves."""
 
     def play(self, decks: Decks, details: bool) -> Outcomes:
         """Plays up to the first deal that is not legal."""

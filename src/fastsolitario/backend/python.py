@@ -64,6 +64,10 @@ def read(text: Bytes) -> tuple[Extent, Decks]:
     return extent, Decks.of(decks)
 
 
+def judge_cells(text: Bytes, offsets: memoryview, details: bool) -> Outcomes:
+    return play(read_cells(text, offsets), details)
+
+
 def read_cells(text: Bytes, offsets: memoryview) -> Decks:
     decks = (_read_cell(bytes(text[start:stop])) for start, stop in pairwise(offsets))
     return Decks.of(list(takewhile(bool, decks)))

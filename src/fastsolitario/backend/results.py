@@ -19,7 +19,7 @@ if TYPE_CHECKING:
         passes: int
 
 else:
-    Outcome = namedtuple("Outcome", ["won", "placed", "passes"])
+    Outcome = namedtuple("Outcome", ["won", "placed", "passes"], module="fastsolitario.verdicts")
 
 
 class Record:
@@ -98,6 +98,10 @@ class Decks(Record):
         for count in self.suits:
             yield cards[start : start + RANKS * count]
             start += RANKS * count
+
+    def part(self, start: int, stop: int) -> Decks:
+        at, suits = RANKS * sum(self.suits[:start]), self.suits[start:stop]
+        return Decks(self.cards[at : at + RANKS * sum(suits)], suits)
 
     @staticmethod
     def of(decks: Sequence[bytes]) -> Decks:

@@ -27,7 +27,7 @@ exit codes: 0 done, 1 bad input, 2 wrong usage or an I/O failure, 130 Ctrl-C"""
 SHORT_WITH_VALUE = "oj"
 LONG_WITH_VALUE = (
     *("--output", "--threads", "--backend", "--scheduler", "--column", "--max-errors", "--deal"),
-    *("--suits", "--seed", "--only", "--plot"),
+    *("--suits", "--seed", "--only", "--plot", "--random"),
 )
 
 

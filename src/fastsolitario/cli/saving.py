@@ -99,13 +99,13 @@ def _replace(path: str, old: os.stat_result | None) -> Iterator[BinaryIO]:
                 import shutil
 
                 shutil.copyfile(temporary, target)
-        except OSError as error:
-            if error.filename == temporary:
-                error.filename = path
-            raise
-        finally:
+                os.remove(temporary)
+        except BaseException as error:
             with suppress(OSError):
                 os.remove(temporary)
+            if isinstance(error, OSError) and error.filename == temporary:
+                error.filename = path
+            raise
 
 
 def _take_after(new: str, path: str, old: os.stat_result) -> bool:

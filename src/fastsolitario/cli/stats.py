@@ -1,40 +1,61 @@
 """Shows win rates, and how many cards and passes the games take, by suit count.
 
-example:
-  fastsolitario generate 1000000 --suits 1-4 | fastsolitario stats --plot stats.png
+examples:
+  fastsolitario stats deals.txt --plot stats.png
+  fastsolitario stats --random 100000000 --suits 1-4
 """
 
 from argparse import ArgumentParser, Namespace
+from functools import partial
 
+from ..engine.resources import Resources
+from ..errors import UsageError
+from ..generating.recipes import recipe_of
+from ..generating.simulating import play_shuffled
 from ..judging.tallying import summarise
-from ..render.charts import image_format, plot, tabulate
+from ..render.charts import image_format, plot
 from ..render.records import to_json
+from ..tallies import Stats
 from .inputs import named_inputs, open_reader
-from .options import add_files, add_json, add_scheduler
+from .options import add_files, add_json, add_scheduler, at_least
 from .output import say
 from .progress import Bar
+from .recipes import add_recipe
 from .saving import Originals, open_output
 
 
 def configure(parser: ArgumentParser) -> None:
     add_files(parser)
+    parser.add_argument(
+        "--random", type=at_least(0), metavar="N", help="play the N deals that generate would write"
+    )
+    add_recipe(parser)
     add_json(parser)
     parser.add_argument("--plot", metavar="IMAGE", help="draw them too: .png, .svg, .pdf...")
     add_scheduler(parser)
 
 
 def run(args: Namespace) -> int:
+    if args.random is None and (args.suits, args.seed) != (None, None):
+        raise UsageError("--suits and --seed need --random")
+    if args.random is not None and (args.files != ["-"] or args.column or args.scheduler):
+        raise UsageError("--random reads no file, and runs on this machine")
     if args.plot:
         kind = image_format(args.plot)  # before a long read, not after it
         with open_output(args.plot, Originals(args.files)) as write:
-            summary = _summary(args)
-            write(plot(summary, kind))
+            stats = _stats(args)
+            write(plot(stats.to_dict(), kind))
     else:
-        summary = _summary(args)
-    say(to_json(summary) if args.json else tabulate(summary))
+        stats = _stats(args)
+    say(to_json(stats.to_dict()) if args.json else str(stats))
     return 0
 
 
-def _summary(args: Namespace) -> dict[str, object]:
-    with open_reader(args, Bar(args)) as reader:
-        return summarise(reader, named_inputs(args))
+def _stats(args: Namespace) -> Stats:
+    if args.random is None:
+        with open_reader(args, Bar(args)) as reader:
+            return summarise(reader, named_inputs(args))
+    recipe = recipe_of(args.suits or 4, args.seed or 0)
+    with Bar(args, "deals") as bar:
+        resources = Resources(args.backend, args.threads)
+        return play_shuffled(args.random, recipe, resources, partial(bar.update, ""))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Generator, Iterator
 from contextlib import closing
-from functools import cache
 
 from ..errors import InputError, InputProblem
 from ..hints import T
@@ -32,7 +31,6 @@ def read(
     blocks = _ranges(source, size) if by_range else map(Block.holding, text.chunks)
 
     def threads() -> int:
-        _keep_heap()
         if by_range:
             return resources.threads()
         is_piped = text.is_plain and not source.size  # then its writer needs a CPU as well
@@ -73,9 +71,3 @@ def _ranges(source: Source, size: int) -> Iterator[Block]:
     for start, stop in source.ranges(RANGE_CHUNKS * size):
         yield Block(source.read_at, start, stop)
     yield from map(Block.holding, source.stream(size))
-
-
-@cache
-def _keep_heap() -> None:
-    """Once it has freed a large block, glibc keeps its heap between chunks: fewer page faults."""
-    bytes(1 << 22)

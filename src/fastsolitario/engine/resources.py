@@ -4,7 +4,7 @@ import operator
 
 from ..backend import forced, load
 from ..hints import Final
-from ..system.machine import room_for_threads, usable_cpus
+from ..system.machine import keep_heap, room_for_threads, usable_cpus
 
 MOST_THREADS = 256
 
@@ -26,4 +26,5 @@ class Resources:
 
     def threads(self) -> int:
         """How many to use. The default is read from system files, which takes a while."""
+        keep_heap()  # only large jobs ask
         return min(self._threads or usable_cpus(), room_for_threads() or MOST_THREADS, MOST_THREADS)

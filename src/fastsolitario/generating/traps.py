@@ -9,7 +9,7 @@ from ..backend.interface import Backend
 from ..backend.results import Decks
 from ..game.cards import RANKS, SUITS
 from ..game.piles import FALSE_LOSSES, FALSE_WINS, Solver
-from .seeded import Recipe
+from .recipes import Recipe
 
 TRIES = 500  # to find one deal, before settling for any with the right verdict
 BROOD = 64  # variants of a deal that are played at once

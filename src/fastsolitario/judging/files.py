@@ -2,7 +2,7 @@
 
 from collections.abc import Generator
 
-from ..deals import Deals
+from ..deals import Deals, as_deals
 from ..engine.reader import Reader
 from ..engine.resources import Resources
 from ..engine.tasks import Judge, ListDecks
@@ -92,5 +92,4 @@ def read_deals(
     >>> read_deals("sample.in")[1]
     (29, 21, 22, 26, 28, 27, 25, 24, 23, 20)
     """
-    decks = Reader(Resources(backend, threads)).whole(Input(source), ListDecks())
-    return Deals(bytes(decks.cards), decks.suits)
+    return as_deals(Reader(Resources(backend, threads)).whole(Input(source), ListDecks()))

@@ -1,6 +1,8 @@
 """Lists the faults of an input, carrying on after each."""
 
 from collections.abc import Generator
+from contextlib import closing
+from itertools import islice
 
 from ..backend.results import Extent
 from ..engine.reader import Reader
@@ -8,12 +10,43 @@ from ..engine.resources import Resources
 from ..engine.tasks import Task
 from ..errors import InputError, InputProblem
 from ..game.notation import first_difference
-from ..hints import Bytes
+from ..hints import Bytes, Readable
 from ..parsing.canonical import CanonicalParser
 from ..parsing.parser import Parser
 from ..parsing.recovery import RecoveringParser
 from ..parsing.tokens import GLANCE
 from ..sources.inputs import Input
+
+
+def validate(
+    source: Readable,
+    *,
+    canonical: bool = False,
+    max_errors: int | None = None,
+    threads: int | None = None,
+    backend: str | None = None,
+) -> list[InputError]:
+    """Returns the faults of an input: none, if it is valid. What `judge_file` warns of is one.
+
+    source: what `judge_file` takes. A folder or an archive stands for its inputs.
+    canonical: whether to accept only the canonical form.
+    max_errors: how many to list for each file. The default, or 0, lists them all.
+    threads, backend: as for `judge_file`.
+
+    Raises `OSError` if the input cannot be read.
+
+    >>> [(fault.line, fault.column) for fault in validate("bad/eight.in")]
+    [(4, 14)]
+    """
+    reader, faults = Reader(Resources(backend, threads)), []
+    try:
+        for file in Input(source).members():
+            with closing(find_faults(reader, file, canonical)) as events:
+                found = (event for event in events if isinstance(event, InputError))
+                faults += list(islice(found, max_errors or None))
+    except InputError as error:  # in an archive itself
+        faults.append(error)
+    return faults
 
 
 def find_faults(

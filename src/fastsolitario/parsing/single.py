@@ -1,36 +1,58 @@
 """Reads one deal that a program holds, as text or as cards, and says what is wrong with it."""
 
-from __future__ import annotations
-
 import operator
-from array import array
-from collections.abc import Iterable, Iterator
-from itertools import accumulate
+import struct
+from collections.abc import Iterable, Mapping, Set
 
-from ..backend.results import Decks
 from ..errors import InputError
 from ..game.cards import DECK, NAMES, RANKS, SUIT_COUNTS, is_whole
 from ..game.notation import CTRL_Z, blanked, measure
-from ..hints import TYPE_CHECKING, Any, Bytes, Deal
+from ..hints import Any
 from .faults import find_misfit, read_deal
 from .tokens import Fault
 
-if TYPE_CHECKING:
-    from ..backend.interface import Backend
-
 _CODES = {name: code for code, name in enumerate(NAMES)}
+_NULLS = ("NoneType", "NAType", "MaskedConstant")  # by name, so that no library is imported
 
 
-def as_deck(deal: Deal) -> bytes:
-    """The card codes of one deal, checked."""
-    if isinstance(deal, str):
-        return from_text(deal.encode(errors="surrogatepass"))
-    if isinstance(deal, bytes | bytearray) and max(deal, default=0) >= ord("A"):
-        return from_text(bytes(deal))
-    return from_cards(deal, 1)
+def as_deck(deal: Any, number: int = 1) -> bytes:
+    """The card codes of one deal, checked. An error calls it deal `number`."""
+    if is_text(deal):
+        return from_text(encoded(deal), number)
+    if hasattr(deal, "columns"):
+        raise TypeError("expected one deal, found a frame: take one row of it, or use judge_array")
+    return from_cards(in_order(deal), number)
 
 
-def from_text(text: bytes, number: int = 1) -> bytes:
+def is_text(deal: object) -> bool:
+    """Bytes are text if they hold a letter. A card's code is lower than any."""
+    if isinstance(deal, bytes | bytearray):
+        return max(deal, default=0) >= ord("A")
+    return isinstance(deal, str)
+
+
+def encoded(text: str | bytes | bytearray) -> bytes:
+    return text.encode(errors="surrogatepass") if isinstance(text, str) else bytes(text)
+
+
+def is_null(value: object) -> bool:
+    return type(value).__name__ in _NULLS or (isinstance(value, float) and value != value)
+
+
+def in_order(items: Any) -> Iterable[Any]:
+    """The items of a collection that has an order, as Python's own values where that is quicker."""
+    if isinstance(items, Mapping | Set):
+        raise TypeError(f"expected a sequence, found a {type(items).__name__}, which has no order")
+    if isinstance(items, memoryview) and items.shape:  # `tolist` knows only native byte order
+        flat = [value for (value,) in struct.iter_unpack(items.format, items.tobytes())]
+        for size in items.shape[:0:-1]:
+            flat = [flat[at : at + size] for at in range(0, len(flat), size)]
+        return flat
+    listed = getattr(items, "to_pylist", None) or getattr(items, "tolist", None)
+    return listed() if listed else items  # type: ignore[no-any-return]
+
+
+def from_text(text: bytes, number: int) -> bytes:
     try:
         return read_lone_deal(text)
     except Fault as fault:
@@ -58,22 +80,6 @@ def read_lone_deal(text: bytes) -> bytes:
     return deck
 
 
-def read_cells(backend: Backend, text: Bytes, offsets: memoryview) -> Iterator[Decks | Fault]:
-    """The deal between each two offsets, many at a time; and a fault for each cell that is none."""
-    while len(offsets) > 1:
-        yield (decks := backend.read_cells(text, offsets))
-        if len(offsets := offsets[len(decks) :]) > 1:
-            try:
-                yield Decks.of([read_lone_deal(bytes(text[offsets[0] : offsets[1]]))])
-            except Fault as fault:
-                yield fault
-            offsets = offsets[1:]
-
-
-def pack_cells(cells: list[bytes]) -> tuple[bytes, memoryview]:
-    return b"".join(cells), memoryview(array("q", accumulate(map(len, cells), initial=0)))
-
-
 def from_cards(cards: Iterable[Any], number: int) -> bytes:
     """Reads card codes or (value, suit) pairs. An error calls them deal `number`."""
     deck = bytes([_code(card, number) for card in cards])
@@ -92,6 +98,8 @@ def _code(card: Any, number: int) -> int:
         reason = (
             f"expected a value (1 to 7, 10, 11 or 12) and a suit (O, C, E or B), found {card!r}"
         )
+    elif is_null(card):
+        reason = "expected a card, found a missing value"
     elif not hasattr(card, "__index__"):
         raise TypeError(f"expected a card code or a (value, suit) pair, found {card!r}")
     elif 0 <= (code := operator.index(card)) < DECK:

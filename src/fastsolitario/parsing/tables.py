@@ -13,7 +13,7 @@ from ..backend.results import Decks
 from ..errors import InputError, printable
 from ..game.notation import CTRL_Z, blanked, measure
 from . import hunches
-from .single import pack_cells, read_cells
+from .cells import pack_cells, read_cells
 from .tokens import Fault
 
 LONGEST_ROW = 1 << 22

@@ -13,16 +13,29 @@ HISTOGRAMS = {"placed": "cards placed", "passes": "passes"}
 
 def tabulate(summary: dict[str, Any]) -> str:
     """Plain text: Rich takes longer to import than a million deals take to count."""
-    rows = {**summary["suits"], **({} if len(summary["suits"]) == 1 else {"all": summary})}
-    lines = [f"{'suits':>5} {'deals':>17} {'wins':>16} {'rate':>9}   95% interval"]
-    for name, row in rows.items():
-        rate = f"{row['rate']:>9.3%}   {_interval(row)}" if row["deals"] else f"{'-':>9}"
-        lines.append(f"{name:>5} {row['deals']:>17,} {row['wins']:>16,} {rate}")
+    lines = ["{:>5} {:>17} {:>16} {:>9}   {}".format(*row).rstrip() for row in _table(summary)]
     for suits, row in summary["suits"].items():
         lines += ["", counted(int(suits), "suit")]
         sides = zip_longest(*(_bars(row[key], key) for key in HISTOGRAMS), fillvalue="")
         lines += [f"{left:<40}{right}".rstrip() for left, right in sides]
     return "\n".join(lines)
+
+
+def to_html(summary: dict[str, Any]) -> str:
+    rows = (
+        "".join(f"<{tag}>{cell}</{tag}>" for cell in row)
+        for row, tag in zip_longest(_table(summary), ["th"], fillvalue="td")
+    )
+    return f"<table>{''.join(f'<tr>{row}</tr>' for row in rows)}</table>"
+
+
+def _table(summary: dict[str, Any]) -> list[list[str]]:
+    rows = {**summary["suits"], **({} if len(summary["suits"]) == 1 else {"all": summary})}
+    table = [["suits", "deals", "wins", "rate", "95% interval"]]
+    for name, row in rows.items():
+        rate = [f"{row['rate']:.3%}", _interval(row)] if row["deals"] else ["-", ""]
+        table.append([name, f"{row['deals']:,}", f"{row['wins']:,}", *rate])
+    return table
 
 
 def _bars(counts: list[int], key: str) -> list[str]:

@@ -35,6 +35,8 @@ def as_descriptor(path: str) -> tuple[int, bool] | None:
     """The descriptor that a path such as /dev/stderr leads to, and whether it is this process's."""
     for _ in range(MOST_LINKS):
         folder, name = os.path.split(path)
+        if not (name.isdecimal() or os.path.islink(path)):
+            break
         folder = os.path.realpath(folder)
         parts = folder.split("/")
         if name.isdecimal() and parts[-1] == "fd" and parts[1] in ("dev", "proc"):

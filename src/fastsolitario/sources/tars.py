@@ -100,8 +100,10 @@ def _files(source: Source) -> Members:
         inner = entry.name.removeprefix("./")
         if not entry.isdir() and not is_hidden(inner):
             name = member_name(source.name, inner)
-            chunks = _read(archive, entry, name)
-            yield inner, Member(name, chunks, verify) if entry.isreg() else Refused(name, LINK)
+            if entry.isreg():
+                yield inner, Member(name, entry.size, _read(archive, entry, name), verify)
+            else:
+                yield inner, Refused(name, LINK)
     while rest := file.read(PIECE):  # on to any checksum
         if rest.strip(b"\0"):
             raise InputError("other bytes follow a whole tar archive", source.name)

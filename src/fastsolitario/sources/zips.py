@@ -73,7 +73,7 @@ def read_zip(source: Source) -> Members:
             elif entry.flag_bits & 1:
                 yield inner, Refused(name, "expected a file, found one that is encrypted")
             else:
-                yield inner, Member(name, _read(archive, entry, name))
+                yield inner, Member(name, entry.file_size, _read(archive, entry, name))
 
 
 def _check_listing(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, name: str) -> None:
@@ -97,6 +97,8 @@ def _read(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, name: str) -> Iterat
     size = checksum = 0
     for chunk in chunks:
         size, checksum = size + len(chunk), zlib.crc32(chunk, checksum) if kind else entry.CRC
+        if size > entry.file_size:
+            break
         yield chunk
     if size != entry.file_size or (size and checksum != entry.CRC):
         raise InputError("the zip file is damaged (a member has the wrong size or checksum)", name)

@@ -92,7 +92,7 @@ def spell_deals(decks):
     cdef Span cards = span_of(view)
     cdef const uint8_t *suits = decks.suits
     cdef Py_ssize_t deal, deals = len(decks.suits)
-    if not is_spellable(cards, suits, deals):
+    if not is_in_bounds(cards, suits, deals):
         raise ValueError("these are not the card codes of deals")
     cdef bytes memory = unfilled((5 * DECK + 2) * deals + SPILL)
     cdef char *start = memory
@@ -104,7 +104,7 @@ def spell_deals(decks):
     return start[:out - start]
 
 
-cdef bint is_spellable(Span cards, const uint8_t *suits, Py_ssize_t deals) noexcept nogil:
+cdef bint is_in_bounds(Span cards, const uint8_t *suits, Py_ssize_t deals) noexcept nogil:
     """`Deals` takes its two columns on trust, so they may hold anything."""
     cdef Py_ssize_t i, size = 0
     cdef uint8_t top_card = 0, top_count = 0
@@ -150,6 +150,8 @@ def select(decks, bytes won, bint wanted):
     cdef const uint8_t *suits = decks.suits
     cdef const uint8_t *verdicts = won
     cdef Py_ssize_t deal, deals = len(won), kept = 0, size = 0
+    if deals > len(decks.suits) or not is_in_bounds(span_of(view), suits, deals):
+        raise ValueError("these are not the card codes of deals")
     cdef bytes memory = unfilled(deals + view.nbytes)
     cdef uint8_t *kept_suits = memory
     cdef uint8_t *kept_cards = kept_suits + deals

@@ -44,15 +44,17 @@ def read(text):
     return take_text(&batches, span_of(view)), decks_of(&batches)
 
 
+def judge_cells(text, offsets, bint details):
+    cdef Batches batches
+    _memory = open_to_play(&batches, offsets.nbytes // 8, details)
+    take_cells(&batches, memoryview(text), memoryview(offsets))
+    return outcomes_of(&batches)
+
+
 def read_cells(text, offsets):
     cdef Batches batches
-    view, bounds = memoryview(text), memoryview(offsets)
-    cdef Span span = span_of(view)
-    cdef const int64_t *first = <const int64_t *>span_of(bounds).start
-    cdef Py_ssize_t cells = max(bounds.nbytes // 8 - 1, 0)
-    _memory = open_to_list(&batches, cells)
-    with nogil:
-        walk_cells(&batches, span, first, cells)
+    _memory = open_to_list(&batches, offsets.nbytes // 8)
+    take_cells(&batches, memoryview(text), memoryview(offsets))
     return decks_of(&batches)
 
 
@@ -107,6 +109,14 @@ cdef take_text(Batches *batches, Span text):
                 line -= 1
     comments = batches.commented < batches.deals
     return Extent(batches.deals, at - text.start, batches.lines, at - line, comments)
+
+
+cdef take_cells(Batches *batches, text, offsets):
+    cdef Span span = span_of(text)
+    cdef const int64_t *bounds = <const int64_t *>span_of(offsets).start
+    cdef Py_ssize_t cells = offsets.nbytes // 8 - 1
+    with nogil:
+        walk_cells(batches, span, bounds, cells)
 
 
 cdef outcomes_of(Batches *batches):

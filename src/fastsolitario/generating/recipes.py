@@ -1,0 +1,43 @@
+"""What decides which deals are generated."""
+
+import operator
+from typing import NamedTuple
+
+from ..game.cards import SUIT_COUNTS
+
+SEEDS = range(2**64)
+VERDICTS = {None: None, "gana": True, "pierde": False, True: True, False: False}
+
+
+class Recipe(NamedTuple):
+    """With `only`, the deals of the other verdict are dropped."""
+
+    suits: range
+    seed: int
+    only: bool | None = None
+    traps: bool = False
+
+
+def recipe_of(
+    suits: int | str, seed: int, only: bool | str | None = None, traps: bool = False
+) -> Recipe:
+    """Checks a caller's arguments."""
+    if (seed := operator.index(seed)) not in SEEDS:
+        raise ValueError(f"seed must be from 0 to 2**64 - 1, not {seed}")
+    if (verdict := only.lower() if isinstance(only, str) else only) not in VERDICTS:
+        raise ValueError(f"only must be 'gana', 'pierde', True, False or None, not {only!r}")
+    return Recipe(parse_suits(suits), seed, VERDICTS[verdict], traps)
+
+
+def parse_suits(suits: int | str) -> range:
+    fewest, dash, most = str(suits).partition("-")
+    most = most if dash else fewest
+    if {fewest, most} <= set(map(str, SUIT_COUNTS)) and fewest <= most:
+        return range(int(fewest), int(most) + 1)
+    raise ValueError(f"expected 1 to 4 suits, or a range such as 1-4, found {suits!r}")
+
+
+def amount(name: str, value: int) -> int:
+    if not 0 <= (value := operator.index(value)) < 2**63:
+        raise ValueError(f"{name} must not be negative, nor reach 2**63, but is {value}")
+    return value
