@@ -11,7 +11,7 @@ from typing import NamedTuple
 from programs import FAST, WORK, digest_and_peak, output, run, scalar
 
 import fastsolitario as fs
-from fastsolitario.backend import load
+from fastsolitario.engine.resources import Resources
 from fastsolitario.generating.traps import Search
 
 if sys.version_info >= (3, 14):
@@ -67,7 +67,7 @@ def _generate(kind, size, name):
 def _repeat(kind, size, name):
     """Repeats a part that is slow to make, and too long for a branch predictor to learn."""
     if kind == "longest":
-        climb = Search(random.Random(1), load(), 4, True).climb(lambda placed, passes: passes)
+        climb = Search(random.Random(1), Resources(), fs.Rules(), 4, True).longest_wins()
         part = fs.Deals(b"".join(islice(climb, 480)), b"\4" * 480).to_text().encode()[:-2]
     else:
         count = min(size // 174, 20_000 if kind == "irregular" else 200_000)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import fastsolitario as fs
 from fastsolitario.backend import load
+from fastsolitario.parsing.cells import pack_cells
 
 DEALS, CALLS = 20_000, 500
 KINDS = ("four", "one", "mixed", "crlf", "commas", "joined", "irregular", "misleading")
@@ -52,10 +53,16 @@ def main(name, *paths):
     deals = fs.generate(DEALS)
     lines = deals[:CALLS].to_text().splitlines()[1::2]
     lists, files = list(map(list, deals[:CALLS])), [f"4\n{line}\n0\n" for line in lines]
+    thirteen = fs.Rules(ranks=13)
+    larger = fs.generate(DEALS, rules=thirteen).to_text().encode()
+    cells = pack_cells(text.splitlines()[1::2])
     work = {
         "kernel": lambda: backend.play(decks, False),
         "scanner and kernel": lambda: backend.judge(text, False)[1],
         "with details": lambda: backend.judge(text, True)[1],
+        "draw 3": lambda: backend.judge(text, False, fs.Rules(draw=3))[1],
+        "ranks 13": lambda: backend.judge(larger, False, thirteen)[1],
+        "a column of texts": lambda: backend.judge_cells(*cells, False),
         "generate": lambda: fs.generate(DEALS, **options),
         "to_text": lambda: deals.to_text() and deals,
         "wins, text": lambda: [fs.wins(line, backend=name) for line in lines],

@@ -97,3 +97,21 @@ def test_two_thousand_small_files(name, race):
         shutil.make_archive(WORK / "many", kind, WORK / "many")
     digest = digest_of(fs.judge_array(deals).to_text().encode())
     race(f"2,000 files: {name}", f"{FAST} {name}", "cat many/*.in", "cat", digest=digest)
+
+
+@pytest.mark.parametrize("flags", ["--draw 3", "--ranks 13", "--passes 3"])
+def test_other_rules(flags, race, size):
+    """Both files have the same size, so the ratio is one of bytes a second."""
+    made, deals = inputs.make("four", size), size // (226 if "13" in flags else 174)
+    output(f"{FAST} generate {deals} {flags} -o other")
+    digest = digest_of(output(f"{FAST} other {flags} --backend baseline"))
+    ours, usual = f"{FAST} -j 1 other {flags}", f"{FAST} -j 1 {made.name}"
+    race(flags, ours, usual, "the usual rules", deals=deals, size=size, digest=digest, target=0.6)
+    (WORK / "other").unlink()
+
+
+@pytest.mark.parametrize("flag", ["--draw 3", "--longest"])
+def test_other_counts(flag, race):
+    ours, usual = f"{FAST} odds --suits 4 {flag}", f"{FAST} odds --suits 4"
+    options = {"digest": digest_of(output(ours)), "memory": 2048 * MIB, "rounds": 0.6}
+    race(f"odds {flag}", ours, usual, "odds", target=0.5 if "draw" in flag else None, **options)

@@ -3,7 +3,7 @@
 import sys
 import zlib
 from array import array
-from contextlib import suppress
+from functools import cache
 
 import atheris
 
@@ -11,63 +11,90 @@ import atheris
 with atheris.instrument_imports(include=["fastsolitario.parsing", "fastsolitario.sources"]):
     from support import COMPILED, SPELLINGS, canonical, faults, outcome, random_decks
 
+    from fastsolitario import InputError, Rules, validate
     from fastsolitario.backend import load, python
-    from fastsolitario.engine.reader import Reader
-    from fastsolitario.engine.resources import Resources
-    from fastsolitario.errors import InputError
-    from fastsolitario.judging.validating import find_faults
+    from fastsolitario.backend.results import Decks, Outcomes
+    from fastsolitario.game.cards import pack_of
     from fastsolitario.parsing.cells import pack_cells
     from fastsolitario.parsing.single import read_lone_deal
     from fastsolitario.parsing.tokens import Fault
     from fastsolitario.sources.files import Memory
-    from fastsolitario.sources.inputs import Input
 
-# The vector scanner takes only a deal that has others around it. These runs put the input in
-# any lane, at the end of a run or inside one.
+
+class Run:
+    """Deals of one spelling. The scanner takes only a deal that has others around it, and these
+    put the input in any lane. The fallback is slow, so it reads each start of a run only once."""
+
+    def __init__(self, spell, sizes, rules):
+        decks = random_decks(80, sizes=sizes, ranks=rules.ranks)
+        self.deals = [spell(b"\n" + canonical([deck], rules.ranks)[:-3]) for deck in decks]
+        self.rules, self.read_start = rules, cache(self._read_start)
+
+    def _read_start(self, count):
+        extent, decks = python.read(b"".join(self.deals[:count]) + b" ", self.rules)
+        return extent, decks, python.play(decks, True, self.rules)
+
+    def ending(self, data, choice):
+        first, *others = self.deals[-2 - choice % 3 :]
+        if len(data) > 8:
+            return b"".join([first, b"\n", data, *others, b" " * 16])
+        # A few bytes alone are no deal, so they go over part of one.
+        text = b"".join([first, *others, b" " * 16])
+        at = 1 + (choice >> 2) % len(text)
+        return text[:at] + data + text[at + len(data) :]
+
+
 RUNS = [
-    [spell(b"\n" + canonical([deck])[:-3]) for deck in random_decks(80, sizes=sizes)]
+    Run(spell, sizes, rules)
     for spell in SPELLINGS.values()
-    for sizes in ([1], [1], [2], [4], [1, 2])
+    for sizes, rules in [
+        *((sizes, Rules()) for sizes in ([1], [2], [4], [1, 2])),
+        ([1], Rules(3, 4, 13)),
+        ([1, 2], Rules(1, None, 12)),
+    ]
 ]
 
 
-def among_others(data, choice):
-    deals = RUNS[choice % len(RUNS)]
-    before, after = 1 + (choice >> 8) % 72, 1 + (choice >> 16) % 8
-    if len(data) > 4 or not data:
-        return b"".join([*deals[:before], b"\n", data, *deals[-after:], b" " * 16])
-    # A few bytes alone are no deal, so they go over part of one.
-    text = b"".join(deals[: before + after]) + b" " * 16
-    at = (choice >> 4) % len(text)
-    return text[:at] + data + text[at + len(data) :]
-
-
-def check_backends(text):
-    exact = array("B", text)  # unlike bytes, it has no spare byte to hide an overrun
-    extent, decks = python.read(text)
-    expected = (extent, python.play(decks, True)), (extent, decks), python.read_answers(text)
+def check_backends(run, before, ending):
+    extent, decks, outcomes = run.read_start(before)
+    more, rest = python.read(ending, run.rules)
+    outcomes = Outcomes.concatenate([outcomes, python.play(rest, True, run.rules)])
+    extent, decks = extent + more, Decks.concatenate([decks, rest], rest.ranks)
+    # Unlike bytes, an array has no spare byte to hide an overrun.
+    exact = array("B", b"".join([*run.deals[:before], ending]))
     for backend in map(load, COMPILED):
-        assert (
-            backend.judge(exact, True),
-            backend.read(exact),
-            backend.read_answers(exact),
-        ) == expected
-        assert backend.judge(exact, False)[1].won == expected[0][1].won
+        assert backend.judge(exact, True, run.rules) == (extent, outcomes)
+        assert backend.judge(exact, False, run.rules)[1].won == outcomes.won
+        assert backend.read(exact, run.rules) == (extent, decks)
 
 
-def check_lone_deals(data, choice):
+def check_lone_deal(run, before, data):
+    native, rules = load(COMPILED[0]), run.rules
+    assert native.read_answers(array("B", data)) == python.read_answers(data)
     try:
-        deck = read_lone_deal(data)
+        deck = read_lone_deal(data, pack_of(rules.ranks))
     except Fault:
         deck = None
     if deck or max(data, default=0) >= ord("A"):  # or it is card codes
-        assert load(COMPILED[0]).play_one(data) in (python.play_one(deck), None)
-    others = [deal.lstrip(b"\n ,\r") for deal in RUNS[choice % len(RUNS)][: 2 + choice % 70]]
-    text, offsets = pack_cells([*others[1:], data, others[0]])
-    expected = python.read_cells(text, offsets)
-    assert list(expected)[len(others) - 1 :][:1] in ([deck], [])
+        assert native.play_one(data, rules) in (python.play_one(deck, rules), None)
+    alone = list(python.read_cells(*pack_cells([data]), rules))
+    assert alone in ([deck], [])
+    text, offsets = pack_cells([*run.deals[:before], data, run.deals[0]])
+    expected = [*run.read_start(before)[1], *alone, *(run.read_start(1)[1] if alone else [])]
     for backend in map(load, COMPILED):
-        assert backend.read_cells(array("B", text), offsets) == expected
+        assert list(backend.read_cells(array("B", text), offsets, rules)) == expected
+
+
+def check_reader(data, choice):
+    whole, chunk = outcome(data, COMPILED[0]), 8 + choice % 499
+    cut = outcome(data, COMPILED[-1], 1, chunk, choice & 1)
+    if whole[2] and " stream" in whole[2]:  # how much comes before the damage is unspecified
+        assert " stream" in cut[2]
+        return
+    assert cut == whole
+    listed = list(map(str, faults(data, None, bool(choice & 2), 1)))
+    assert listed or not (whole[1] or whole[2])
+    assert listed == list(map(str, faults(data, None, bool(choice & 2), 1, chunk)))
 
 
 def check_table(data, choice):
@@ -77,32 +104,18 @@ def check_table(data, choice):
         assert outcome(table, "python", 1, 1 + choice % 99, column="deal") == whole
 
 
-def check_archive(data):
-    with suppress(InputError):
-        for member in Input(Memory("t", data)).members():
-            list(find_faults(Reader(Resources(None, 1)), member))
-
-
-def check_reader(data, choice):
-    whole = outcome(data, COMPILED[0])
-    cut = outcome(data, COMPILED[-1], 1, 8 + choice % 499, choice & 1)
-    if whole[2] and " stream" in whole[2]:  # how much comes before the damage is unspecified
-        assert " stream" in cut[2]
-        return
-    assert cut == whole
-    listed = list(map(str, faults(data, None, bool(choice & 2), 1)))
-    assert listed or not (whole[1] or whole[2])
-    assert listed == list(map(str, faults(data, None, bool(choice & 2), 1, 8 + choice % 499)))
+def check_archive(data, _):
+    assert all(isinstance(fault, InputError) for fault in validate(Memory("t", data), max_errors=3))
 
 
 def check(data):
-    check_backends(among_others(data, choice := zlib.crc32(data)))
-    check_lone_deals(data, choice)
-    if choice >> 30 == 0:  # the reader is slow, so it gets one input in four
-        check_backends(data)
-        check_reader(data, choice)
-        check_table(data, choice)
-        check_archive(data)
+    choice = zlib.crc32(data)
+    run, before = RUNS[choice % len(RUNS)], (choice >> 8) % 76
+    check_backends(run, before, run.ending(data, choice >> 16))
+    check_backends(run, 0, data)
+    check_lone_deal(run, before, data)
+    if choice >> 29 < 3:  # these are slow, so each gets one input in eight
+        (check_reader, check_table, check_archive)[choice >> 29](data, choice)
 
 
 atheris.Setup(sys.argv, check)

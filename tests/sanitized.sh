@@ -34,5 +34,6 @@ if [ "$mode" = fuzz ]; then
 fi
 LD_PRELOAD=$runtime exec $python -m pytest -q --capture=sys -k 'not python' \
     tests/test_rules.py tests/test_cross_check.py tests/test_lanes.py tests/test_arrays.py \
+    tests/test_other_rules.py::test_every_combination_against_the_oracle \
     tests/test_odds.py tests/test_check.py tests/test_generate.py::test_pinned_bytes tests/test_stats.py::test_histograms \
     tests/test_judge_command.py::test_details

@@ -16,6 +16,7 @@ from fastsolitario.backend.native import scalar  # a missing extension fails eve
 from fastsolitario.engine.reader import Reader
 from fastsolitario.engine.resources import Resources
 from fastsolitario.engine.tasks import Judge
+from fastsolitario.game.rules import USUAL
 from fastsolitario.judging.validating import find_faults
 from fastsolitario.sources.files import Memory, Stream
 from fastsolitario.sources.inputs import Input
@@ -39,18 +40,18 @@ def run(*arguments, stdin=b"", **options):
     return result
 
 
-def oracle(deck, reverse=False, lone=True, cascade=99, cap=99, swap=False):
+def oracle(deck, reverse=False, lone=True, cascade=99, cap=99, swap=False, draw=2, ranks=10):
     """Placed and passes, by the rules; or, with other arguments, by a mistaken reading of them."""
     hand, foundations, passes = list(deck), [0] * 4, 0
     while hand and passes < cap:
         passes += 1
         waste, before = [], sum(foundations)
         while hand:
-            turned = [hand.pop(0) for _ in range(min(2, len(hand)))]
+            turned = [hand.pop(0) for _ in range(min(draw, len(hand)))]
             waste += reversed(turned) if swap else turned
-            budget = cascade if lone or len(turned) == 2 else 0
-            while budget and waste and waste[-1] % 10 == foundations[waste[-1] // 10]:
-                foundations[waste.pop() // 10] += 1
+            budget = cascade if lone or len(turned) == draw else 0
+            while budget and waste and waste[-1] % ranks == foundations[waste[-1] // ranks]:
+                foundations[waste.pop() // ranks] += 1
                 budget -= 1
         if sum(foundations) == before:
             break
@@ -58,19 +59,21 @@ def oracle(deck, reverse=False, lone=True, cascade=99, cap=99, swap=False):
     return sum(foundations), passes
 
 
-def random_decks(count, seed=0, sizes=(1, 2, 3, 4)):
+def random_decks(count, seed=0, sizes=(1, 2, 3, 4), ranks=10):
     rng = random.Random(seed)
     decks = []
     for _ in range(count):
         suits = rng.sample(range(4), rng.choice(sizes))
-        decks.append([10 * suit + rank for suit in suits for rank in range(10)])
+        decks.append([ranks * suit + rank for suit in suits for rank in range(ranks)])
         rng.shuffle(decks[-1])
     return decks
 
 
-def canonical(decks):
+def canonical(decks, ranks=10):
+    values = VALUES if ranks == 10 else range(1, 14)
     lines = (
-        f"{len(deck) // 10}\n" + " ".join(f"{VALUES[c % 10]} {'OCEB'[c // 10]}" for c in deck)
+        f"{len(deck) // ranks}\n"
+        + " ".join(f"{values[c % ranks]} {'OCEB'[c // ranks]}" for c in deck)
         for deck in decks
     )
     return "".join(f"{line}\n" for line in [*lines, "0"]).encode()
@@ -109,14 +112,14 @@ def respell(decks, rng, oddness):
     return (text + choose("0\n", "0", "00 \r\n", "0\n\x1a", "0\x1a")).encode()
 
 
-def outcome(data, backend, threads=1, chunk=None, stream=False, column=None):
+def outcome(data, backend, threads=1, chunk=None, stream=False, column=None, rules=USUAL):
     """All that reading `data` gives: a row for each deal, the warnings, and the error."""
     source = Stream("t", io.BytesIO(data)) if stream else Memory("t", data)
     rows, warnings = [], []
     resources = Resources(backend, threads, chunk)
     reader = Reader(resources, on_warning=lambda warning: warnings.append(str(warning)))
     try:
-        for batch in reader.batches(Input(source, column=column), Judge(details=True)):
+        for batch in reader.batches(Input(source, column=column), Judge(True, rules)):
             rows += zip(batch.won, batch.suits, batch.placed, batch.passes, strict=True)
     except InputError as error:
         return rows, warnings, str(error)
@@ -130,10 +133,11 @@ def faults(text, backend=None, canonical=False, threads=2, chunk=None):
     return [event for event in found if not isinstance(event, int)]
 
 
-def rows_of(decks):
+def rows_of(decks, rules=USUAL):
     """What `outcome` should give for these decks."""
-    played = [(deck, *oracle(deck)) for deck in decks]
-    return [(placed == len(deck), len(deck) // 10, placed, n) for deck, placed, n in played]
+    settings = {"draw": rules.draw, "cap": rules.passes or 99, "ranks": rules.ranks}
+    played = [(len(deck), *oracle(deck, **settings)) for deck in decks]
+    return [(placed == size, size // rules.ranks, placed, n) for size, placed, n in played]
 
 
 @contextmanager

@@ -234,6 +234,14 @@ def test_folders_archives_and_tables(client, large, tmp_path):
     assert (tmp_path / "out/a/1.ans").read_bytes() == SAMPLE_OUT
 
 
+def test_other_rules(client, tmp_path):
+    deals = fs.generate(30_000, rules=(rules := fs.Rules(1, 6, 13)))
+    (tmp_path / "deals").write_text(deals.to_text())
+    judged = fs.judge_file(tmp_path / "deals", rules=rules, client=client)
+    assert judged == fs.judge_array(deals, rules=rules)
+    assert 0 < judged.wins < len(judged)
+
+
 def test_no_code_travels(client, large, monkeypatch):
     """`pickle` names functions, and refuses those that Dask would send as bytecode."""
     sent = []

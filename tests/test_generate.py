@@ -8,7 +8,8 @@ from support import canonical, oracle, run
 
 import fastsolitario as fs
 from fastsolitario.backend import load
-from fastsolitario.generating.seeded import Recipe
+from fastsolitario.engine.resources import Resources
+from fastsolitario.generating.recipes import Recipe
 from fastsolitario.generating.traps import traps
 
 # A seed's deals are a promise to users: these digests must never change.
@@ -79,7 +80,7 @@ def test_wrong_arguments(arguments):
 
 @pytest.fixture(scope="module", params=[0, 1, 2])
 def trap_set(request):
-    return list(islice(traps(Recipe(range(4, 5), request.param), load()), 200))
+    return list(islice(traps(Recipe(range(4, 5), request.param), Resources()), 200))
 
 
 @pytest.mark.parametrize(
@@ -89,7 +90,7 @@ def trap_set(request):
         {"lone": False},
         {"swap": True},
         *({"cascade": limit} for limit in (1, 2, 4)),
-        *({"cap": limit} for limit in (1, 10, 20, 29)),
+        *({"cap": limit} for limit in (1, 10, 20, 29, 37)),
     ],
     ids=str,
 )
@@ -113,7 +114,7 @@ def test_traps_command(only, wins):
 
 
 def test_one_suit_traps_do_not_repeat():
-    assert len(set(islice(traps(Recipe(range(1, 2), 0), load()), 200))) == 200
+    assert len(set(islice(traps(Recipe(range(1, 2), 0), Resources()), 200))) == 200
 
 
 @pytest.mark.parametrize("options", [{}, {"only": "gana"}, {"only": False}])

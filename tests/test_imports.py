@@ -19,7 +19,7 @@ PACKAGE = Path(fastsolitario.__file__).parent
 LAYERS = [
     *("version", "hints", "errors", "game", "system", "backend", "sources", "parsing"),
     *("columns", "verdicts", "deals", "engine", "render", "tallies"),
-    *("judging", "generating", "counting", "explaining", "grading", "cli"),
+    *("judging", "counting", "generating", "explaining", "grading", "cli"),
 ]
 
 

@@ -7,16 +7,17 @@ from array import array
 import pytest
 from support import COMPILED, SPELLINGS, canonical, random_decks, rows_of
 
+from fastsolitario import Rules
 from fastsolitario.backend import load, python
 from fastsolitario.backend.results import Decks, Extent, Outcomes
 
 RUN = 140  # deals: more than two full loads of the widest backend
-TELLING_BYTES = b'\0\t\n\r !"#,/0124789:;@ABCDEFO_`bceo{\x80\xa0\xb1\xc2\xc5\xff'
+TELLING_BYTES = b'\0\t\n\r !"#,/01234789:;@ABCDEFO_`bceo{\x80\xa0\xb1\xc2\xc5\xff'
 
 
-def spelled(decks, spelling):
+def spelled(decks, spelling, ranks=10):
     """Each deal's text, from the end of the one before to its last letter."""
-    return [SPELLINGS[spelling](b"\n" + canonical([deck])[:-3]) for deck in decks]
+    return [SPELLINGS[spelling](b"\n" + canonical([deck], ranks)[:-3]) for deck in decks]
 
 
 def then(first, second):
@@ -24,30 +25,37 @@ def then(first, second):
 
 
 @pytest.mark.parametrize("spelling", SPELLINGS)
-@pytest.mark.parametrize("suits", [1, 2, 3, 4, None], ids=[*"1234", "mixed"])
-def test_one_changed_byte_in_each_lane(suits, spelling):
-    decks = random_decks(RUN, sizes=[suits] if suits else (1, 2, 3, 4))
-    deals = spelled(decks + random_decks(10, sizes=[1 + (suits == 1)]), spelling)
-    results = [python.judge(deal + b" ", True) for deal in deals]
+@pytest.mark.parametrize(
+    ("suits", "ranks"), [(1, 10), (2, 10), (3, 10), (4, 10), (None, 10), (1, 12), (1, 13), (4, 13)]
+)
+def test_one_changed_byte_in_each_lane(suits, ranks, spelling):
+    rules = Rules(ranks=ranks)
+    decks = random_decks(RUN, sizes=[suits] if suits else (1, 2, 3, 4), ranks=ranks)
+    deals = spelled(
+        decks + random_decks(10, sizes=[1 + (suits == 1)], ranks=ranks), spelling, ranks
+    )
+    results = [python.judge(deal + b" ", True, rules) for deal in deals]
     nothing = Extent(), Outcomes()
     before = list(itertools.accumulate(results, then, initial=nothing))
     after = list(itertools.accumulate(results[::-1], lambda a, b: then(b, a), initial=nothing))
     text = b"".join(deals) + b"\n"
 
-    every_byte = suits == 1 or (suits, spelling) == (4, "canonical")
+    every_byte = (suits, ranks) == (1, 10) or (suits in (1, 4) and spelling == "canonical")
     changes = itertools.product(range(len(deals[0])), range(256) if every_byte else TELLING_BYTES)
     verdicts = set()
     for (place, byte), deal in zip(changes, itertools.cycle(range(1, RUN + 3))):
         at = before[deal][0].size + place % len(deals[deal])
         changed = text[:at] + bytes([byte]) + text[at + 1 :]
         # The fallback is slow, so it reads only the changed deal and its neighbours.
-        near = python.judge(changed[before[deal - 1][0].size : before[deal + 2][0].size + 1], True)
+        near = python.judge(
+            changed[before[deal - 1][0].size : before[deal + 2][0].size + 1], True, rules
+        )
         expected = then(before[deal - 1], near)
         verdicts.add(is_legal := near[0].deals == 3)
         if is_legal:
             expected = then(expected, after[len(deals) - deal - 2])
         for backend in COMPILED:
-            assert load(backend).judge(changed, True) == expected, (deal, place, byte)
+            assert load(backend).judge(changed, True, rules) == expected, (deal, place, byte)
     assert verdicts == {True, False}
 
 

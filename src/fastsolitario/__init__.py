@@ -5,10 +5,11 @@ from .version import __version__
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .backend import backends
-    from .counting import odds
+    from .counting import longest, odds
     from .deals import Deals
     from .errors import InputError, InputWarning
     from .explaining import Game, explain
+    from .game.rules import Rules
     from .generating.seeded import generate
     from .generating.simulating import simulate
     from .judging.arrays import judge_array
@@ -22,10 +23,11 @@ else:
     # Imported on first use, so that the command loads only what it runs.
     _HOMES = {
         "backend": ("backends",),
-        "counting": ("odds",),
+        "counting": ("longest", "odds"),
         "deals": ("Deals",),
         "errors": ("InputError", "InputWarning"),
         "explaining": ("Game", "explain"),
+        "game.rules": ("Rules",),
         "generating.seeded": ("generate",),
         "generating.simulating": ("simulate",),
         "judging.arrays": ("judge_array",),
@@ -53,6 +55,7 @@ __all__ = [
     "Game",
     "InputError",
     "InputWarning",
+    "Rules",
     "Stats",
     "Verdicts",
     "__version__",
@@ -63,6 +66,7 @@ __all__ = [
     "judge_array",
     "judge_file",
     "judge_text",
+    "longest",
     "odds",
     "play",
     "read_deals",

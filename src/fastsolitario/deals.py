@@ -9,7 +9,8 @@ from itertools import accumulate
 
 from .backend import load
 from .backend.results import Decks
-from .game.cards import DECK, RANKS
+from .game.cards import SPANISH, SUITS
+from .game.rules import Rules, settle
 from .hints import Any, Column, SupportsIndex, overload
 from .verdicts import as_array
 
@@ -19,22 +20,32 @@ BATCH = 1 << 15  # deals that are checked at a time
 class Deals(Sequence[tuple[int, ...]]):
     """A read-only sequence of deals, each a tuple of card codes.
 
-    `Deals(decks)` takes whatever `judge_array` does, and checks it in the same way. Pickles use a
-    second form: the bytes of all the card codes, and those of each deal's suit count.
+    `Deals(decks)` takes whatever `judge_array` does, and checks it in the same way. Of `rules`, it
+    keeps only the ranks. Pickles use a second form: the bytes of all the card codes, and those
+    of each deal's suit count.
 
     >>> deals = Deals([range(10), "12 E 2 E 3 E 7 E 11 E 10 E 6 E 5 E 4 E 1 E"])
     >>> (deals + deals)[[False, True, False, True]]
     <Deals: 2>
     """
 
-    def __init__(self, cards: Column | bytes = b"", suits: bytes = b"") -> None:
+    def __init__(
+        self, cards: Column | bytes = b"", suits: bytes = b"", rules: Rules | None = None
+    ) -> None:
+        rules = rules_for(cards, rules)
         if not suits:
-            decks = decks_of(cards) if isinstance(cards, Deals) else _checked(cards)
+            decks = decks_of(cards) if isinstance(cards, Deals) else _checked(cards, rules)
             cards, suits = bytes(decks.cards), decks.suits
         if not isinstance(cards, bytes | bytearray | memoryview):
             raise TypeError("expected deals alone, without suit counts")
         self._cards: bytes = bytes(cards)
         self._suits: bytes = bytes(suits)
+        self._ranks: int = rules.ranks
+
+    @property
+    def ranks(self) -> int:
+        """The cards in each suit."""
+        return self._ranks
 
     def to_text(self) -> str:
         """The deals as an input file in canonical form, with its final 0."""
@@ -44,8 +55,9 @@ class Deals(Sequence[tuple[int, ...]]):
     def _width(self) -> int | None:
         """The size of every deal, if they have one size."""
         if not self._suits:
-            return DECK
-        return RANKS * self._suits[0] if self._suits.count(self._suits[0]) == len(self) else None
+            return self.ranks * len(SUITS)
+        suits = self._suits[0]
+        return self.ranks * suits if self._suits.count(suits) == len(self) else None
 
     @cached_property
     def _starts(self) -> Sequence[int]:
@@ -53,11 +65,14 @@ class Deals(Sequence[tuple[int, ...]]):
 
         if self._width:
             return range(0, len(self._cards) + 1, self._width)
-        return array("q", accumulate((RANKS * count for count in self._suits), initial=0))
+        return array("q", accumulate((self.ranks * count for count in self._suits), initial=0))
 
     def _deck(self, index: SupportsIndex) -> bytes:
         index = range(len(self))[index]
         return self._cards[self._starts[index] : self._starts[index + 1]]
+
+    def _chosen(self, indices: Iterable[SupportsIndex]) -> Deals:
+        return as_deals(Decks.of(list(map(self._deck, indices)), self.ranks))
 
     def __len__(self) -> int:
         return len(self._suits)
@@ -68,7 +83,7 @@ class Deals(Sequence[tuple[int, ...]]):
     def __getitem__(self, index: slice | Iterable[SupportsIndex]) -> Deals: ...
     def __getitem__(self, index: Any) -> tuple[int, ...] | Deals:
         if isinstance(index, slice):
-            return as_deals(Decks.of(list(map(self._deck, range(len(self))[index]))))
+            return self._chosen(range(len(self))[index])
         is_many = isinstance(index, Iterable) and getattr(index, "shape", None) != ()
         if isinstance(index, tuple) or not is_many:
             return tuple(self._deck(operator.index(index)))
@@ -76,7 +91,7 @@ class Deals(Sequence[tuple[int, ...]]):
 
         chosen = list(in_order(index))
         if not chosen or any(type(one).__name__ not in ("bool", "bool_") for one in chosen):
-            return as_deals(Decks.of(list(map(self._deck, chosen))))
+            return self._chosen(chosen)
         if len(chosen) != len(self):
             raise IndexError(f"expected a mask of {len(self):,} values, found {len(chosen):,}")
         return as_deals(load().select(decks_of(self), bytes(map(bool, chosen)), True))
@@ -87,7 +102,9 @@ class Deals(Sequence[tuple[int, ...]]):
     def __add__(self, other: Deals) -> Deals:
         if not isinstance(other, Deals):
             return NotImplemented
-        return as_deals(Decks.concatenate([decks_of(self), decks_of(other)]))
+        if self and other and self.ranks != other.ranks:
+            raise ValueError(f"deals of {self.ranks} ranks cannot join those of {other.ranks}")
+        return as_deals(Decks.concatenate([decks_of(self), decks_of(other)], (self or other).ranks))
 
     def __eq__(self, other: object) -> bool:
         return decks_of(self) == decks_of(other) if isinstance(other, Deals) else NotImplemented
@@ -100,8 +117,9 @@ class Deals(Sequence[tuple[int, ...]]):
             raise ValueError("deals of different sizes do not make a 2-D array")
         return as_array(self._cards, "uint8", dtype, copy).reshape(len(self), self._width)
 
-    def __reduce__(self) -> tuple[type[Deals], tuple[bytes, bytes]]:
-        return Deals, (self._cards, self._suits)
+    def __reduce__(self) -> tuple[type[Deals], tuple[object, ...]]:
+        rules = [] if self.ranks == SPANISH else [Rules(ranks=self.ranks)]
+        return Deals, (self._cards, self._suits, *rules)
 
     def __repr__(self) -> str:
         return f"<Deals: {len(self):,}>"
@@ -109,19 +127,24 @@ class Deals(Sequence[tuple[int, ...]]):
 
 def decks_of(deals: Deals) -> Decks:
     """The form that backends take."""
-    return Decks(deals._cards, deals._suits)
+    return Decks(deals._cards, deals._suits, deals.ranks)
 
 
 def as_deals(decks: Decks) -> Deals:
-    return Deals(bytes(decks.cards), decks.suits)
+    return Deals(bytes(decks.cards), decks.suits, settle(None, decks.ranks))
 
 
-def _checked(given: Any) -> Decks:
+def rules_for(given: object, rules: Rules | None) -> Rules:
+    """A caller's rules. `Deals` bring their own ranks."""
+    return settle(rules, given.ranks if isinstance(given, Deals) else None)
+
+
+def _checked(given: Any, rules: Rules) -> Decks:
     from .columns import as_batches
 
     parts: list[Decks] = []
     for batch in as_batches(given, BATCH):
-        decks = batch.pack(load())
-        batch.check(len(load().play(decks, False)), sum(map(len, parts)))
+        decks = batch.pack(load(), rules)
+        batch.check(len(load().play(decks, False, rules)), sum(map(len, parts)), rules)
         parts.append(decks)
-    return Decks.concatenate(parts)
+    return Decks.concatenate(parts, rules.ranks)

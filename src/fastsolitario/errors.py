@@ -44,6 +44,10 @@ class UsageError(Exception):
     """Arguments that parse, but cannot be carried out."""
 
 
+class NoSuchDeal(UsageError, ValueError):
+    """The rules allow no deal of the kind that is asked for, or too few to find."""
+
+
 class BackendError(ValueError):
     """The backend that was asked for is not available, or cannot do the work."""
 

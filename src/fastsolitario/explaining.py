@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from .backend import load
-from .game.cards import RANKS
+from .game.cards import pack_of
 from .game.piles import Move as Move
 from .game.piles import Solver
+from .game.rules import USUAL, Rules, settle
 from .hints import Deal
 from .parsing.single import as_deck
 
@@ -19,7 +20,7 @@ Move.__module__ = __name__  # stored games look for it here
 
 
 class Stuck(NamedTuple):
-    """A wanted card that no pass uncovers, and the card turned on top of it."""
+    """A wanted card that no pass uncovers, and the card that lies on it."""
 
     wanted: int
     under: int
@@ -32,6 +33,7 @@ class Game:
     cards: tuple[int, ...]
     moves: tuple[Move, ...]
     stuck: tuple[Stuck, ...]
+    rules: Rules = USUAL
 
     @property
     def won(self) -> bool:
@@ -51,7 +53,7 @@ class Game:
     def __rich__(self) -> RenderableType:
         from .render.games import show_game
 
-        return show_game(self.cards, self.moves, self.stuck)
+        return show_game(self.cards, self.moves, self.stuck, self.rules)
 
     def _repr_html_(self) -> str:
         from .render.games import to_html
@@ -59,19 +61,21 @@ class Game:
         return to_html(self)
 
 
-def explain(deal: Deal, *, backend: str | None = None) -> Game:
-    """Plays one deal, and returns the game with every move. Arguments and errors are `wins`'s.
+def explain(deal: Deal, *, rules: Rules | None = None, backend: str | None = None) -> Game:
+    """Plays one deal, and returns the game with every move. Arguments and errors are `play`'s.
 
     >>> game = explain(range(10))
     >>> game.moves[0], game.stuck
     (Move(pass_number=1, turned=(0, 1), placed=()), (Stuck(wanted=0, under=1),))
     """
     load(backend)  # every backend tells the same story, but one that is unavailable is an error
-    cards = as_deck(deal)
-    moves, left = Solver().play(cards)
+    rules = settle(rules)
+    cards = as_deck(deal, pack_of(rules.ranks))
+    moves, left = Solver(rules).play(cards)
+    ran_out = any(move.placed for move in moves if move.pass_number == rules.passes)
     stuck = (
         Stuck(card, left[i + 1])
         for i, card in enumerate(left)
-        if card % RANKS == 0 or card - 1 not in left
+        if not ran_out and (card % rules.ranks == 0 or card - 1 not in left)
     )
-    return Game(tuple(cards), tuple(moves), tuple(stuck))
+    return Game(tuple(cards), tuple(moves), tuple(stuck), rules)

@@ -6,7 +6,7 @@ from copy import deepcopy
 from math import sqrt
 
 from .backend.results import Histogram
-from .game.cards import RANKS, SUIT_COUNTS
+from .game.cards import SUIT_COUNTS
 from .hints import Any
 from .render import charts
 
@@ -60,14 +60,14 @@ class Stats:
         return charts.to_html(self._summary)
 
 
-def as_stats(histogram: Histogram) -> Stats:
+def as_stats(histogram: Histogram, ranks: int) -> Stats:
     by_suits: dict[str, Any] = {}
     for suits in SUIT_COUNTS:
         placed, passes = histogram.by_placed_and_passes(suits)
         if any(placed):
             longest = max(number for number, count in enumerate(passes) if count)
-            histograms = {"placed": placed[: RANKS * suits + 1], "passes": passes[: longest + 1]}
-            by_suits[str(suits)] = _rate(placed[RANKS * suits], sum(placed)) | histograms
+            histograms = {"placed": placed[: ranks * suits + 1], "passes": passes[: longest + 1]}
+            by_suits[str(suits)] = _rate(placed[ranks * suits], sum(placed)) | histograms
     wins, deals = (sum(row[name] for row in by_suits.values()) for name in ("wins", "deals"))
     return Stats(_rate(wins, deals) | {"suits": by_suits})
 

@@ -2,38 +2,45 @@
 
 from typing import Protocol
 
+from ..game.rules import Rules
 from ..hints import Bytes
 from .results import Decks, Extent, Histogram, Outcome, Outcomes
 
 
 class Backend(Protocol):
+    """Where `rules` is None, they are the usual ones."""
+
     __name__: str
     instructions: str
     chunk_size: int  # bytes of text in a call: enough to pay for it, and few enough for the cache
 
-    def judge(self, text: Bytes, details: bool) -> tuple[Extent, Outcomes]:
+    def judge(
+        self, text: Bytes, details: bool, rules: Rules | None = None
+    ) -> tuple[Extent, Outcomes]:
         """Plays the deals that the text starts with.
 
         Stops after the last suit letter before anything that is not a whole, legal
         deal followed by a separator. It does not say why.
         """
 
-    def read(self, text: Bytes) -> tuple[Extent, Decks]:
+    def read(self, text: Bytes, rules: Rules | None = None) -> tuple[Extent, Decks]:
         """Like `judge`, but gives the deals themselves."""
 
-    def judge_cells(self, text: Bytes, offsets: memoryview, details: bool) -> Outcomes:
+    def judge_cells(
+        self, text: Bytes, offsets: memoryview, details: bool, rules: Rules | None = None
+    ) -> Outcomes:
         """Plays a deal from between each two 64-bit offsets, its count and a final 0 optional.
 
         Stops at the first cell that is not one legal deal, and may stop at an odd one that is.
         """
 
-    def read_cells(self, text: Bytes, offsets: memoryview) -> Decks:
+    def read_cells(self, text: Bytes, offsets: memoryview, rules: Rules | None = None) -> Decks:
         """Like `judge_cells`, but gives the deals themselves."""
 
-    def play(self, decks: Decks, details: bool) -> Outcomes:
+    def play(self, decks: Decks, details: bool, rules: Rules | None = None) -> Outcomes:
         """Plays up to the first deal that is not legal."""
 
-    def play_one(self, deal: object) -> Outcome | None:
+    def play_one(self, deal: object, rules: Rules | None = None) -> Outcome | None:
         """Plays a legal deal that comes as bytes of card codes; for anything else, may give None.
 
         It also reads text, lists and tuples, where it can do that quicker than `parsing` does.
@@ -48,7 +55,9 @@ class Backend(Protocol):
     def spell_deals(self, decks: Decks) -> bytes:
         """Two canonical lines for each."""
 
-    def shuffle(self, seed: int, first: int, count: int, fewest: int, most: int) -> Decks:
+    def shuffle(
+        self, seed: int, first: int, count: int, fewest: int, most: int, ranks: int = 10
+    ) -> Decks:
         """The seed's deals from number `first` on, of `fewest` to `most` suits."""
 
     def select(self, decks: Decks, won: bytes, wanted: bool) -> Decks:

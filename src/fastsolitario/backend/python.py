@@ -6,83 +6,80 @@ altogether, so the two are a real check on each other.
 
 import re
 from array import array
-from itertools import pairwise, takewhile, zip_longest
+from functools import cache
+from itertools import pairwise, takewhile
 from operator import add
 
-from ..game.cards import DECK, RANKS, SUIT_COUNTS, SUITS, is_whole
+from ..game.cards import SPANISH, SUIT_COUNTS, SUITS, pack_of
 from ..game.notation import LONGEST_DEAL, WORDS, blanked, blanked_with_comments, measure, spell_deal
 from ..game.notation import spell_verdicts as spell_verdicts
+from ..game.rules import USUAL, Rules
 from ..hints import Bytes
 from .results import Decks, Extent, Histogram, Outcome, Outcomes
 
 instructions = "Python"
 chunk_size = 1 << 15
 
-# These match text in upper case, with spaces for all its separators and LF for its comments.
-_CARD = rb" ++0*+(?:1[012]|[1-7]) *+[OCEB]"
-_DEAL = re.compile(
-    rb"[ \n]*+0*+(?:%s)(?= )"
-    % b"|".join(b"%d((?:%s){%d})" % (k, _CARD, RANKS * k) for k in SUIT_COUNTS)
-)
 _COUNT = re.compile(rb" *+\d++ ++\d")
-# A value's digit becomes its rank, once 10, 11 and 12 are written 8, 9 and X; a suit's letter
-# becomes its ace's code.
-_TO_NUMBERS = bytes.maketrans(b"123456789XOCEB", bytes([*range(RANKS), *range(0, DECK, RANKS)]))
+_LONG_VALUES = {b"10": b"w", b"11": b"x", b"12": b"y", b"13": b"z"}  # as one byte each
 _GAMMA = 0x9E3779B97F4A7C15
 
 
-def play_piles(deck: bytes) -> tuple[int, int]:
+def play_piles(deck: bytes, rules: Rules) -> tuple[int, int]:
     """Plays one game. Returns the cards placed and the passes begun."""
-    wanted = set(range(0, DECK, RANKS))
+    wanted, draw = set(pack_of(rules.ranks).aces), rules.draw
     hand = list(deck)
     passes = 0
-    while hand:
+    while hand and passes != rules.passes:
         passes += 1
         waste: list[int] = []
-        cards = iter(hand)
-        for first, second in zip_longest(cards, cards):
-            waste.append(first)
-            if second is not None:
-                waste.append(second)
-                if second not in wanted:
-                    continue  # the usual case, and quicker to see here than below
-            while waste and waste[-1] in wanted:
-                wanted.add(waste.pop() + 1)  # after a king this is an ace, wanted anyway
-        if len(waste) == len(hand):
+        turned = 0
+        # The top card of each turn. Until one is wanted, turning only moves cards to the waste.
+        for at in (*range(draw - 1, len(hand) - 1, draw), len(hand) - 1):
+            if hand[at] in wanted:
+                waste += hand[turned : at + 1]
+                turned = at + 1
+                while waste and waste[-1] in wanted:
+                    wanted.add(waste.pop() + 1)  # after a king this is an ace, wanted anyway
+        if not turned:
             break
-        hand = waste
+        hand = waste + hand[turned:]
     return len(deck) - len(hand), passes
 
 
-def judge(text: Bytes, details: bool) -> tuple[Extent, Outcomes]:
-    extent, decks = _scan(bytes(text))
-    return extent, _outcomes(decks, details)
+def judge(text: Bytes, details: bool, rules: Rules | None = None) -> tuple[Extent, Outcomes]:
+    extent, decks = _scan(bytes(text), (rules or USUAL).ranks)
+    return extent, _outcomes(decks, details, rules or USUAL)
 
 
-def read(text: Bytes) -> tuple[Extent, Decks]:
-    extent, decks = _scan(bytes(text))
-    return extent, Decks.of(decks)
+def read(text: Bytes, rules: Rules | None = None) -> tuple[Extent, Decks]:
+    extent, decks = _scan(bytes(text), ranks := (rules or USUAL).ranks)
+    return extent, Decks.of(decks, ranks)
 
 
-def judge_cells(text: Bytes, offsets: memoryview, details: bool) -> Outcomes:
-    return play(read_cells(text, offsets), details)
+def judge_cells(
+    text: Bytes, offsets: memoryview, details: bool, rules: Rules | None = None
+) -> Outcomes:
+    return play(read_cells(text, offsets, rules), details, rules)
 
 
-def read_cells(text: Bytes, offsets: memoryview) -> Decks:
-    decks = (_read_cell(bytes(text[start:stop])) for start, stop in pairwise(offsets))
-    return Decks.of(list(takewhile(bool, decks)))
+def read_cells(text: Bytes, offsets: memoryview, rules: Rules | None = None) -> Decks:
+    ranks = (rules or USUAL).ranks
+    decks = (_read_cell(bytes(text[start:stop]), ranks) for start, stop in pairwise(offsets))
+    return Decks.of(list(takewhile(bool, decks)), ranks)
 
 
-def play(decks: Decks, details: bool) -> Outcomes:
-    return _outcomes(list(takewhile(is_whole, decks)), details)
+def play(decks: Decks, details: bool, rules: Rules | None = None) -> Outcomes:
+    return _outcomes(list(takewhile(pack_of(decks.ranks).is_whole, decks)), details, rules or USUAL)
 
 
-def play_one(deal: object) -> Outcome | None:
+def play_one(deal: object, rules: Rules | None = None) -> Outcome | None:
+    rules = rules or USUAL
     if isinstance(deal, str):
-        deal = _read_cell(deal.encode(errors="surrogatepass"))
-    if not isinstance(deal, bytes) or not is_whole(deal):
+        deal = _read_cell(deal.encode(errors="surrogatepass"), rules.ranks)
+    if not isinstance(deal, bytes) or not pack_of(rules.ranks).is_whole(deal):
         return None
-    placed, passes = play_piles(deal)
+    placed, passes = play_piles(deal, rules)
     return Outcome(placed == len(deal), placed, passes)
 
 
@@ -95,17 +92,20 @@ def spell_details(outcomes: Outcomes, first: int, ending: bytes) -> bytes:
 
 
 def spell_deals(decks: Decks) -> bytes:
-    return b"".join(map(spell_deal, decks))
+    return b"".join(spell_deal(deck, decks.ranks) for deck in decks)
 
 
-def shuffle(seed: int, first: int, count: int, fewest: int, most: int) -> Decks:
+def shuffle(
+    seed: int, first: int, count: int, fewest: int, most: int, ranks: int = SPANISH
+) -> Decks:
     key = _mix(seed + _GAMMA)
     states = (_mix(key + number * _GAMMA) for number in range(first, first + count))
-    return Decks.of([_shuffle_one(state, fewest, most) for state in states])
+    return Decks.of([_shuffle_one(state, fewest, most, ranks) for state in states], ranks)
 
 
 def select(decks: Decks, won: bytes, wanted: bool) -> Decks:
-    return Decks.of([deck for deck, verdict in zip(decks, won, strict=True) if verdict == wanted])
+    kept = [deck for deck, verdict in zip(decks, won, strict=True) if verdict == wanted]
+    return Decks.of(kept, decks.ranks)
 
 
 def tally(outcomes: Outcomes) -> Histogram:
@@ -127,7 +127,7 @@ def _mix(z: int) -> int:
     return z ^ z >> 31
 
 
-def _shuffle_one(state: int, fewest: int, most: int) -> bytes:
+def _shuffle_one(state: int, fewest: int, most: int, ranks: int) -> bytes:
     def below(bound: int) -> int:
         nonlocal state
         while True:
@@ -139,8 +139,8 @@ def _shuffle_one(state: int, fewest: int, most: int) -> bytes:
     suits = fewest + below(most - fewest + 1)
     deck = bytearray()
     for suit in range(len(SUITS)):
-        if below(len(SUITS) - suit) < suits - len(deck) // RANKS:
-            deck.extend(range(RANKS * suit, RANKS * (suit + 1)))
+        if below(len(SUITS) - suit) < suits - len(deck) // ranks:
+            deck.extend(range(ranks * suit, ranks * (suit + 1)))
     for i in range(len(deck) - 1, 0, -2):
         a, b = divmod(below((i + 1) * i), i)
         deck[i], deck[a] = deck[a], deck[i]
@@ -148,14 +148,32 @@ def _shuffle_one(state: int, fewest: int, most: int) -> bytes:
     return bytes(deck)
 
 
-def _scan(text: bytes) -> tuple[Extent, list[bytes]]:
+@cache
+def _grammar(ranks: int) -> tuple[re.Pattern[bytes], bytes]:
+    """How to read a pack: a deal's pattern, and a table from letters and digits to numbers.
+
+    The pattern matches upper case, with spaces for all separators and LF for comments. In the
+    table, a value becomes its rank, and a suit its ace's code.
+    """
+    pack = pack_of(ranks)
+    values = [b"%d" % value for value in pack.values]
+    card = rb" ++0*+(?:1[0-%c]|[1-%d]) *+[OCEB]" % (values[-1][1], pack.values.index(10))
+    decks = b"|".join(b"%d((?:%s){%d})" % (count, card, ranks * count) for count in SUIT_COUNTS)
+    signs = b"".join(_LONG_VALUES.get(value, value) for value in values) + SUITS.encode()
+    table = bytes.maketrans(signs, bytes([*range(ranks), *pack.aces]))
+    return re.compile(rb"[ \n]*+0*+(?:%s)(?= )" % decks), table
+
+
+def _scan(text: bytes, ranks: int) -> tuple[Extent, list[bytes]]:
+    (pattern, table), is_whole = _grammar(ranks), pack_of(ranks).is_whole
     plain = blanked_with_comments(text, b"\n").upper()
     decks = []
     at = 0
-    while (deal := _DEAL.match(plain, at)) and deal.end() - at <= LONGEST_DEAL:
+    while (deal := pattern.match(plain, at)) and deal.end() - at <= LONGEST_DEAL:
         spelled = deal[deal.lastindex or 0]
-        spelled = spelled.replace(b"10", b"8").replace(b"11", b"9").replace(b"12", b"X")
-        numbers = spelled.translate(_TO_NUMBERS, delete=b" 0")
+        for value, sign in _LONG_VALUES.items():
+            spelled = spelled.replace(value, sign)
+        numbers = spelled.translate(table, delete=b" 0")
         deck = bytes(map(add, numbers[::2], numbers[1::2]))
         if not is_whole(deck):
             break
@@ -164,17 +182,17 @@ def _scan(text: bytes) -> tuple[Extent, list[bytes]]:
     return Extent(len(decks), at, *measure(text[:at]), b"\n" in plain[:at]), decks
 
 
-def _read_cell(text: bytes) -> bytes:
+def _read_cell(text: bytes, ranks: int) -> bytes:
     plain = blanked(text).upper() + b" "
     if not _COUNT.match(plain):
-        plain = b"%d %s" % (sum(map(plain.count, SUITS.encode())) // RANKS, plain)
-    extent, decks = _scan(plain)
+        plain = b"%d %s" % (sum(map(plain.count, SUITS.encode())) // ranks, plain)
+    extent, decks = _scan(plain, ranks)
     return decks[0] if len(decks) == 1 and plain[extent.size :].strip() in (b"", b"0") else b""
 
 
-def _outcomes(decks: list[bytes], details: bool) -> Outcomes:
+def _outcomes(decks: list[bytes], details: bool, rules: Rules) -> Outcomes:
     rows = bytearray()
     for deck in decks:
-        placed, passes = play_piles(deck)
-        rows.extend((placed == len(deck), len(deck) // RANKS, placed, passes))
+        placed, passes = play_piles(deck, rules)
+        rows.extend((placed == len(deck), len(deck) // rules.ranks, placed, passes))
     return Outcomes(*(bytes(rows[column::4]) for column in range(4 if details else 1)))

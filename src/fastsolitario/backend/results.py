@@ -7,7 +7,7 @@ from collections import namedtuple
 from collections.abc import Iterable, Iterator, Sequence
 from io import BytesIO
 
-from ..game.cards import RANKS, SUITS
+from ..game.cards import SPANISH, SUITS
 from ..hints import TYPE_CHECKING, Bytes
 
 if TYPE_CHECKING:
@@ -85,10 +85,10 @@ class Outcomes(Record):
 class Decks(Record):
     """The card codes of many deals, end to end, and the suit count of each."""
 
-    __slots__ = ("cards", "suits")
+    __slots__ = ("cards", "ranks", "suits")
 
-    def __init__(self, cards: Bytes, suits: bytes) -> None:
-        self.cards, self.suits = cards, suits
+    def __init__(self, cards: Bytes, suits: bytes, ranks: int = SPANISH) -> None:
+        self.cards, self.suits, self.ranks = cards, suits, ranks
 
     def __len__(self) -> int:
         return len(self.suits)
@@ -96,25 +96,25 @@ class Decks(Record):
     def __iter__(self) -> Iterator[bytes]:
         cards, start = bytes(self.cards), 0
         for count in self.suits:
-            yield cards[start : start + RANKS * count]
-            start += RANKS * count
+            yield cards[start : start + self.ranks * count]
+            start += self.ranks * count
 
     def part(self, start: int, stop: int) -> Decks:
-        at, suits = RANKS * sum(self.suits[:start]), self.suits[start:stop]
-        return Decks(self.cards[at : at + RANKS * sum(suits)], suits)
+        at, suits = self.ranks * sum(self.suits[:start]), self.suits[start:stop]
+        return Decks(self.cards[at : at + self.ranks * sum(suits)], suits, self.ranks)
 
     @staticmethod
-    def of(decks: Sequence[bytes]) -> Decks:
-        return Decks(b"".join(decks), bytes([len(deck) // RANKS for deck in decks]))
+    def of(decks: Sequence[bytes], ranks: int = SPANISH) -> Decks:
+        return Decks(b"".join(decks), bytes([len(deck) // ranks for deck in decks]), ranks)
 
     @staticmethod
-    def concatenate(parts: Iterable[Decks]) -> Decks:
+    def concatenate(parts: Iterable[Decks], ranks: int) -> Decks:
         """Unlike a join, this lets each part go at once, which halves the memory touched."""
         cards, suits = BytesIO(), BytesIO()
         for part in parts:
             cards.write(part.cards)
             suits.write(part.suits)
-        return Decks(cards.getvalue(), suits.getvalue())
+        return Decks(cards.getvalue(), suits.getvalue(), ranks)
 
 
 class Histogram(Record):

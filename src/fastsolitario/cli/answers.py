@@ -14,6 +14,7 @@ from ..sources.compression import SUFFIXES
 from ..sources.inputs import Input
 from ..sources.paths import as_descriptor, is_url
 from .inputs import named_inputs, open_reader
+from .options import rules_in
 from .output import complain
 from .progress import Bar, is_terminal
 from .saving import Originals, open_output
@@ -23,7 +24,9 @@ def write_answers(args: Namespace) -> int:
     if "-" in (*args.files, args.output):
         raise UsageError("--answers needs named files or folders, not standard input or output")
     with open_reader(args, bar := Bar(args)) as reader:
-        answers = Answers(reader, bar, args.output, Originals(args.files))
+        answers = Answers(
+            reader, Judge(rules=rules_in(args)), bar, args.output, Originals(args.files)
+        )
         for given in named_inputs(args):
             answers.answer_all(given)
     if answers.failed or (is_terminal(sys.stderr) and not args.quiet):
@@ -32,13 +35,16 @@ def write_answers(args: Namespace) -> int:
 
 
 class Answers:
-    def __init__(self, reader: Reader, bar: Bar, folder: str | None, inputs: Originals) -> None:
+    def __init__(
+        self, reader: Reader, task: Judge, bar: Bar, folder: str | None, inputs: Originals
+    ) -> None:
         self.reader, self.bar, self.folder, self.inputs = reader, bar, folder, inputs
+        self.task = task
         self.claimed: set[str] = set()
         self.written = self.failed = self.code = 0
 
     def answer_all(self, given: Input) -> None:
-        with self._reported(), closing(self.reader.files([given], Judge())) as files:
+        with self._reported(), closing(self.reader.files([given], self.task)) as files:
             for file, batches in files:
                 folder = self._folder(given, file)
                 with self._reported():

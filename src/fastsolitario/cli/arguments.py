@@ -11,7 +11,7 @@ from importlib import import_module
 from ..errors import UsageError, printable
 from ..hints import TYPE_CHECKING
 from ..version import __version__
-from .options import COMMANDS, at_least
+from .options import COMMANDS, add_rules, at_least
 
 if TYPE_CHECKING:
     from typing import NoReturn
@@ -27,7 +27,7 @@ exit codes: 0 done, 1 bad input, 2 wrong usage or an I/O failure, 130 Ctrl-C"""
 SHORT_WITH_VALUE = "oj"
 LONG_WITH_VALUE = (
     *("--output", "--threads", "--backend", "--scheduler", "--column", "--max-errors", "--deal"),
-    *("--suits", "--seed", "--only", "--plot", "--random"),
+    *("--suits", "--seed", "--only", "--plot", "--random", "--draw", "--passes", "--ranks"),
 )
 
 
@@ -52,6 +52,8 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     parser = _parser(f"fastsolitario {name}", command.__doc__)
     parser.set_defaults(run=command.run)
     command.configure(parser)
+    if name != "info":
+        add_rules(parser)
     group = parser.add_argument_group("resources")
     group.add_argument(
         "-j", "--threads", type=at_least(1), metavar="N", help="default: the usable CPUs"

@@ -14,7 +14,7 @@ from ..errors import InputError, MissingExtra, UsageError, counted, printable
 from ..grading.outputs import Grade, grade
 from ..render.records import csv_field, to_json
 from .inputs import as_input, open_reader, shown
-from .options import add_column, add_json
+from .options import add_column, add_json, as_flags, rules_in
 from .output import report
 from .progress import Bar
 
@@ -36,7 +36,9 @@ def run(args: Namespace) -> int:
     grades = []
     code = 0
     with SpooledTemporaryFile(TRUTH_IN_MEMORY) as truth, open_reader(args, Bar(args)) as reader:
-        for outcomes in reader.batches(as_input(args.input, args.column), Judge()):
+        for outcomes in reader.batches(
+            as_input(args.input, args.column), Judge(rules=rules_in(args))
+        ):
             truth.write(outcomes.won)
         deals = truth.tell()
         for path in args.outputs:
@@ -52,7 +54,7 @@ def run(args: Namespace) -> int:
     path = f"./{args.input}" if args.input.startswith("-") and args.input[1:] else args.input
     for result in grades:
         if result.first_wrong_deal:
-            dealt = f"--deal {result.first_wrong_deal}"
+            dealt = f"--deal {result.first_wrong_deal}{as_flags(rules_in(args))}"
             dealt += "" if args.column is None else f" {shlex.quote(f'--column={args.column}')}"
             result.explain = f"fastsolitario explain {shlex.quote(path)} {dealt}"
 

@@ -13,13 +13,13 @@ from ..backend.results import Decks
 from ..engine.tasks import ListDecks
 from ..errors import UsageError, counted
 from ..explaining import explain
-from ..game.cards import NAMES, RANKS
+from ..game.cards import pack_of
 from ..game.notation import WORDS, spell_deal
 from ..parsing.lone import LoneDealParser
 from ..parsing.parser import Parser
 from ..render.records import to_json
 from .inputs import as_input, open_reader, shown
-from .options import add_column, add_json, at_least
+from .options import add_column, add_json, at_least, rules_in
 from .output import say, show, write_stdout
 from .progress import Bar
 
@@ -41,17 +41,22 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    found = _find(args)
+    found, rules = _find(args), rules_in(args)
+    names = pack_of(rules.ranks).names
+
+    def named(cards: Iterable[int]) -> list[str]:
+        return [names[card] for card in cards]
+
     if args.extract:
-        write_stdout(spell_deal(found) + b"0\n")
+        write_stdout(spell_deal(found, rules.ranks) + b"0\n")
         return 0
-    game = explain(found, backend=args.backend)
-    suits = len(game.cards) // RANKS
+    game = explain(found, rules=rules, backend=args.backend)
+    suits = len(game.cards) // rules.ranks
     if not args.json:
         show(f"Deal {args.deal} of {shown(args.file)}: {counted(suits, 'suit')}", game)
         return 0
     moves = [
-        {"pass": number, "turned": _names(turned), "placed": _names(placed)}
+        {"pass": number, "turned": named(turned), "placed": named(placed)}
         for number, turned, placed in game.moves
     ]
     described = {
@@ -61,9 +66,9 @@ def run(args: Namespace) -> int:
         "won": game.won,
         "placed": game.placed,
         "passes": game.passes,
-        "cards": _names(game.cards),
+        "cards": named(game.cards),
         "moves": moves,
-        "stuck": [{"wanted": NAMES[wanted], "under": NAMES[under]} for wanted, under in game.stuck],
+        "stuck": [{"wanted": names[wanted], "under": names[under]} for wanted, under in game.stuck],
     }
     say(to_json(described))
     return 0
@@ -72,12 +77,10 @@ def run(args: Namespace) -> int:
 def _find(args: Namespace) -> bytes:
     before = 0
     with open_reader(args, Bar(args)) as reader:
-        for decks in reader.batches(as_input(args.file, args.column), ListLoneDecks()):
+        for decks in reader.batches(
+            as_input(args.file, args.column), ListLoneDecks(rules_in(args))
+        ):
             if args.deal <= before + len(decks):
                 return next(islice(decks, args.deal - 1 - before, None))
             before += len(decks)
     raise UsageError(f"{shown(args.file)} has {counted(before, 'deal')}, so no deal {args.deal}")
-
-
-def _names(cards: Iterable[int]) -> list[str]:
-    return [NAMES[card] for card in cards]

@@ -12,7 +12,7 @@ from contextlib import closing
 from ..engine.resources import Resources
 from ..generating.recipes import recipe_of
 from ..generating.seeded import batches
-from .options import add_output, at_least
+from .options import add_output, at_least, rules_in
 from .progress import Bar
 from .recipes import add_recipe
 from .saving import open_output
@@ -31,7 +31,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    recipe = recipe_of(args.suits or 4, args.seed or 0, args.only, args.traps)
+    recipe = recipe_of(args.suits or 4, args.seed or 0, args.only, args.traps, rules_in(args))
     made = batches(args.n, recipe, Resources(args.backend, args.threads), spell=True)
     done = 0
     with open_output(args.output) as write, Bar(args, "deals", streams=True) as bar, closing(made):

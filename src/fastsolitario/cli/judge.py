@@ -10,10 +10,11 @@ from __future__ import annotations
 from contextlib import closing
 
 from ..engine.tasks import Judge
+from ..game.rules import USUAL
 from ..hints import TYPE_CHECKING
 from ..render.records import csv_field
 from .inputs import named_inputs, open_reader
-from .options import add_files, add_output, add_scheduler
+from .options import add_files, add_output, add_scheduler, rules_in
 from .progress import Bar
 from .saving import Originals, open_output
 
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 DEFAULTS = {
     **dict.fromkeys(["output", "scheduler", "threads", "backend", "column"]),
     **dict.fromkeys(["answers", "details", "strict", "quiet"], False),
+    **{name: getattr(USUAL, name) for name in USUAL.__slots__},
 }
 
 
@@ -49,7 +51,7 @@ def run(args: Namespace) -> int:
     with (
         open_output(args.output, Originals(args.files)) as write,
         open_reader(args, Bar(args, streams=True)) as reader,
-        closing(reader.files(named_inputs(args), Judge(args.details))) as files,
+        closing(reader.files(named_inputs(args), Judge(args.details, rules_in(args)))) as files,
     ):
         backend = reader.resources.backend
         for number, (file, batches) in enumerate(files):

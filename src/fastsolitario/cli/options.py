@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from ..game.cards import VALUES
+from ..game.rules import DRAWS, USUAL, Rules
 from ..hints import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -33,6 +35,35 @@ def add_files(parser: argparse.ArgumentParser) -> None:
 
 def add_column(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--column", metavar="NAME", help="read the deals from this column of a CSV")
+
+
+def add_rules(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("rules")
+    group.add_argument(
+        "--draw",
+        type=at_least(1, DRAWS[-1]),
+        default=USUAL.draw,
+        metavar="N",
+        help="cards turned at a time, 1 to 5 (default: 2)",
+    )
+    group.add_argument("--passes", type=at_least(1), metavar="N", help="default: no limit")
+    group.add_argument(
+        "--ranks",
+        type=int,
+        choices=VALUES,
+        default=USUAL.ranks,
+        help="cards in a suit (default: 10)",
+    )
+
+
+def rules_in(args: argparse.Namespace) -> Rules:
+    return Rules(args.draw, args.passes, args.ranks)
+
+
+def as_flags(rules: Rules) -> str:
+    """The options that ask for these rules, each after a space."""
+    changed = (name for name in Rules.__slots__ if getattr(rules, name) != getattr(USUAL, name))
+    return "".join(f" --{name} {getattr(rules, name)}" for name in changed)
 
 
 def add_output(parser: argparse.ArgumentParser) -> None:

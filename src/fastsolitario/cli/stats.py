@@ -17,7 +17,7 @@ from ..render.charts import image_format, plot
 from ..render.records import to_json
 from ..tallies import Stats
 from .inputs import named_inputs, open_reader
-from .options import add_files, add_json, add_scheduler, at_least
+from .options import add_files, add_json, add_scheduler, at_least, rules_in
 from .output import say
 from .progress import Bar
 from .recipes import add_recipe
@@ -54,8 +54,8 @@ def run(args: Namespace) -> int:
 def _stats(args: Namespace) -> Stats:
     if args.random is None:
         with open_reader(args, Bar(args)) as reader:
-            return summarise(reader, named_inputs(args))
-    recipe = recipe_of(args.suits or 4, args.seed or 0)
+            return summarise(reader, named_inputs(args), rules_in(args))
+    recipe = recipe_of(args.suits or 4, args.seed or 0, rules=rules_in(args))
     with Bar(args, "deals") as bar:
         resources = Resources(args.backend, args.threads)
         return play_shuffled(args.random, recipe, resources, partial(bar.update, ""))

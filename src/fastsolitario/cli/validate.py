@@ -13,7 +13,7 @@ from ..engine.reader import Reader
 from ..errors import InputError, UsageError, counted, describe, printable
 from ..judging.validating import find_faults
 from .inputs import as_input, open_reader, shown
-from .options import add_files, at_least
+from .options import add_files, at_least, rules_in
 from .output import complain, report
 from .progress import Bar
 
@@ -67,7 +67,9 @@ class Listing:
             # A contest's validator is asked about the very bytes that it is given.
             for file in [given] if self.args.kattis and not given.is_folder() else given.members():
                 self.several |= file.inner is not None
-                self._add(file.name, find_faults(self.reader, file, self.canonical))
+                self._add(
+                    file.name, find_faults(self.reader, file, self.canonical, rules_in(self.args))
+                )
         except InputError as error:  # in an archive itself
             self._add(shown(path), (fault for fault in [error]))
         except OSError as error:

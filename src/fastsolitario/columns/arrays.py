@@ -7,9 +7,10 @@ from collections.abc import Iterator
 
 from ..backend.results import Decks
 from ..errors import InputError
+from ..game.rules import Rules
 from ..hints import Any
 from ..parsing.single import in_order
-from .batches import NO_CARD, SUITS_BY_SIZE, Batch, from_rows
+from .batches import NO_CARD, Batch, from_rows, suits_by_size
 
 
 def from_array(given: Any, size: int) -> Iterator[Batch]:
@@ -50,14 +51,15 @@ class Array(Batch):
     def row(self, index: int) -> Any:
         return self.rows[index : index + 1].tolist()[0]
 
-    def pack(self, backend: object) -> Decks:
+    def pack(self, backend: object, rules: Rules) -> Decks:
         codes = (
             self.rows.filled(NO_CARD) if hasattr(self.rows, "filled") else self.rows
         ).__array__()
         if codes.itemsize > 1 and codes.size and not 0 <= codes.min() <= codes.max() <= NO_CARD:
             codes = codes.clip(-1 if codes.dtype.kind == "i" else 0, NO_CARD)  # 256 must not be 0
         cards = codes.astype("uint8", order="C", copy=False).reshape(-1).data
-        return Decks(cards, bytes([min(codes.shape[1], 255)]).translate(SUITS_BY_SIZE) * len(codes))
+        suits = suits_by_size(rules.ranks)[min(codes.shape[1], 255)]
+        return Decks(cards, bytes([suits]) * len(codes), rules.ranks)
 
 
 class Frame(Batch):
@@ -69,7 +71,7 @@ class Frame(Batch):
     def row(self, index: int) -> list[Any]:
         return [list(in_order(column))[index] for column in self.rows]
 
-    def pack(self, backend: object) -> Decks:
+    def pack(self, backend: object, rules: Rules) -> Decks:
         import numpy
 
         codes = numpy.empty((len(self.rows), len(self)), "uint8")
@@ -79,4 +81,4 @@ class Frame(Batch):
             else:
                 values = numpy.asarray(column)  # a null becomes NaN
             codes[place] = numpy.where((values >= 0) & (values < NO_CARD), values, NO_CARD)
-        return Array(codes.T).pack(backend)
+        return Array(codes.T).pack(backend, rules)

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ..backend.results import Decks
+from ..game.rules import Rules
 from ..hints import Any, Bytes
-from .batches import NO_CARD, SUITS_BY_SIZE, Batch, Texts, from_rows
+from .batches import NO_CARD, Batch, Texts, from_rows, suits_by_size
 
 
 def as_column(given: Any) -> Any:
@@ -67,11 +68,12 @@ class ListColumn(Batch):
     def row(self, index: int) -> Any:
         return self.rows[index].as_py()
 
-    def pack(self, backend: object) -> Decks:
+    def pack(self, backend: object, rules: Rules) -> Decks:
         from pyarrow import compute
 
         sizes = _as_bytes(compute.list_value_length(self.rows))
-        return Decks(_as_bytes(compute.list_flatten(self.rows)), sizes.translate(SUITS_BY_SIZE))
+        suits = sizes.translate(suits_by_size(rules.ranks))
+        return Decks(_as_bytes(compute.list_flatten(self.rows)), suits, rules.ranks)
 
 
 def _as_bytes(numbers: Any) -> bytes:

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from itertools import islice, takewhile
 
 from ..backend.results import Decks, Outcomes
 from ..errors import InputError
-from ..game.cards import RANKS, SUIT_COUNTS
+from ..game.cards import SUIT_COUNTS, Pack, pack_of
+from ..game.rules import Rules
 from ..hints import TYPE_CHECKING, Any, Bytes
 from ..parsing.cells import offsets_of, pack_cells, read_cells
 from ..parsing.single import as_deck, encoded, in_order, is_null, is_text
@@ -17,8 +19,12 @@ if TYPE_CHECKING:
     from ..backend.interface import Backend
 
 NO_CARD = 127  # stands for a value that is no code, in every integer type
-# For `bytes.translate`: a deck's suit count by its size, or 0, at which a backend stops.
-SUITS_BY_SIZE = bytes(size // RANKS if size / RANKS in SUIT_COUNTS else 0 for size in range(256))
+
+
+@cache
+def suits_by_size(ranks: int) -> bytes:
+    """For `bytes.translate`: a deck's suit count, or 0, at which a backend stops."""
+    return bytes(size // ranks if size in pack_of(ranks).sizes else 0 for size in range(256))
 
 
 class Batch:
@@ -34,22 +40,22 @@ class Batch:
         """One row as it came, for a message."""
         return self.rows[index]
 
-    def pack(self, backend: Backend) -> Decks:
+    def pack(self, backend: Backend, rules: Rules) -> Decks:
         """The rows as card codes. At a bad row they end, or hold what no backend takes."""
         raise NotImplementedError
 
-    def play(self, backend: Backend, details: bool) -> Outcomes:
+    def play(self, backend: Backend, details: bool, rules: Rules) -> Outcomes:
         """Plays up to the first bad row."""
-        return backend.play(self.pack(backend), details)
+        return backend.play(self.pack(backend, rules), details, rules)
 
-    def check(self, played: int, before: int) -> None:
+    def check(self, played: int, before: int, rules: Rules) -> None:
         """Raises for the row that the backend stopped at, if any, after `before` earlier rows."""
         if played < len(self):
             row, number = self.row(played), before + played + 1
             if is_null(row):
                 raise InputError("expected a deal, found a missing value", deal=number)
             try:
-                as_deck(row, number)
+                as_deck(row, pack_of(rules.ranks), number)
             except InputError as error:  # a line and a column within one row would mislead
                 raise InputError(error.reason, deal=number) from None
             except TypeError as error:
@@ -63,15 +69,16 @@ class Packed(Batch):
     def row(self, index: int) -> list[int]:
         return list(next(islice(self.rows, index, None)))
 
-    def pack(self, backend: Backend) -> Decks:
+    def pack(self, backend: Backend, rules: Rules) -> Decks:
         return self.rows
 
 
 class Values(Batch):
     """A list of anything that `as_deck` takes."""
 
-    def pack(self, backend: Backend) -> Decks:
-        return Decks.of(list(map(_pack, self.rows)))
+    def pack(self, backend: Backend, rules: Rules) -> Decks:
+        pack = pack_of(rules.ranks)
+        return Decks.of([_pack(row, pack) for row in self.rows], rules.ranks)
 
 
 class Texts(Batch):
@@ -80,21 +87,22 @@ class Texts(Batch):
             return text.encode(), offsets_of(self.rows)
         return pack_cells(list(map(encoded, self.rows)))
 
-    def pack(self, backend: Backend) -> Decks:
-        events: Any = read_cells(backend, *self.cells())
-        return Decks.concatenate(takewhile(lambda event: isinstance(event, Decks), events))
+    def pack(self, backend: Backend, rules: Rules) -> Decks:
+        events: Any = read_cells(backend, *self.cells(), rules)
+        parts = takewhile(lambda event: isinstance(event, Decks), events)
+        return Decks.concatenate(parts, rules.ranks)
 
-    def play(self, backend: Backend, details: bool) -> Outcomes:
-        outcomes = backend.judge_cells(*self.cells(), details)
-        return outcomes if len(outcomes) == len(self) else super().play(backend, details)
+    def play(self, backend: Backend, details: bool, rules: Rules) -> Outcomes:
+        outcomes = backend.judge_cells(*self.cells(), details, rules)
+        return outcomes if len(outcomes) == len(self) else super().play(backend, details, rules)
 
 
 def from_decks(decks: Decks, size: int) -> Iterator[Batch]:
     at = 0
     for start in range(0, len(decks), size):
         suits = decks.suits[start : start + size]
-        length = RANKS * sum(count * suits.count(count) for count in SUIT_COUNTS)
-        yield Packed(Decks(memoryview(decks.cards)[at : at + length], suits))
+        length = decks.ranks * sum(count * suits.count(count) for count in SUIT_COUNTS)
+        yield Packed(Decks(memoryview(decks.cards)[at : at + length], suits, decks.ranks))
         at += length
 
 
@@ -106,13 +114,13 @@ def from_rows(decks: Any, size: int) -> Iterator[Batch]:
         yield Texts(rows) if are_texts else Values(rows)
 
 
-def _pack(row: Any) -> bytes:
+def _pack(row: Any, pack: Pack) -> bytes:
     """The row's codes. A row that cannot be packed is left empty, for the backend to stop at."""
-    if isinstance(row, list | tuple) and len(row) / RANKS in SUIT_COUNTS:
+    if isinstance(row, list | tuple) and len(row) in pack.sizes:
         try:
             return bytes(row)
         except (TypeError, ValueError):
             pass
     with suppress(InputError, TypeError):
-        return as_deck(row)
+        return as_deck(row, pack)
     return b""

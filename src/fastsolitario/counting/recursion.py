@@ -1,34 +1,40 @@
-"""The count as a plain recursion, for the Python backend. It is quick enough for two suits."""
+"""The count and the bounds as plain recursions, for the Python backend. They suit two suits."""
 
+from collections.abc import Callable
 from functools import cache
-from math import inf
+from math import factorial
 
-Heads = tuple[tuple[int, int], ...]  # each known head's index, and the cards left in its suit
+from .positions import Position, Problem
+
+# The most passes that a win from a position can still begin, or the fewest; None if none wins.
+Bound = Callable[[Position], int | None]
 
 
-def count_wins(suits: int, ranks: int) -> int:
+def count_wins(problem: Problem) -> int:
     @cache
-    def ways(heads: Heads, unplaced: tuple[int, ...], waste_top: int) -> int:
-        """Winning orders of the unknown cards. `unplaced` suits have a head yet to be located."""
-        remaining = sum(left for _, left in heads) + sum(unplaced)
-        if unplaced:
-            return sum(
-                ways(tuple(sorted((*heads, (index, unplaced[0])))), unplaced[1:], waste_top)
-                for index in set(range(remaining)) - dict(heads).keys()
-            )
-        if not heads:
+    def ways(position: Position, spare: int | None) -> int:
+        """The winning orders of the unknown cards, if this many more passes may begin."""
+        if not position.remaining:
             return 1
-        when, played, left = min((_key(i, waste_top, remaining), i, left) for i, left in heads)
-        if when == inf:
+        total = 0
+        for _, _, begins_pass, after in position.moves(problem.draw):
+            if spare is None:
+                total += ways(after, None)
+            elif spare >= begins_pass:
+                total += ways(after, min(spare - begins_pass, after.remaining))
+        return total
+
+    total = sum(ways(start, problem.spare_passes) for start in problem.starts())
+    return factorial(problem.suits - 1) * total  # the other suits' aces may come in any order
+
+
+def bound_passes(problem: Problem, most: bool) -> Bound:
+    @cache
+    def bound(position: Position) -> int | None:
+        if not position.remaining:
             return 0
-        others = tuple((i - (i > played), cards) for i, cards in heads if i != played)
-        return ways(others, (left - 1,) if left > 1 else (), played - 1)
+        moves = ((bound(move.after), move.begins_pass) for move in position.moves(problem.draw))
+        passes = [after + begins_pass for after, begins_pass in moves if after is not None]
+        return (max if most else min)(passes, default=None)
 
-    return ways((), (ranks,) * suits, -1)
-
-
-def _key(index: int, waste_top: int, remaining: int) -> float:
-    """When the card at this index comes up: in this pass, in the next, or never."""
-    if index == remaining - 1 or (index >= waste_top and (index - waste_top) % 2 == 0):
-        return index
-    return remaining + index if index % 2 else inf
+    return bound

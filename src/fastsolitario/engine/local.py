@@ -63,7 +63,7 @@ def read_table(
     from ..parsing.tables import Table
 
     text = Decoded(source, resources.chunk_size)
-    for event in Table(text.chunks, source.name, column, resources.backend):
+    for event in Table(text.chunks, source.name, column, resources.backend, task.rules):
         yield event if isinstance(event, InputError) else task.take(resources, event)
 
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 from functools import partial
 
 from ..backend.results import Decks, Extent, Histogram, Outcomes
+from ..game.cards import pack_of
+from ..game.rules import USUAL, Rules
 from ..hints import TYPE_CHECKING, Bytes, Generic, T
 from .resources import Resources
 
@@ -17,6 +19,9 @@ USUAL_ENDINGS = (b"\n0\n", b"\n0", b"\r\n0\r\n", b" \n0\n", b" 0", b" 0\n")
 
 class Task(Generic[T]):
     """Turns stretches of deals into results of type T."""
+
+    def __init__(self, rules: Rules = USUAL) -> None:
+        self.rules = rules
 
     def scan(self, resources: Resources, text: Bytes) -> tuple[Extent, T]:
         """Takes the whole, legal deals that the text starts with. It runs on any thread."""
@@ -33,7 +38,9 @@ class Task(Generic[T]):
         return Parser
 
     def new_parser(self, resources: Resources, name: str, is_terminal: bool = False) -> Parser[T]:
-        return self.policy()(name, partial(self.scan, resources), is_terminal)
+        return self.policy()(
+            name, partial(self.scan, resources), pack_of(self.rules.ranks), is_terminal
+        )
 
     def scan_block(self, resources: Resources, block: Block) -> Scan[T] | None:
         from ..parsing.blocks import scan_block
@@ -55,11 +62,12 @@ class Task(Generic[T]):
 
 
 class Judge(Task[Outcomes]):
-    def __init__(self, details: bool = False) -> None:
+    def __init__(self, details: bool = False, rules: Rules = USUAL) -> None:
+        super().__init__(rules)
         self.details = details
 
     def scan(self, resources: Resources, text: Bytes) -> tuple[Extent, Outcomes]:
-        return resources.backend.judge(text, self.details)
+        return resources.backend.judge(text, self.details, self.rules)
 
     def merge(self, results: list[Outcomes]) -> Outcomes:
         return Outcomes.concatenate(results)
@@ -67,15 +75,15 @@ class Judge(Task[Outcomes]):
 
 class ListDecks(Task[Decks]):
     def scan(self, resources: Resources, text: Bytes) -> tuple[Extent, Decks]:
-        return resources.backend.read(text)
+        return resources.backend.read(text, self.rules)
 
     def merge(self, results: list[Decks]) -> Decks:
-        return Decks.concatenate(results)
+        return Decks.concatenate(results, self.rules.ranks)
 
 
 class Tally(Task[Histogram]):
     def scan(self, resources: Resources, text: Bytes) -> tuple[Extent, Histogram]:
-        extent, outcomes = resources.backend.judge(text, True)
+        extent, outcomes = resources.backend.judge(text, True, self.rules)
         return extent, resources.backend.tally(outcomes)
 
     def merge(self, results: list[Histogram]) -> Histogram:

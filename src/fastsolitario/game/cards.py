@@ -1,4 +1,4 @@
-"""The Spanish deck. A card's code is 10 * suit + rank:
+"""The cards. A card's code is ranks * suit + rank. In the usual pack, of ten ranks, that is:
 
 value        1   2   3   4   5   6   7  10  11  12
 O oros       0   1   2   3   4   5   6   7   8   9
@@ -7,22 +7,36 @@ E espadas   20  21  22  23  24  25  26  27  28  29
 B bastos    30  31  32  33  34  35  36  37  38  39
 """
 
+from functools import cache
 from itertools import combinations
 
 SUITS = "OCEB"
-VALUES = (1, 2, 3, 4, 5, 6, 7, 10, 11, 12)
-RANKS = len(VALUES)
-DECK = RANKS * len(SUITS)
 SUIT_COUNTS = range(1, len(SUITS) + 1)
-NAMES = tuple(f"{value} {suit}" for suit in SUITS for value in VALUES)
-
-_SIZE_OF_WHOLE_SUITS = {
-    frozenset(ace + rank for ace in aces for rank in range(RANKS)): RANKS * count
-    for count in SUIT_COUNTS
-    for aces in combinations(range(0, DECK, RANKS), count)
-}
+SPANISH = 10
+VALUES = {SPANISH: (*range(1, 8), 10, 11, 12), 12: (*range(1, 13),), 13: (*range(1, 14),)}
 
 
-def is_whole(deck: bytes) -> bool:
-    """Whether the deck is one or more whole suits, with no card twice."""
-    return _SIZE_OF_WHOLE_SUITS.get(frozenset(deck)) == len(deck)
+class Pack:
+    """All four suits, with some number of ranks. Get one from `pack_of`."""
+
+    def __init__(self, ranks: int) -> None:
+        self.ranks = ranks
+        self.size = ranks * len(SUITS)
+        self.values = VALUES[ranks]
+        self.values_in_words = "1 to 7, 10, 11 or 12" if ranks == SPANISH else f"1 to {ranks}"
+        self.aces = range(0, self.size, ranks)
+        self.sizes = range(ranks, self.size + 1, ranks)  # of a deck
+        self.names = tuple(f"{value} {suit}" for suit in SUITS for value in self.values)
+        self.codes = {name: code for code, name in enumerate(self.names)}
+        self._size_of_whole_suits = {
+            frozenset(ace + rank for ace in aces for rank in range(ranks)): ranks * count
+            for count in SUIT_COUNTS
+            for aces in combinations(self.aces, count)
+        }
+
+    def is_whole(self, deck: bytes) -> bool:
+        """Whether the deck is one or more whole suits, with no card twice."""
+        return self._size_of_whole_suits.get(frozenset(deck)) == len(deck)
+
+
+pack_of = cache(Pack)

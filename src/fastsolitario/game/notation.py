@@ -1,6 +1,8 @@
 """How deals and verdicts are written: the part of the text format that everything shares."""
 
-from .cards import NAMES, RANKS
+from collections.abc import Iterable
+
+from .cards import SPANISH, pack_of
 
 WORDS = ("PIERDE", "GANA")
 NO_BREAK_SPACE = "\N{NO-BREAK SPACE}".encode()
@@ -17,9 +19,14 @@ _COMMENT = rb"(?<=[\r\n])%s*+#(?!\S)[^\r\n]*+" % INLINE_SEPARATOR
 _TO_SPACE = bytes.maketrans(b'\t\n\v\f\r,;"', b" " * 8)
 
 
-def spell_deal(deck: bytes) -> bytes:
+def spell_cards(deck: Iterable[int], ranks: int = SPANISH) -> str:
+    names = pack_of(ranks).names
+    return " ".join([names[card] for card in deck])
+
+
+def spell_deal(deck: bytes, ranks: int = SPANISH) -> bytes:
     """The deal's two lines in canonical form."""
-    return f"{len(deck) // RANKS}\n{' '.join([NAMES[card] for card in deck])}\n".encode()
+    return f"{len(deck) // ranks}\n{spell_cards(deck, ranks)}\n".encode()
 
 
 def spell_verdicts(won: bytes) -> bytes:

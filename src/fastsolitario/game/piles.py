@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from .cards import DECK, RANKS
+from .cards import pack_of
+from .rules import USUAL, Rules
 
 
 class Move(NamedTuple):
-    """One turn of the hand: two cards, the second on top, or the last alone."""
+    """One turn of the hand: its cards, the last on top, and those that are then placed."""
 
     pass_number: int
     turned: tuple[int, ...]
@@ -17,22 +18,23 @@ class Move(NamedTuple):
 class Solver(NamedTuple):
     """A reading of the rules. The defaults are the right one."""
 
+    rules: Rules = USUAL
     reverses_pile: bool = False
     first_card_on_top: bool = False
-    draw: int = 2
-    lone_card: str = "played"  # or "unchecked": turned but not looked at; or "dropped"
-    longest_cascade: int = DECK
+    draw: int | None = None  # in place of the rules'
+    last_turn: str = "played"  # if short: or "unchecked", turned but not looked at; or "dropped"
+    longest_cascade: int = 99
 
     def play(self, deck: Iterable[int]) -> tuple[list[Move], list[int]]:
         """The moves, and the cards that are left: none, if the game is won."""
-        wanted = set(range(0, DECK, RANKS))
+        wanted, draw = set(pack_of(self.rules.ranks).aces), self.draw or self.rules.draw
         hand, moves, passes = list(deck), [], 0
-        while hand:
+        while hand and passes != self.rules.passes:
             passes += 1
             waste: list[int] = []
-            for i in range(0, len(hand), self.draw):
-                turned = hand[i : i + self.draw]
-                fate = self.lone_card if len(turned) < self.draw else "played"
+            for i in range(0, len(hand), draw):
+                turned = hand[i : i + draw]
+                fate = self.last_turn if len(turned) < draw else "played"
                 if fate != "dropped":
                     waste += turned[::-1] if self.first_card_on_top else turned
                 placed: list[int] = []
@@ -54,13 +56,13 @@ class Solver(NamedTuple):
 FALSE_WINS = (
     Solver(reverses_pile=True),
     Solver(first_card_on_top=True),
-    Solver(lone_card="dropped"),
+    Solver(last_turn="dropped"),
     Solver(longest_cascade=1),
     Solver(longest_cascade=2),
     Solver(draw=1),
 )
 FALSE_LOSSES = (
     Solver(reverses_pile=True),
-    Solver(lone_card="unchecked"),
+    Solver(last_turn="unchecked"),
     *(Solver(longest_cascade=limit) for limit in (1, 2, 3, 4, 6)),
 )

@@ -1,14 +1,21 @@
 """Makes deals from a seed."""
 
+import operator
 from collections.abc import Generator
 from contextlib import closing
 from itertools import count, islice
 
+from ..backend import name_of
 from ..backend.results import Decks
 from ..deals import Deals, as_deals
 from ..engine.resources import Resources
+from ..errors import NoSuchDeal
+from ..game.notation import WORDS
+from ..game.rules import Rules
 from ..system.threads import thread_map
-from .recipes import Recipe, amount, recipe_of
+from .recipes import Recipe, always_wins, amount, recipe_of
+
+PATIENCE, PATIENCE_IN_PYTHON = 10**8, 10**5  # deals in which a verdict must turn up
 
 Made = Generator[tuple[Decks, bytes], None, None]  # batches, each with its text if that is wanted
 
@@ -21,6 +28,7 @@ def generate(
     only: bool | str | None = None,
     traps: bool = False,
     start: int = 0,
+    rules: Rules | None = None,
     threads: int | None = None,
     backend: str | None = None,
 ) -> Deals:
@@ -31,47 +39,56 @@ def generate(
     only: "gana" or True keeps only wins, and "pierde" or False only losses.
     traps: whether to search for deals that break wrong solutions.
     start: how many deals to skip first. That takes no time, except with `only` or `traps`.
-    threads, backend: as for `judge_file`.
+    rules, threads, backend: as for `judge_file`.
 
-    Raises `ValueError` for an argument out of range.
+    Raises `ValueError` for an argument out of range, and for a verdict that is impossible, or is
+    not seen in 10**8 deals.
 
     >>> generate(3, suits=1, seed=7)[0]
     (25, 22, 21, 23, 29, 26, 20, 28, 24, 27)
     """
-    recipe, resources = recipe_of(suits, seed, only, traps), Resources(backend, threads)
+    recipe, resources = recipe_of(suits, seed, only, traps, rules), Resources(backend, threads)
     made = batches(amount("n", n), recipe, resources, amount("start", start))
-    return as_deals(Decks.concatenate(decks for decks, _ in made))
+    return as_deals(Decks.concatenate((decks for decks, _ in made), recipe.rules.ranks))
 
 
 def batches(
     n: int, recipe: Recipe, resources: Resources, start: int = 0, spell: bool = False
 ) -> Made:
     """`n` deals after the first `start`, a batch at a time."""
-    backend, size = resources.backend, batch_size(resources)
+    backend, size, rules = resources.backend, batch_size(resources), recipe.rules
 
     def finish(decks: Decks) -> tuple[Decks, bytes]:
         return decks, backend.spell_deals(decks) if spell else b""
 
-    def shuffle(first: int) -> tuple[Decks, bytes]:
-        wanted = min(size, start + n - first) if recipe.only is None else size
-        decks = backend.shuffle(recipe.seed, first + 1, wanted, recipe.suits[0], recipe.suits[-1])
-        if recipe.only is not None:
-            decks = backend.select(decks, backend.play(decks, False).won, recipe.only)
-        return finish(decks)
+    def shuffle(skip: int) -> tuple[Decks, bytes]:
+        return finish(recipe.shuffle(backend, skip, min(size, start + n - skip)))
 
+    def sift(skip: int) -> tuple[Decks, bytes]:
+        decks = recipe.shuffle(backend, skip, size)
+        return finish(
+            backend.select(decks, backend.play(decks, False, rules).won, bool(recipe.only))
+        )
+
+    if recipe.only is False and always_wins(rules):
+        raise NoSuchDeal("no deal loses under these rules")
     if recipe.traps:
         from .traps import traps
 
-        for deck in islice(traps(recipe, backend), start, start + n):
-            yield finish(Decks.of([deck]))
+        for deck in islice(traps(recipe, resources), start, start + n):
+            yield finish(Decks.of([deck], rules.ranks))
     elif recipe.only is None:
-        firsts = range(start, start + n, size)
-        yield from thread_map(shuffle, firsts, resources.threads, lambda _: n <= size)
+        yield from thread_map(
+            shuffle, range(start, start + n, size), resources.threads, lambda _: n <= size
+        )
     elif n:
-        with closing(
-            thread_map(shuffle, count(0, size), resources.threads, lambda at: not at)
-        ) as made:
+        unseen, patience = 0, PATIENCE_IN_PYTHON if name_of(backend) == "python" else PATIENCE
+        with closing(thread_map(sift, count(0, size), resources.threads, operator.not_)) as made:
             for decks, text in made:
+                if (unseen := 0 if decks else unseen + size) >= patience:
+                    raise NoSuchDeal(
+                        f"none of {patience:,} deals in a row gave {WORDS[recipe.only]}"
+                    )
                 is_wanted = not start and len(decks) <= n
                 kept = decks if is_wanted else decks.part(start, start + n)
                 yield (decks, text) if is_wanted else finish(kept)

@@ -5,6 +5,7 @@ from contextlib import closing
 
 from ..backend.results import Histogram
 from ..engine.resources import Resources
+from ..game.rules import Rules
 from ..hints import Progress
 from ..system.threads import thread_map
 from ..tallies import Stats, as_stats
@@ -17,6 +18,7 @@ def simulate(
     suits: int | str = 4,
     seed: int = 0,
     *,
+    rules: Rules | None = None,
     threads: int | None = None,
     backend: str | None = None,
 ) -> Stats:
@@ -27,7 +29,8 @@ def simulate(
     >>> simulate(1000)
     <Stats: 98 of 1,000 won>
     """
-    return play_shuffled(amount("n", n), recipe_of(suits, seed), Resources(backend, threads))
+    recipe = recipe_of(suits, seed, rules=rules)
+    return play_shuffled(amount("n", n), recipe, Resources(backend, threads))
 
 
 def play_shuffled(
@@ -36,9 +39,8 @@ def play_shuffled(
     backend, size = resources.backend, 2 * batch_size(resources)
 
     def tally(first: int) -> Histogram:
-        wanted = min(size, n - first)
-        decks = backend.shuffle(recipe.seed, first + 1, wanted, recipe.suits[0], recipe.suits[-1])
-        return backend.tally(backend.play(decks, True))
+        decks = recipe.shuffle(backend, first, min(size, n - first))
+        return backend.tally(backend.play(decks, True, recipe.rules))
 
     def firsts() -> Iterator[int]:
         for first in range(0, n, size):
@@ -46,4 +48,4 @@ def play_shuffled(
             yield first
 
     with closing(thread_map(tally, firsts(), resources.threads, lambda _: n <= size)) as parts:
-        return as_stats(Histogram.total(parts))
+        return as_stats(Histogram.total(parts), recipe.rules.ranks)

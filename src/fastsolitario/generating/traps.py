@@ -1,37 +1,40 @@
 """Searches for deals that break wrong solutions. The search may change between releases."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from itertools import cycle, islice
 from random import Random
 
-from ..backend.interface import Backend
-from ..backend.results import Decks
-from ..game.cards import RANKS, SUITS
+from ..counting import find_longest, problem_of
+from ..engine.resources import Resources
+from ..errors import NoSuchDeal
+from ..game.cards import SPANISH, SUITS, pack_of
 from ..game.piles import FALSE_LOSSES, FALSE_WINS, Solver
-from .recipes import Recipe
+from ..game.rules import USUAL, Rules
+from ..parsing.single import as_deck
+from .climbing import Climber, by_passes, by_placed, level
+from .longest import LONGEST_WINS
+from .recipes import Recipe, always_wins
 
 TRIES = 500  # to find one deal, before settling for any with the right verdict
-BROOD = 64  # variants of a deal that are played at once
-CLIMB = 1000  # broods to reach an extreme game from a random one
-RESTARTS = 8
-WANDER = 25  # broods between the deals taken from one climb
+SAMPLE = 256  # shuffled deals that are played at once
+RARE = 40  # samples without the verdict, after which it is looked for by climbing
+MOST_SUITS_PROVED = 2  # under other rules: the proof for more would take seconds
 REMEMBERED = 50_000  # deals, so as not to repeat them
-HARVEST = 24  # deals taken from one climb
-
-Score = Callable[[int, int], int]  # of cards placed and passes
 
 
-def traps(recipe: Recipe, backend: Backend) -> Iterator[bytes]:
-    """Decks without end: half of them wins, unless `only` says otherwise."""
+def traps(recipe: Recipe, resources: Resources) -> Iterator[bytes]:
+    """Decks without end: half of them wins, unless `only` or the rules say otherwise."""
     random = Random(recipe.seed)
     verdicts = (True, False) if recipe.only is None else (recipe.only,)
-    sizes = [
-        [Search(random, backend, suits, won).all_kinds() for won in verdicts]
-        for suits in reversed(recipe.suits)
-    ]
-    for searches in cycle(sizes):
-        decks = [deck for search in searches for deck in islice(search, 4)]
+    sizes = []
+    for suits in reversed(recipe.suits):
+        searches = (Search(random, resources, recipe.rules, suits, won) for won in verdicts)
+        sizes.append([search.all_kinds() for search in searches if search.is_possible])
+    if not any(sizes):
+        raise NoSuchDeal("no deal was found that loses under these rules")
+    for kinds in cycle(sizes):
+        decks = [deck for kind in kinds for deck in islice(kind, 4)]
         random.shuffle(decks)  # or the verdicts would follow a pattern
         yield from decks
 
@@ -39,76 +42,90 @@ def traps(recipe: Recipe, backend: Backend) -> Iterator[bytes]:
 class Search:
     """Finds deals of one size and one verdict."""
 
-    def __init__(self, random: Random, backend: Backend, suits: int, won: bool) -> None:
-        self.random = random
-        self.backend = backend
-        self.suits = suits
-        self.won = won
-        self.shuffled = self._shuffled()
+    def __init__(
+        self, random: Random, resources: Resources, rules: Rules, suits: int, won: bool
+    ) -> None:
+        self.random, self.resources, self.rules = random, resources, rules
+        self.suits, self.won = suits, won
+        self.climber = Climber(random, resources.backend, rules, won)
+        found = next(filter(None, map(self._sample, range(RARE))), None)
+        self.start = found[0] if found else self.one_cascade() if won else self._rare_loss()
+        self.is_possible = bool(self.start)
+        self.ordinary = self._shuffled() if found else self.climber.wander(self.start, level)
 
     def all_kinds(self) -> Iterator[bytes]:
-        extremes = [self.climb(lambda placed, passes: passes, goal=3 * RANKS * self.suits // 4)]
         if self.won:
-            extremes.append(iter(self.one_cascade, None))
+            kinds = [self.longest_wins(), iter(self.one_cascade, None)]
         else:
-            extremes.append(self.climb(lambda placed, passes: placed))
-        mistakes = FALSE_LOSSES if self.won else FALSE_WINS
-        kinds = [*extremes, *(iter(partial(self.expose, solver), None) for solver in mistakes)]
+            kinds = [self.climb_passes(), self.climber.summits(self.ordinary, by_placed)]
+        for mistaken in FALSE_LOSSES if self.won else FALSE_WINS:
+            if mistaken.draw != self.rules.draw:
+                kinds.append(iter(partial(self.expose, mistaken._replace(rules=self.rules)), None))
         recent: set[bytes] = set()
+        repeats = 0
         for deck in map(next, cycle(kinds)):
-            if deck not in recent:
+            repeats = repeats + 1 if deck in recent else 0
+            if not repeats:
                 yield deck
-            recent = recent if len(recent) < REMEMBERED else set()
+            if len(recent) >= REMEMBERED or repeats > 3 * len(kinds):  # there may be no more
+                recent.clear()
             recent.add(deck)
 
     def expose(self, solver: Solver) -> bytes:
-        for deck in islice(self.shuffled, TRIES):
+        for deck in islice(self.ordinary, TRIES):
             if solver.wins(deck) != self.won:
                 break
         return deck
 
+    def longest_wins(self) -> Iterator[bytes]:
+        if proved := self._proved_longest(self.rules):
+            return map(self._in_other_suits, self.climber.wander(proved, by_passes))
+        return self.climb_passes()
+
+    def climb_passes(self) -> Iterator[bytes]:
+        goal = min(3 * self.rules.ranks * self.suits // 4, self.rules.passes or 99)
+        return self.climber.summits(self.ordinary, by_passes, goal)
+
     def one_cascade(self) -> bytes:
-        """Every suit runs from king to ace, and no ace shows until the last card is turned."""
-        while True:
+        """Every suit runs from king to ace, which wins in one pass. If it can be had, no ace shows
+        until the last card is turned."""
+        ranks, draw = self.rules.ranks, self.rules.draw
+        for _ in range(TRIES):
             chosen = self.random.sample(range(len(SUITS)), self.suits)
-            order = self.random.sample(chosen * RANKS, RANKS * self.suits)
-            deck = bytes(RANKS * suit + order[i + 1 :].count(suit) for i, suit in enumerate(order))
-            if all(card % RANKS for card in deck[1:-1:2]):
-                return deck
+            order = self.random.sample(chosen * ranks, ranks * self.suits)
+            deck = bytes(ranks * suit + order[i + 1 :].count(suit) for i, suit in enumerate(order))
+            if draw == 1 or all(card % ranks for card in deck[draw - 1 : -1 : draw]):
+                break
+        return deck
 
-    def climb(self, score: Score, goal: int = 0) -> Iterator[bytes]:
-        """Deals from around one summit after another. A summit below `goal` gets a few retries."""
-        while True:
-            for _ in range(RESTARTS):
-                deck, best = self._improve(next(self.shuffled), 0, score, CLIMB)
-                if best >= goal:
-                    break
-            for _ in range(HARVEST):
-                yield deck
-                deck, best = self._improve(deck, best, score, WANDER)
+    def _proved_longest(self, rules: Rules) -> bytes | None:
+        if rules == USUAL:
+            return as_deck(LONGEST_WINS[self.suits], pack_of(SPANISH))
+        if self.suits <= MOST_SUITS_PROVED:
+            return find_longest(problem_of(self.suits, rules), self.resources)[1]
+        return None
 
-    def _improve(self, deck: bytes, best: int, score: Score, broods: int) -> tuple[bytes, int]:
-        """Changes a deal a card at a time, keeping each change that scores no worse."""
-        for _ in range(broods):
-            brood = [self._variant(deck) for _ in range(BROOD)]
-            games = self.backend.play(Decks.of(brood), True)
-            rows = zip(brood, games.won, games.placed, games.passes, strict=True)
-            for variant, verdict, *outcome in rows:
-                if verdict == self.won and score(*outcome) >= best:
-                    deck, best = variant, score(*outcome)
-        return deck, best
+    def _rare_loss(self) -> bytes:
+        """Losses are rare only with a draw of one, where they are wins that run out of passes."""
+        if always_wins(self.rules):
+            return b""
+        endless = Rules(self.rules.draw, None, self.rules.ranks)
+        climber = Climber(self.random, self.resources.backend, endless, won=True)
+        climbed = climber.summits(
+            iter(self.one_cascade, None), by_passes, (self.rules.passes or 0) + 1
+        )
+        deck = self._proved_longest(endless) or next(climbed)
+        return b"" if Solver(self.rules).wins(deck) else deck
 
-    def _variant(self, deck: bytes) -> bytes:
-        cards = bytearray(deck)
-        i, j = divmod(self.random.randrange(len(cards) ** 2), len(cards))
-        if self.random.getrandbits(1):
-            cards[i], cards[j] = cards[j], cards[i]
-        else:
-            cards.insert(j, cards.pop(i))
-        return bytes(cards)
+    def _in_other_suits(self, deck: bytes) -> bytes:
+        ranks, suits = self.rules.ranks, self.random.sample(range(len(SUITS)), len(SUITS))
+        return bytes(ranks * suits[card // ranks] + card % ranks for card in deck)
+
+    def _sample(self, _: object = None) -> list[bytes]:
+        backend, seed = self.resources.backend, self.random.getrandbits(64)
+        decks = backend.shuffle(seed, 1, SAMPLE, self.suits, self.suits, self.rules.ranks)
+        return list(backend.select(decks, backend.play(decks, False, self.rules).won, self.won))
 
     def _shuffled(self) -> Iterator[bytes]:
         while True:
-            seed = self.random.getrandbits(64)
-            decks = self.backend.shuffle(seed, 1, 256, self.suits, self.suits)
-            yield from self.backend.select(decks, self.backend.play(decks, False).won, self.won)
+            yield from self._sample()

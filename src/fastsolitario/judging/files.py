@@ -6,6 +6,7 @@ from ..deals import Deals, as_deals
 from ..engine.reader import Reader
 from ..engine.resources import Resources
 from ..engine.tasks import Judge, ListDecks
+from ..game.rules import Rules, settle
 from ..hints import Buffer, Bytes, Readable
 from ..sources.files import Memory
 from ..sources.inputs import Input
@@ -15,6 +16,7 @@ from ..verdicts import Verdicts, as_verdicts
 def judge_text(
     text: str | Buffer,
     *,
+    rules: Rules | None = None,
     threads: int | None = None,
     backend: str | None = None,
     details: bool = False,
@@ -33,7 +35,7 @@ def judge_text(
     else:
         view = memoryview(text)
         data = view.cast("B") if view.c_contiguous and view.nbytes else view.tobytes()
-    resources, task = Resources(backend, threads), Judge(details)
+    resources, task = Resources(backend, threads), Judge(details, settle(rules))
     if (outcomes := task.scan_whole(resources, data)) is None:
         outcomes = Reader(resources).whole(Input(Memory("<text>", data)), task)
     return as_verdicts(outcomes, details)
@@ -42,6 +44,7 @@ def judge_text(
 def judge_file(
     source: Readable,
     *,
+    rules: Rules | None = None,
     threads: int | None = None,
     backend: str | None = None,
     details: bool = False,
@@ -50,6 +53,7 @@ def judge_file(
     """Judges an input file, and returns a verdict for each deal.
 
     source: a path, an fsspec URL, or a binary file object, which is left open.
+    rules: which game is played. The default is `Rules()`.
     threads: how many to use. The default is the usable CPUs.
     backend: one of `backends()`, or "native". The default is the best.
     details: whether to keep each game's suits, cards placed and passes.
@@ -62,12 +66,13 @@ def judge_file(
     [False, True, True]
     """
     reader = Reader(Resources(backend, threads), client)
-    return as_verdicts(reader.whole(Input(source), Judge(details)), details)
+    return as_verdicts(reader.whole(Input(source), Judge(details, settle(rules))), details)
 
 
 def iter_verdicts(
     source: Readable,
     *,
+    rules: Rules | None = None,
     threads: int | None = None,
     backend: str | None = None,
     details: bool = False,
@@ -81,15 +86,22 @@ def iter_verdicts(
     2
     """
     reader = Reader(Resources(backend, threads), client)
-    return (as_verdicts(batch, details) for batch in reader.batches(Input(source), Judge(details)))
+    batches = reader.batches(Input(source), Judge(details, settle(rules)))
+    return (as_verdicts(batch, details) for batch in batches)
 
 
 def read_deals(
-    source: Readable, *, threads: int | None = None, backend: str | None = None
+    source: Readable,
+    *,
+    rules: Rules | None = None,
+    threads: int | None = None,
+    backend: str | None = None,
 ) -> Deals:
     """Returns a file's deals, checked but not played. Arguments and errors are `judge_file`'s.
 
     >>> read_deals("sample.in")[1]
     (29, 21, 22, 26, 28, 27, 25, 24, 23, 20)
     """
-    return as_deals(Reader(Resources(backend, threads)).whole(Input(source), ListDecks()))
+    return as_deals(
+        Reader(Resources(backend, threads)).whole(Input(source), ListDecks(settle(rules)))
+    )

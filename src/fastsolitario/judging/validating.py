@@ -10,6 +10,7 @@ from ..engine.resources import Resources
 from ..engine.tasks import Task
 from ..errors import InputError, InputProblem
 from ..game.notation import first_difference
+from ..game.rules import USUAL, Rules, settle
 from ..hints import Bytes, Readable
 from ..parsing.canonical import CanonicalParser
 from ..parsing.parser import Parser
@@ -23,6 +24,7 @@ def validate(
     *,
     canonical: bool = False,
     max_errors: int | None = None,
+    rules: Rules | None = None,
     threads: int | None = None,
     backend: str | None = None,
 ) -> list[InputError]:
@@ -31,7 +33,7 @@ def validate(
     source: what `judge_file` takes. A folder or an archive stands for its inputs.
     canonical: whether to accept only the canonical form.
     max_errors: how many to list for each file. The default, or 0, lists them all.
-    threads, backend: as for `judge_file`.
+    rules, threads, backend: as for `judge_file`.
 
     Raises `OSError` if the input cannot be read.
 
@@ -41,7 +43,7 @@ def validate(
     reader, faults = Reader(Resources(backend, threads)), []
     try:
         for file in Input(source).members():
-            with closing(find_faults(reader, file, canonical)) as events:
+            with closing(find_faults(reader, file, canonical, settle(rules))) as events:
                 found = (event for event in events if isinstance(event, InputError))
                 faults += list(islice(found, max_errors or None))
     except InputError as error:  # in an archive itself
@@ -50,11 +52,11 @@ def validate(
 
 
 def find_faults(
-    reader: Reader, given: Input, canonical: bool = False
+    reader: Reader, given: Input, canonical: bool = False, rules: Rules = USUAL
 ) -> Generator[int | InputError, None, None]:
     """Each fault, among counts of the good deals between them. A warning is a fault here."""
     try:
-        for event in reader.events(given, CountCanonical() if canonical else Count()):
+        for event in reader.events(given, (CountCanonical if canonical else Count)(rules)):
             yield InputError(*event.args) if isinstance(event, InputProblem) else event
     except InputError as error:  # damage to an archive, after which nothing can be read
         yield error
@@ -65,7 +67,7 @@ class Count(Task[int]):
         return RecoveringParser
 
     def scan(self, resources: Resources, text: Bytes) -> tuple[Extent, int]:
-        extent = resources.backend.read(text)[0]
+        extent = resources.backend.read(text, self.rules)[0]
         return extent, extent.deals
 
     def merge(self, results: list[int]) -> int:
@@ -85,10 +87,10 @@ class CountCanonical(Count):
         backend, done, size = resources.backend, Extent(), GLANCE
         while True:  # in growing pieces, so that a fault does not cost a whole chunk
             piece = text[done.size : done.size + size]
-            extent, decks = backend.read(piece)
+            extent, decks = backend.read(piece, self.rules)
             found, expected = bytes(piece[: extent.size]), (b"\n" + backend.spell_deals(decks))[:-1]
             if found != expected:
-                extent = backend.read(piece[: first_difference(found, expected) + 1])[0]
+                extent = backend.read(piece[: first_difference(found, expected) + 1], self.rules)[0]
             done += extent
             if found != expected or not extent.deals:
                 return done, done.deals

@@ -37,8 +37,8 @@ class CanonicalParser(RecoveringParser[T]):
         return error
 
     def find_zero(self) -> int:
-        cards, end = read_deal(self.pending, self.ended, first=not self.done.deals)
-        found, expected = bytes(self.pending[:end]), b"\n" + spell_deal(cards)
+        cards, end = read_deal(self.pending, self.ended, self.pack, first=not self.done.deals)
+        found, expected = bytes(self.pending[:end]), b"\n" + spell_deal(cards, self.pack.ranks)
         if end and found != expected.rstrip():
             raise _difference(found, expected)
         return end

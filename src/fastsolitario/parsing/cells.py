@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator, Sized
 from itertools import accumulate
 
 from ..backend.results import Decks
+from ..game.cards import pack_of
+from ..game.rules import Rules
 from ..hints import TYPE_CHECKING, Bytes
 from .single import read_lone_deal
 from .tokens import Fault
@@ -15,13 +17,16 @@ if TYPE_CHECKING:
     from ..backend.interface import Backend
 
 
-def read_cells(backend: Backend, text: Bytes, offsets: memoryview) -> Iterator[Decks | Fault]:
+def read_cells(
+    backend: Backend, text: Bytes, offsets: memoryview, rules: Rules
+) -> Iterator[Decks | Fault]:
     """The deal between each two offsets, many at a time; and a fault for each cell that is none."""
     while len(offsets) > 1:
-        yield (decks := backend.read_cells(text, offsets))
+        yield (decks := backend.read_cells(text, offsets, rules))
         if len(offsets := offsets[len(decks) :]) > 1:
             try:
-                yield Decks.of([read_lone_deal(bytes(text[offsets[0] : offsets[1]]))])
+                deck = read_lone_deal(bytes(text[offsets[0] : offsets[1]]), pack_of(rules.ranks))
+                yield Decks.of([deck], rules.ranks)
             except Fault as fault:
                 yield fault
             offsets = offsets[1:]

@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 
 from ..errors import QUOTED_BYTES, counted, quote
-from ..game.cards import DECK, NAMES, RANKS, SUIT_COUNTS, SUITS, VALUES
+from ..game.cards import SUIT_COUNTS, SUITS, VALUES, Pack
 from ..game.notation import CTRL_Z, LONGEST_DEAL
 from ..hints import Bytes
 from . import hunches
@@ -20,13 +20,13 @@ DIGITS = b"0123456789"
 _CASE_COUNT = re.compile(rb"\s*+(\d++)[ \t]*+[\r\n]\s*+[1-4][ \t]*+[\r\n]\s*+\d\Z")
 
 
-def read_deal(text: Bytes, ended: bool, first: bool = False) -> tuple[bytes, int]:
+def read_deal(text: Bytes, ended: bool, pack: Pack, first: bool = False) -> tuple[bytes, int]:
     """The cards of the deal that starts the text, and where it ends.
 
     With no cards, it is the final 0 that ends there; or, at offset 0, the input.
     """
     try:
-        return _read_deal(Tokens(text, ended), first)
+        return _read_deal(Tokens(text, ended), pack, first)
     except Fault as fault:
         if lacks_count(text, ended):
             fault.reason += "; the suit count before the cards is missing"
@@ -40,12 +40,12 @@ def lacks_count(text: Bytes, ended: bool) -> bool:
     """Whether the text starts with a card. It does not wait for another line to tell."""
     tokens = Tokens(text, ended)
     card = tokens.next_between_deals()
-    if _number(card) in VALUES and not LINE_END.match(text, tokens.stop):
+    if _number(card) in VALUES[13] and not LINE_END.match(text, tokens.stop):
         card += tokens.next()
-    return bool(re.fullmatch(rb"0*(?:1[012]|[1-7])[OCEBoceb]", card))
+    return bool(re.fullmatch(rb"0*(?:1[0-3]|[1-9])[OCEBoceb]", card))
 
 
-def _read_deal(tokens: Tokens, first: bool) -> tuple[bytes, int]:
+def _read_deal(tokens: Tokens, pack: Pack, first: bool) -> tuple[bytes, int]:
     token = tokens.next_between_deals()
     count_at = tokens.start
     if tokens.stop > LONGEST_DEAL and not token:
@@ -65,20 +65,20 @@ def _read_deal(tokens: Tokens, first: bool) -> tuple[bytes, int]:
     offsets: list[int] = []
     fault = None
     try:
-        while len(cards) < RANKS * suits:
-            card, offset = _read_card(tokens, count_at, len(cards), RANKS * suits)
+        while len(cards) < pack.ranks * suits:
+            card, offset = _read_card(tokens, count_at, len(cards), suits, pack)
             cards.append(card)
             offsets.append(offset)
     except Fault as error:
         fault = error
-    if misfit := find_misfit(cards, suits):
+    if misfit := find_misfit(cards, suits, pack):
         raise Fault(offsets[misfit[0]], misfit[1])
     if fault:
         raise fault
     return bytes(cards), tokens.stop
 
 
-def find_misfit(cards: Sequence[int], suits: int) -> tuple[int, str] | None:
+def find_misfit(cards: Sequence[int], suits: int, pack: Pack) -> tuple[int, str] | None:
     """The index of the first card that a deal of `suits` suits cannot hold, and why.
 
     `cards` may be only the start of the deal.
@@ -86,56 +86,57 @@ def find_misfit(cards: Sequence[int], suits: int) -> tuple[int, str] | None:
     letters: list[str] = []
     for index, card in enumerate(cards):
         if card in cards[:index]:
-            reason = f"expected each card once, found {NAMES[card]} twice"
-            return index, reason + _missing(cards, suits)
-        letter = SUITS[card // RANKS]
+            reason = f"expected each card once, found {pack.names[card]} twice"
+            return index, reason + _missing(cards, suits, pack)
+        letter = SUITS[card // pack.ranks]
         if letter not in letters:
             if len(letters) == suits:
                 return index, (
                     f"expected only {counted(suits, 'suit')} ({', '.join(letters)}), "
-                    f"found {NAMES[card]}, of another suit"
+                    f"found {pack.names[card]}, of another suit"
                 )
             letters.append(letter)
     return None
 
 
-def _missing(cards: Sequence[int], suits: int) -> str:
-    held = {card // RANKS for card in cards}
-    if len(cards) != RANKS * suits or len(held) != suits:
+def _missing(cards: Sequence[int], suits: int, pack: Pack) -> str:
+    held = {card // pack.ranks for card in cards}
+    if len(cards) != pack.ranks * suits or len(held) != suits:
         return ""
-    missing = [NAMES[card] for card in range(DECK) if card // RANKS in held and card not in cards]
+    lacking = set(range(pack.size)).difference(cards)
+    missing = [pack.names[card] for card in sorted(lacking) if card // pack.ranks in held]
     named = ", ".join(missing[:3]) + (f" and {len(missing) - 3} more" if missing[3:] else "")
     return f"; {named} {'are' if missing[1:] else 'is'} missing"
 
 
-def _read_card(tokens: Tokens, count_at: int, done: int, size: int) -> tuple[int, int]:
+def _read_card(tokens: Tokens, count_at: int, done: int, suits: int, pack: Pack) -> tuple[int, int]:
+    size = pack.ranks * suits
+    other = hunches.OTHER_PACK if done / suits in VALUES else ""
+
     def next_token() -> bytes:
         token = tokens.next()
         _check_span(tokens, token, count_at)
         if not token:
-            raise Fault(count_at, f"expected {size} cards, found the end of the input after {done}")
+            found = f"the end of the input after {done}{other}"
+            raise Fault(count_at, f"expected {size} cards, found {found}")
         return token
 
     token = next_token()
     value_at = tokens.start
     letter = token.lstrip(DIGITS)
     value = _number(token[: len(token) - len(letter)])
-    progress = f"the deal has only {done} of its {size} cards"
-    if value not in VALUES or letter.startswith((b".", b"\0")):
-        no_such = "; this deck has no 8 or 9"
-        hint = hunches.about_a_number(token) or {0: f"; {progress}", 8: no_such, 9: no_such}.get(
-            value, ""
-        )
-        raise Fault(
-            value_at, f"expected a card value (1 to 7, 10, 11 or 12), found {quote(token)}{hint}"
-        )
+    progress = f"the deal has only {done} of its {size} cards{other}"
+    if value not in pack.values or letter.startswith((b".", b"\0")):
+        hint = hunches.about_a_number(token) or hunches.about_a_value(value, progress)
+        reason = f"expected a card value ({pack.values_in_words}), found {quote(token)}{hint}"
+        raise Fault(value_at, reason)
     if not letter:
         token = letter = next_token()
     suit = SUITS.encode().find(letter.upper()) if len(letter) == 1 else -1
     if suit < 0:
         hint = hunches.about_a_suit(letter, progress)
         raise Fault(tokens.start, f"expected a suit (O, C, E or B), found {quote(token)}{hint}")
-    return RANKS * suit + VALUES.index(value), value_at
+    return pack.ranks * suit + pack.values.index(value), value_at
 
 
 def _check_span(tokens: Tokens, token: bytes, count_at: int) -> None:

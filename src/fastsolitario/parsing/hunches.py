@@ -5,6 +5,8 @@ from codecs import BOM_UTF8
 
 from ..sources.signatures import COMPRESSIONS, format_of
 
+OTHER_PACK = " (for another pack, see --ranks)"
+
 _UTF16 = rb"(?:\xff\xfe|\xfe\xff)?(?:\0|\0?(?:[ -~]\0)+)"
 
 
@@ -43,6 +45,12 @@ def about_a_number(token: bytes) -> str:
     if token == b"#":
         return "; a comment needs a line of its own, between deals, and a blank after its #"
     return ""
+
+
+def about_a_value(value: int, progress: str) -> str:
+    if value in (8, 9, 13):
+        return f"; this deck has no {13 if value == 13 else '8 or 9'}{OTHER_PACK}"
+    return "" if value else f"; {progress}"
 
 
 def about_a_suit(letter: bytes, progress: str) -> str:

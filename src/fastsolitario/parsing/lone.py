@@ -18,7 +18,8 @@ class LoneDealParser(Parser[T]):
             if not self.ended:
                 raise Incomplete
             try:
-                yield self.scan(spell_deal(read_lone_deal(bytes(text))))[1]
+                deck = read_lone_deal(bytes(text), self.pack)
+                yield self.scan(spell_deal(deck, self.pack.ranks))[1]
                 self.step = None
                 return
             except Fault:

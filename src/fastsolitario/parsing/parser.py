@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 
 from ..backend.results import Extent
 from ..errors import QUOTED_BYTES, InputError, InputProblem, InputWarning, quote
+from ..game.cards import Pack
 from ..game.notation import CTRL_Z, LONGEST_DEAL, measure
 from ..hints import Bytes, Generic, T
 from .blocks import Scan
@@ -27,10 +28,15 @@ class Parser(Generic[T]):
     decodes = True  # whether compressed and UTF-16 input is to be decoded for it
 
     def __init__(
-        self, name: str, scan: Callable[[Bytes], tuple[Extent, T]], is_terminal: bool = False
+        self,
+        name: str,
+        scan: Callable[[Bytes], tuple[Extent, T]],
+        pack: Pack,
+        is_terminal: bool = False,
     ) -> None:
         self.name = name
         self.scan = scan
+        self.pack = pack
         self.is_terminal = is_terminal
         self.step: Callable[[], Iterator[T | InputProblem]] | None = self.read_start
         self.done = Extent()  # all the text before `pending`
@@ -110,7 +116,7 @@ class Parser(Generic[T]):
 
     def find_zero(self) -> int:
         """Where the final 0 ends, or 0 at the end of the input. Raises for anything else."""
-        cards, end = read_deal(self.text(), self.ended, first=not self.done.deals)
+        cards, end = read_deal(self.text(), self.ended, self.pack, first=not self.done.deals)
         if cards:
             raise AssertionError(f"the backend refused a legal deal: {bytes(self.pending[:end])!r}")
         return end

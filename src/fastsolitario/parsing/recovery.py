@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from ..errors import InputError, InputProblem
-from ..game.cards import RANKS
+from ..game.cards import Pack
 from ..game.notation import LONGEST_DEAL, blanked_with_comments
 from ..hints import T
 from .faults import read_deal
@@ -59,11 +59,13 @@ class RecoveringParser(Parser[T]):
         for gap in self._possible_starts(text, plain):
             if not count:
                 return gap
-            extra = len(_NUMBER.findall(plain, count.end() - 1, gap)) - RANKS * int(count[1])
+            extra = len(_NUMBER.findall(plain, count.end() - 1, gap)) - self.pack.ranks * int(
+                count[1]
+            )
             if extra > SLIP:
                 return best or gap
             try:
-                if _starts_deal(plain[gap:], is_last_look):
+                if _starts_deal(plain[gap:], is_last_look, self.pack):
                     return gap if extra >= -SLIP else best or gap
             except Incomplete:
                 return 0
@@ -80,10 +82,10 @@ class RecoveringParser(Parser[T]):
                 yield match.start()
 
 
-def _starts_deal(plain: bytes, ended: bool) -> bool:
+def _starts_deal(plain: bytes, ended: bool, pack: Pack) -> bool:
     """Whether a legal deal comes first, or a 0 with nothing after it."""
     with suppress(Fault):
-        cards, end = read_deal(plain, ended)
+        cards, end = read_deal(plain, ended, pack)
         if not cards and not ended and plain[end:].isspace():
             raise Incomplete
         return bool(cards) or plain[end:].isspace()

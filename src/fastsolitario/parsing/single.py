@@ -5,23 +5,23 @@ import struct
 from collections.abc import Iterable, Mapping, Set
 
 from ..errors import InputError
-from ..game.cards import DECK, NAMES, RANKS, SUIT_COUNTS, is_whole
+from ..game.cards import SUIT_COUNTS, VALUES, Pack
 from ..game.notation import CTRL_Z, blanked, measure
 from ..hints import Any
 from .faults import find_misfit, read_deal
+from .hunches import OTHER_PACK
 from .tokens import Fault
 
-_CODES = {name: code for code, name in enumerate(NAMES)}
 _NULLS = ("NoneType", "NAType", "MaskedConstant")  # by name, so that no library is imported
 
 
-def as_deck(deal: Any, number: int = 1) -> bytes:
+def as_deck(deal: Any, pack: Pack, number: int = 1) -> bytes:
     """The card codes of one deal, checked. An error calls it deal `number`."""
     if is_text(deal):
-        return from_text(encoded(deal), number)
+        return from_text(encoded(deal), pack, number)
     if hasattr(deal, "columns"):
         raise TypeError("expected one deal, found a frame: take one row of it, or use judge_array")
-    return from_cards(in_order(deal), number)
+    return from_cards(in_order(deal), pack, number)
 
 
 def is_text(deal: object) -> bool:
@@ -52,23 +52,23 @@ def in_order(items: Any) -> Iterable[Any]:
     return listed() if listed else items  # type: ignore[no-any-return]
 
 
-def from_text(text: bytes, number: int) -> bytes:
+def from_text(text: bytes, pack: Pack, number: int) -> bytes:
     try:
-        return read_lone_deal(text)
+        return read_lone_deal(text, pack)
     except Fault as fault:
         lines, last_line = measure(text[: fault.offset])
         raise InputError(fault.reason, "<text>", lines + 1, last_line + 1, number) from None
 
 
-def read_lone_deal(text: bytes) -> bytes:
+def read_lone_deal(text: bytes, pack: Pack) -> bytes:
     """Reads a deck, whose suit count and final 0 are optional. Raises `Fault`."""
     plain = blanked(text)
     words, prefix = plain.split(), b""
     if not (len(words) > 1 and words[0].isdigit() and words[1][:1].isdigit()):
         values = sum(word[:1].isdigit() for word in words)
-        prefix = b"%d " % min(max(round(values / RANKS), 1), len(SUIT_COUNTS))
+        prefix = b"%d " % min(max(round(values / pack.ranks), 1), len(SUIT_COUNTS))
     try:
-        deck, end = read_deal(prefix + plain, ended=True)
+        deck, end = read_deal(prefix + plain, True, pack)
         if not deck:
             raise Fault(0, "expected a deal, found 0")
         rest = (prefix + plain)[end:]
@@ -80,30 +80,31 @@ def read_lone_deal(text: bytes) -> bytes:
     return deck
 
 
-def from_cards(cards: Iterable[Any], number: int) -> bytes:
+def from_cards(cards: Iterable[Any], pack: Pack, number: int) -> bytes:
     """Reads card codes or (value, suit) pairs. An error calls them deal `number`."""
-    deck = bytes([_code(card, number) for card in cards])
-    if is_whole(deck):
+    deck = bytes([_code(card, pack, number) for card in cards])
+    if pack.is_whole(deck):
         return deck
-    suits, extra = divmod(len(deck), RANKS)
-    misfit = find_misfit(deck, suits) if suits in SUIT_COUNTS and not extra else None
-    reason = misfit[1] if misfit else f"expected 10, 20, 30 or 40 cards, found {len(deck)}"
-    raise InputError(reason, deal=number)
+    if len(deck) in pack.sizes and (misfit := find_misfit(deck, len(deck) // pack.ranks, pack)):
+        raise InputError(misfit[1], deal=number)
+    sizes = "{}, {}, {} or {}".format(*pack.sizes)
+    hint = OTHER_PACK * any(len(deck) / ranks in SUIT_COUNTS for ranks in VALUES)
+    raise InputError(f"expected {sizes} cards, found {len(deck)}{hint}", deal=number)
 
 
-def _code(card: Any, number: int) -> int:
+def _code(card: Any, pack: Pack, number: int) -> int:
     if isinstance(card, tuple | list) and len(card) == 2:
-        if (code := _CODES.get(f"{card[0]} {card[1]}".upper())) is not None:
+        if (code := pack.codes.get(f"{card[0]} {card[1]}".upper())) is not None:
             return code
-        reason = (
-            f"expected a value (1 to 7, 10, 11 or 12) and a suit (O, C, E or B), found {card!r}"
-        )
+        expected = f"a value ({pack.values_in_words}) and a suit (O, C, E or B)"
+        reason = f"expected {expected}, found {card!r}{OTHER_PACK * (card[0] in (8, 9, 13))}"
     elif is_null(card):
         reason = "expected a card, found a missing value"
     elif not hasattr(card, "__index__"):
         raise TypeError(f"expected a card code or a (value, suit) pair, found {card!r}")
-    elif 0 <= (code := operator.index(card)) < DECK:
+    elif 0 <= (code := operator.index(card)) < pack.size:
         return code
     else:
-        reason = f"expected a card code from 0 to 39, found {code}"
+        reason = f"expected a card code from 0 to {pack.size - 1}, found {code}"
+        reason += OTHER_PACK * (0 <= code < 52)
     raise InputError(reason, deal=number)

@@ -12,6 +12,7 @@ from ..backend.interface import Backend
 from ..backend.results import Decks
 from ..errors import InputError, printable
 from ..game.notation import CTRL_Z, blanked, measure
+from ..game.rules import Rules
 from . import hunches
 from .cells import pack_cells, read_cells
 from .tokens import Fault
@@ -75,11 +76,13 @@ class Lines:
 class Table:
     """Yields the column's deals, many at a time, and an error for each cell that is none."""
 
-    def __init__(self, chunks: Iterable[bytes], name: str, column: str, backend: Backend) -> None:
+    def __init__(
+        self, chunks: Iterable[bytes], name: str, column: str, backend: Backend, rules: Rules
+    ) -> None:
         csv.field_size_limit(max(csv.field_size_limit(), LONGEST_ROW))
         self.lines, self.name, self.column, self.backend = Lines(chunks), name, column, backend
         self.delimiter, self.index = NO_DELIMITER, 0
-        self.deals = 0
+        self.rules, self.deals = rules, 0
 
     def __iter__(self) -> Iterator[Decks | InputError]:
         rows: list[Row] = []
@@ -142,7 +145,8 @@ class Table:
 
     def _read_cells(self, rows: list[Row]) -> Iterator[Decks | InputError]:
         first = self.deals
-        for event in read_cells(self.backend, *pack_cells([cell for _, _, cell in rows])):
+        text, offsets = pack_cells([cell for _, _, cell in rows])
+        for event in read_cells(self.backend, text, offsets, self.rules):
             if isinstance(event, Fault):
                 yield self._error(rows[self.deals - first], event)
                 self.deals += 1

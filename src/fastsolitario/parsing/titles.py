@@ -9,7 +9,7 @@ from .tokens import Fault, Incomplete, Tokens
 
 MOST_TITLES = 5
 
-_CARD = rb"(?:1[012]|[1-7]) *+[OCEBoceb]"
+_CARD = rb"(?:1[0-3]|[1-9]) *+[OCEBoceb]"
 _TEN_CARDS = rb"(?:%s ++0*+){9}%s(?![A-Za-z])" % (_CARD, _CARD)
 
 

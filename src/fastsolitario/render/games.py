@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import groupby
 
 from rich.console import Console, Group, RenderableType
@@ -10,17 +11,20 @@ from rich.table import Table
 from rich.text import Text
 
 from ..errors import counted
-from ..game.cards import NAMES, RANKS, SUITS
+from ..game.cards import SUITS, Pack, pack_of
 from ..game.notation import WORDS
 from ..game.piles import Move
+from ..game.rules import Rules
 
 COLOURS = ("yellow", "red", "blue", "green")
 
 Cards = tuple[int, ...]
 
 
-def show_game(cards: Cards, moves: Sequence[Move], stuck: Iterable[tuple[int, int]]) -> Group:
-    return Group(*_story(cards, moves, list(stuck)))
+def show_game(
+    cards: Cards, moves: Sequence[Move], stuck: Iterable[tuple[int, int]], rules: Rules
+) -> Group:
+    return Group(*_story(cards, moves, list(stuck), rules))
 
 
 def to_html(renderable: RenderableType) -> str:
@@ -30,30 +34,31 @@ def to_html(renderable: RenderableType) -> str:
 
 
 def _story(
-    cards: Cards, moves: Sequence[Move], stuck: list[tuple[int, int]]
+    cards: Cards, moves: Sequence[Move], stuck: list[tuple[int, int]], rules: Rules
 ) -> Iterator[RenderableType]:
-    foundations: dict[int, int | None] = dict.fromkeys(sorted({card // RANKS for card in cards}))
-    yield Text("Cards are turned in pairs; in a/b, b lands on top.", "dim")
+    ranks, show = rules.ranks, partial(_cards, pack_of(rules.ranks))
+    foundations: dict[int, int | None] = dict.fromkeys(sorted({card // ranks for card in cards}))
+    yield Text(_legend(rules.draw), "dim")
     left = len(cards)
     for number, turns in groupby(moves, key=lambda move: move.pass_number):
         yield Text.assemble("\n", (f"Pass {number}", "bold"), f": {counted(left, 'card')}")
         table = Table.grid(padding=(0, 1))
         table.add_column(width=6, style="dim")
         table.add_column(overflow="fold")
-        pairs: list[Text] = []
+        shown: list[Text] = []
         for _, turned, placed in turns:
-            pairs.append(_cards(turned, "/"))
+            shown.append(show(turned, "/"))
             if placed:
-                table.add_row("turn", Text("  ").join(pairs))
-                table.add_row("place", _cards(placed, " ", "bold"))
-                foundations.update({card // RANKS: card for card in placed})
+                table.add_row("turn", Text("  ").join(shown))
+                table.add_row("place", show(placed, " ", "bold"))
+                foundations.update({card // ranks: card for card in placed})
                 left -= len(placed)
-                pairs = []
-        if pairs:
-            table.add_row("turn", Text("  ").join(pairs))
+                shown = []
+        if shown:
+            table.add_row("turn", Text("  ").join(shown))
         yield Padding(table, (0, 0, 0, 2), expand=False)
         tops = (
-            Text(f"-{SUITS[suit]}", "dim") if top is None else _cards([top])
+            Text(f"-{SUITS[suit]}", "dim") if top is None else show([top])
             for suit, top in foundations.items()
         )
         yield Text.assemble("  foundations: ", Text("  ").join(tops))
@@ -61,11 +66,21 @@ def _story(
     passes = counted(moves[-1].pass_number, "pass")
     outcome = f": {len(cards) - left} of {len(cards)} cards placed in {passes}."
     yield Text.assemble("\n", (WORDS[not left], "bold red" if left else "bold green"), outcome)
+    if left and not stuck:
+        yield Text("  The rules allow no more passes.")
     for wanted, under in stuck:
-        yield Text.assemble("  ", _cards([wanted]), " is wanted, but stuck under ", _cards([under]))
+        yield Text.assemble("  ", show([wanted]), " is wanted, but stuck under ", show([under]))
 
 
-def _cards(cards: Iterable[int], separator: str = "", style: str = "") -> Text:
+def _legend(draw: int) -> str:
+    if draw == 1:
+        return "Cards are turned one at a time."
+    turn, how = "/".join("abcde"[:draw]), "in pairs" if draw == 2 else f"{draw} at a time"
+    return f"Cards are turned {how}; in {turn}, {turn[-1]} lands on top."
+
+
+def _cards(pack: Pack, cards: Iterable[int], separator: str = "", style: str = "") -> Text:
     return Text(separator).join(
-        Text(NAMES[card].replace(" ", ""), f"{style} {COLOURS[card // RANKS]}") for card in cards
+        Text(pack.names[card].replace(" ", ""), f"{style} {COLOURS[card // pack.ranks]}")
+        for card in cards
     )

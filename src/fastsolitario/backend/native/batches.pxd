@@ -7,8 +7,8 @@ from cpython.pyport cimport PY_SSIZE_T_MAX
 from libc.stdint cimport uint8_t, uint32_t
 from libc.string cimport memset
 
-from .cards cimport RANKS, SUITS
-from .decks cimport DECK_ROWS, DECK_SLOT, load_decks, store_decks, whole_suits
+from .cards cimport SUITS, Rules
+from .decks cimport DECK_ROWS, load_decks, store_decks, whole_suits
 from .kernel cimport SETS, Games, begin
 from .lanes cimport LANES, bits, lanes, lowest_bit, splat
 from .rounds cimport LOAD, Rounds, first_lanes, open_rounds, play, play_the_rest
@@ -29,6 +29,7 @@ cdef struct Batch:
     uint32_t deal[LOAD]
 
 cdef struct Batches:
+    int ranks
     Batch waiting[FORMS][SUITS]  # by suit count, less one
     uint8_t spare[SUITS][LOAD][DECK_ROWS]  # for codes that have no memory of their own
     bint any_separator  # whether a deck has shown that spaces alone will not do
@@ -38,11 +39,11 @@ cdef struct Batches:
     const uint8_t *refused_deck
     # Where the results go. With `cards` set, deals are copied there, and not played.
     uint8_t *suits
-    uint8_t *cards  # DECK_SLOT bytes for each
+    uint8_t *cards  # DECK_ROWS bytes for each
     Rounds rounds
 
 
-cdef inline void open_batches(Batches *batches) noexcept nogil:
+cdef inline void open_batches(Batches *batches, Rules rules) noexcept nogil:
     cdef int form, i
     for form in range(<int>FORMS):
         for i in range(SUITS):
@@ -50,7 +51,8 @@ cdef inline void open_batches(Batches *batches) noexcept nogil:
     batches.any_separator = batches.deals = batches.lines = 0
     batches.commented = batches.refused = PY_SSIZE_T_MAX
     batches.suits = batches.cards = NULL
-    open_rounds(&batches.rounds)
+    batches.ranks = rules.ranks
+    open_rounds(&batches.rounds, rules)
 
 
 cdef inline void add_deal(
@@ -79,6 +81,10 @@ cdef inline void add_run(
     batch.filled += count
     if batch.filled == LOAD:
         finish(batches, form, suits)
+
+
+cdef inline int deck_width(const Batches *batches, Form form, int suits) noexcept nogil:
+    return width_of(suits, batches.ranks, form == JOINED_TEXT)
 
 
 cdef inline int room_for(const Batches *batches, Form form, int suits) noexcept nogil:
@@ -124,7 +130,7 @@ cdef inline void finish(Batches *batches, Form form, int suits) noexcept nogil:
     for s in range(SETS):
         doubted[s] = load_set(batches, form, suits, batch, s * LANES, &sets[s])
     if batches.cards == NULL:
-        play(&batches.rounds, sets, RANKS * suits)
+        play(&batches.rounds, sets, batches.ranks * suits)
     batch.filled = 0
     for s in range(SETS):
         while doubted[s]:
@@ -140,21 +146,21 @@ cdef inline uint32_t load_set(
     """Puts LANES deals of the batch into lanes. Returns a bit for each that is not whole."""
     cdef lanes in_use = first_lanes(batch.filled - first)
     cdef uint8_t *slots[LANES]
-    cdef int lane, byte
+    cdef int lane, byte, size = batches.ranks * suits
     if form == CODES:
-        load_decks(batch.deck + first, RANKS * suits, games.deck)
-        games.playing = in_use & whole_suits(games.deck, suits)
+        load_decks(batch.deck + first, size, batches.ranks, games.deck)
+        games.playing = in_use & whole_suits(games.deck, suits, batches.ranks)
     else:
         games.playing = load_text(batches, form, suits, batch.deck + first, in_use, games.deck)
     if batches.cards == NULL:
-        begin(games, RANKS * suits)
+        begin(games, size)
         for byte in range(4):
             for lane in range(LANES):
                 (<uint8_t *>&games.number[byte])[lane] = batch.deal[first + lane] >> 8 * byte
     else:
         for lane in range(LANES):
-            slots[lane] = batches.cards + <size_t>DECK_SLOT * batch.deal[first + lane]
-        store_decks(games.deck, RANKS * suits, slots)
+            slots[lane] = batches.cards + <size_t>DECK_ROWS * batch.deal[first + lane]
+        store_decks(games.deck, size, batches.ranks, slots)
     return bits(in_use & ~games.playing)
 
 
@@ -163,14 +169,14 @@ cdef inline lanes load_text(
 ) noexcept nogil:
     """Returns the mask of the decks that are whole. Spaces alone are quicker, so they go first."""
     cdef lanes whole, line_ends
-    cdef int lane
+    cdef int lane, ranks = batches.ranks
     if not batches.any_separator:
-        scan(text, suits, form == JOINED_TEXT, deck, NULL)
-        if not bits(in_use & ~whole_suits(deck, suits)):
+        scan(text, suits, ranks, form == JOINED_TEXT, deck, NULL)
+        if not bits(in_use & ~whole_suits(deck, suits, ranks)):
             return in_use
         batches.any_separator = True
-    scan(text, suits, form == JOINED_TEXT, deck, &line_ends)
-    whole = in_use & whole_suits(deck, suits)
+    scan(text, suits, ranks, form == JOINED_TEXT, deck, &line_ends)
+    whole = in_use & whole_suits(deck, suits, ranks)
     line_ends &= whole
     for lane in range(LANES):
         batches.lines += (<uint8_t *>&line_ends)[lane]
@@ -181,9 +187,9 @@ cdef inline bint rescue(
     Batches *batches, Form form, int suits, const uint8_t *text, uint32_t deal
 ) noexcept nogil:
     """Tokenises a deck that has the presumed width, but is not spelled as the scanner needs."""
-    cdef const uint8_t *end = text + width_of(suits, form == JOINED_TEXT)
+    cdef const uint8_t *end = text + deck_width(batches, form, suits)
     cdef uint8_t *deck = spare_deck(batches, suits)
-    if not is_digit(text[0]) or tokenise(text, end, suits, deck) != end:
+    if not is_digit(text[0]) or tokenise(text, end, suits, batches.ranks, deck) != end:
         return False
     batches.lines += count_lines(text, end)
     if enqueue(&batches.waiting[<int>CODES][suits - 1], deck, deal):

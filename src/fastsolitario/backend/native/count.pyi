@@ -1,3 +1,12 @@
-def fill_table(
-    table: object, same: object, fewer: object, maps: object, start: int, stop: int
+def count_rows(
+    table: object,
+    maps: bytes,
+    draw: int,
+    this_pass: object,
+    next_pass: object,
+    start: int,
+    stop: int,
+) -> None: ...
+def bound_rows(
+    table: object, maps: bytes, draw: int, tables: object, step: int, start: int, stop: int
 ) -> None: ...

@@ -13,9 +13,9 @@
 # Lanes cannot branch, so a game that is over only clears its `playing` mask.
 # docs/architecture.md follows a game through these steps.
 
-from .cards cimport SUITS
+from .cards cimport SUITS, Rules, likely
 from .decks cimport DECK_ROWS, IS_CARD, NEXT_RANK
-from .lanes cimport eq, even, fill, gt, lanes, least, most, pick, splat, splat_index
+from .lanes cimport eq, even, fill, gt, lanes, least, most, pick, splat, splat_index, times
 
 
 cdef enum:
@@ -65,34 +65,53 @@ cdef inline lanes note_if(lanes card, lanes wanted, int index, lanes found) noex
     return fill(eq(card, wanted), splat_index(index + 1), found)
 
 
-cdef inline lanes key_of(lanes index, lanes waste_top) noexcept nogil:
+cdef inline lanes key_of(lanes index, lanes in_this_pass, lanes in_next_pass) noexcept nogil:
     """When a head comes up: the lower its key the sooner, and NOWHERE for never."""
-    # This pass shows the top of the waste, and every second card after it.
-    cdef lanes in_this_pass = even(index - waste_top)
-    # The next shows the odd indices. At an even one, the mask turns the key into NOWHERE.
-    cdef lanes delay = splat(NEXT_PASS) | even(index)
-    return index | (delay & ~in_this_pass)
+    return index | ((splat(NEXT_PASS) | ~in_next_pass) & ~in_this_pass)
 
 
-cdef inline lanes first_key(const Games *games, int remaining) noexcept nogil:
-    cdef lanes furthest = games.head_index[0], key = key_of(furthest, games.waste_top)
+cdef inline lanes key_in_pairs(lanes index, lanes waste_top) noexcept nogil:
+    """This pass shows the top of the waste and every second card after it; the next, the odd."""
+    return key_of(index, even(index - waste_top), ~even(index))
+
+
+cdef inline lanes key_in_any_draw(lanes index, lanes waste_top, int draw) noexcept nogil:
+    cdef lanes in_this_pass = is_multiple(index - waste_top, draw) & ~gt(waste_top, index)
+    return key_of(index, in_this_pass, is_multiple(index + splat(1), draw))
+
+
+cdef inline lanes is_multiple(lanes number, int draw) noexcept nogil:
+    """For numbers below 64. The product is the fraction of number / draw, in 256ths."""
+    cdef int one_part = 255 // draw + 1
+    cdef lanes fraction = times(number, one_part)
+    return eq(least(fraction, splat(one_part - 1)), fraction)
+
+
+cdef inline lanes first_key(const Games *games, int remaining, int draw) noexcept nogil:
+    cdef lanes furthest = games.head_index[0], key
     cdef int suit
     for suit in range(1, SUITS):
-        key = least(key, key_of(games.head_index[suit], games.waste_top))
         furthest = most(furthest, games.head_index[suit])
-    # Every pass also shows the last card.
-    return least(key, furthest | gt(splat_index(remaining - 1), furthest))
+    key = furthest | gt(splat_index(remaining - 1), furthest)  # every pass shows the last card
+    if likely(draw == 2):
+        for suit in range(SUITS):
+            key = least(key, key_in_pairs(games.head_index[suit], games.waste_top))
+    else:
+        for suit in range(SUITS):
+            key = least(key, key_in_any_draw(games.head_index[suit], games.waste_top, draw))
+    return key
 
 
-cdef inline Choice choose(Games *games, int remaining, bint counting) noexcept nogil:
-    """Finds the head that comes up first, and ends the games in which none does."""
-    cdef lanes key = first_key(games, remaining), card = games.head[0]
+cdef inline Choice choose(Games *games, int remaining, Rules rules, bint counting) noexcept nogil:
+    """Finds the head that comes up first, and ends the games in which none does in time."""
+    cdef lanes key = first_key(games, remaining, rules.draw), card = games.head[0]
     cdef Choice choice
     cdef int suit
     games.playing &= gt(key, splat(NOWHERE))
     if counting:
-        games.placed += one_if(games.playing)
         games.passes += one_if(games.playing & gt(key, splat(INDEX_BITS)))
+        games.playing &= ~gt(games.passes, splat(rules.passes))
+        games.placed += one_if(games.playing)
     choice.index = key & splat(INDEX_BITS)
     for suit in range(1, SUITS):
         card = pick(eq(games.head_index[suit], choice.index), games.head[suit], card)
@@ -126,13 +145,15 @@ cdef inline void move_heads(Games *games, Choice choice, lanes successor_index) 
     games.waste_top = choice.index - splat(1)
 
 
-cdef inline void play_down(Games *sets, int start, int stop, bint counting) noexcept nogil:
+cdef inline void play_down(
+    Games *sets, int start, int stop, Rules rules, bint counting
+) noexcept nogil:
     """Plays SETS sets of games from `start` cards down to `stop`.
 
-    Cards placed and passes are kept only if `counting`.
+    Cards placed and passes are kept only if `counting`, which a limit on passes needs.
     """
     cdef int remaining, s
     for remaining in range(start, stop, -1):
         for s in range(SETS):
-            choice = choose(&sets[s], remaining, counting)
+            choice = choose(&sets[s], remaining, rules, counting)
             move_heads(&sets[s], choice, take_out(sets[s].deck, remaining, choice))

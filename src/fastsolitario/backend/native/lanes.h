@@ -14,6 +14,7 @@
  *   pick_by_top_bit(t, a, b) a where t has its top bit, else b
  *   fill(mask, a, b)         pick, for when b is 0 wherever the mask holds
  *   least(a, b), most(a, b)  the unsigned minimum, and the signed maximum
+ *   times(a, byte)           the product, modulo 256
  *   lookup(table, index)     table[index] of 16 bytes, or 0 for an index past it
  *   bit_of(n, byte)          that byte of the long number 1 << n
  *   transpose(from, offset, rows)
@@ -42,11 +43,18 @@
 typedef uint8_t lanes __attribute__((vector_size(LANES)));
 typedef uint8_t unaligned_lanes __attribute__((vector_size(LANES), aligned(1), may_alias));
 typedef int8_t signed_lanes __attribute__((vector_size(LANES)));
+typedef uint16_t pair_lanes __attribute__((vector_size(LANES)));
 
 static inline lanes splat(uint8_t byte) { return (lanes){0} + byte; }
 static inline lanes load(const uint8_t *at) { return *(const unaligned_lanes *)at; }
 static inline lanes eq(lanes a, lanes b) { return (lanes)(a == b); }
 static inline lanes gt(lanes a, lanes b) { return (lanes)((signed_lanes)a > (signed_lanes)b); }
+
+/* There is no product of bytes on x86, so odd and even ones take turns in pairs. */
+static inline lanes times(lanes a, uint8_t byte) {
+    pair_lanes pairs = (pair_lanes)a;
+    return (lanes)((pairs * (uint16_t)byte & 0x00FF) | (pairs & 0xFF00) * (uint16_t)byte);
+}
 
 static inline lanes splat_index(int i) {
 #  define ONE(n) {[0 ... LANES - 1] = n}

@@ -23,6 +23,7 @@ cdef extern from "lanes.h" nogil:
     lanes fill(lanes mask, lanes a, lanes b)
     lanes least(lanes a, lanes b)
     lanes most(lanes a, lanes b)
+    lanes times(lanes a, uint8_t byte)
     lanes lookup(const uint8_t *table, lanes index)
     lanes bit_of(lanes n, int byte)
     void transpose(const uint8_t **source, int offset, lanes *rows)

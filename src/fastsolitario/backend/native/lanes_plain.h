@@ -16,6 +16,7 @@ static inline lanes pick_by_top_bit(lanes t, lanes a, lanes b) { return pick(gt(
 static inline lanes fill(lanes mask, lanes a, lanes b) { return b | (mask & a); }
 static inline lanes least(lanes a, lanes b) { return a < b ? a : b; }
 static inline lanes most(lanes a, lanes b) { return pick(gt(a, b), a, b); }
+static inline lanes times(lanes a, uint8_t byte) { return (lanes)(a * byte); }
 static inline lanes lookup(const uint8_t *table, lanes index) { return table[index & 15] & -(index < 16); }
 static inline lanes bit_of(lanes n, int byte) { return (n >> 3 == byte) << (n & 7); }
 static inline void transpose(const uint8_t **from, int offset, lanes *rows) { memcpy(rows, *from + offset, 16); }

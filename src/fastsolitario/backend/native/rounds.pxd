@@ -10,7 +10,7 @@
 from libc.stdint cimport uint8_t, uint32_t
 from libc.string cimport memset
 
-from .cards cimport DECK
+from .cards cimport MOST_CARDS, NO_LIMIT, Rules
 from .kernel cimport SETS, Games, play_down
 from .lanes cimport LANES, bits, count_bits, lanes, load, lowest_bit, pack, splat
 
@@ -18,7 +18,7 @@ from .lanes cimport LANES, bits, count_bits, lanes, load, lowest_bit, pack, spla
 cdef enum:
     ROUND = 13
     SHORTEST_ROUND = 3  # a nearer stop would drop too few games to pay for the packing
-    STOPS = (DECK - SHORTEST_ROUND) // ROUND
+    STOPS = (MOST_CARDS - SHORTEST_ROUND) // ROUND
     LOAD = SETS * LANES  # the games that are played together
     STATE_ROWS = 16  # in `Games`, before the deck
     POOL_WIDTH = 2 * LOAD + LANES
@@ -28,6 +28,7 @@ cdef struct Pool:
     uint8_t rows[STATE_ROWS + STOPS * ROUND][POOL_WIDTH]  # the rows of `Games`, but wider
 
 cdef struct Rounds:
+    Rules rules
     Pool pools[STOPS]
     # The outcomes, by deal number. `won` starts as zeros. The others are NULL if not wanted.
     uint8_t *won
@@ -35,8 +36,9 @@ cdef struct Rounds:
     uint8_t *passes
 
 
-cdef inline void open_rounds(Rounds *rounds) noexcept nogil:
+cdef inline void open_rounds(Rounds *rounds, Rules rules) noexcept nogil:
     cdef int stop
+    rounds.rules = rules
     for stop in range(STOPS):
         rounds.pools[stop].filled = 0
     rounds.won = rounds.placed = rounds.passes = NULL
@@ -64,9 +66,10 @@ cdef inline int play_round(Rounds *rounds, Games *sets, int remaining) noexcept 
     cdef int s, stop = max(remaining - SHORTEST_ROUND, 0) // ROUND * ROUND
     cdef uint32_t began[SETS]
     cdef uint32_t going
+    cdef bint counting = rounds.placed != NULL or rounds.rules.passes < NO_LIMIT
     for s in range(SETS):
         began[s] = bits(sets[s].playing)
-    play_down(sets, remaining, stop, rounds.placed != NULL)
+    play_down(sets, remaining, stop, rounds.rules, counting)
     for s in range(SETS):
         going = bits(sets[s].playing)
         if rounds.placed != NULL:
@@ -84,7 +87,7 @@ cdef inline void record(
     cdef const uint8_t *number = <uint8_t *>games.number
     cdef uint8_t placed
     cdef size_t deal
-    cdef int lane, byte
+    cdef int lane, byte, passes
     while ended:
         lane = lowest_bit(ended)
         ended &= ended - 1
@@ -95,7 +98,8 @@ cdef inline void record(
         if rounds.placed != NULL:
             placed = rounds.placed[deal] = (<uint8_t *>&games.placed)[lane]
             # A lost game that placed any card ends with one more, fruitless, pass.
-            rounds.passes[deal] = (<uint8_t *>&games.passes)[lane] + ((placed > 0) & (not won))
+            passes = (<uint8_t *>&games.passes)[lane] + ((placed > 0) & (not won))
+            rounds.passes[deal] = min(passes, rounds.rules.passes)
 
 
 cdef inline void add_to_pool(

@@ -16,7 +16,7 @@ from .batches cimport (
     spare_deck,
 )
 from .buffers cimport Span
-from .cards cimport DECK, JOINED_WIDTH, RANKS, SPACED_WIDTH, SUITS
+from .cards cimport MOST_CARDS, SUITS, suit_width
 from .decks cimport DECK_ROWS
 from .rounds cimport LOAD
 from .scanner cimport OVERREAD
@@ -32,7 +32,7 @@ cdef inline void walk_codes(
     cdef const uint8_t *last = counts + deals
     cdef int suits, size, taken
     while counts < last and batches.refused > batches.deals:
-        suits, size, taken = counts[0], RANKS * counts[0], 1
+        suits, size, taken = counts[0], batches.ranks * counts[0], 1
         if not 1 <= suits <= SUITS or end - deck < size:
             break
         if end - deck < DECK_ROWS:
@@ -56,7 +56,7 @@ cdef inline void walk_cells(
     Batches *batches, Span text, const int64_t *offsets, Py_ssize_t cells
 ) noexcept nogil:
     """Takes a deal from between each two offsets, until there is something else."""
-    cdef uint8_t deck[DECK]
+    cdef uint8_t deck[MOST_CARDS]
     cdef Py_ssize_t trusted = 0
     cdef Span cell
     cdef bint may_presume
@@ -69,10 +69,10 @@ cdef inline void walk_cells(
                 break
             may_presume = batches.deals >= trusted and text.end - cell.end >= OVERREAD
             if not (may_presume and presume(batches, cell)):
-                size = read_text(cell.start, cell.end, deck)
+                size = read_text(cell.start, cell.end, batches.ranks, deck)
                 if not size:
                     break
-                add_copy(batches, size // RANKS, deck)
+                add_copy(batches, size // batches.ranks, deck)
         finish_all(batches)
         if batches.refused == PY_SSIZE_T_MAX:
             return
@@ -85,10 +85,10 @@ cdef inline bint presume(Batches *batches, Span cell) noexcept nogil:
     cdef const uint8_t *deck = cell.start if gap.deck == NULL else gap.deck
     while cell.end > deck and IS_BLANK[cell.end[-1]]:
         cell.end -= 1
-    cdef size_t width = cell.end - deck + 1
-    cdef bint joined = width % SPACED_WIDTH != 0
-    cdef int suits = width // JOINED_WIDTH if joined else width // SPACED_WIDTH
-    if (joined and width % JOINED_WIDTH) or suits > SUITS:
+    cdef unsigned width = cell.end - deck + 1
+    cdef bint joined = width % suit_width(batches.ranks, False) != 0
+    cdef int suits = width // suit_width(batches.ranks, joined)
+    if width % suit_width(batches.ranks, joined) or suits > SUITS:
         return False
     if gap.comments or (gap.deck != NULL and gap.suits != suits):
         return False
@@ -97,5 +97,5 @@ cdef inline bint presume(Batches *batches, Span cell) noexcept nogil:
 
 
 cdef inline void add_copy(Batches *batches, int suits, const uint8_t *deck) noexcept nogil:
-    memcpy(spare_deck(batches, suits), deck, RANKS * suits)
+    memcpy(spare_deck(batches, suits), deck, batches.ranks * suits)
     add_deal(batches, CODES, suits, spare_deck(batches, suits))

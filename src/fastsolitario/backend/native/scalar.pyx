@@ -5,11 +5,20 @@ from libc.stdlib cimport getenv
 from libc.string cimport memcpy, memset
 
 from .buffers cimport Span, span_of, unfilled
-from .cards cimport DECK, RANKS, SUITS
+from .cards cimport SUITS, Rules, checked_ranks, rules_of
 from .separators cimport is_white_space
-from .shuffle cimport shuffle_one, state_of
-from .single cimport LONGEST_TEXT, NEVER_WANTED, play_piles, read_codes, read_text
-from .spell cimport SPILL, get_answer, put_deal, put_field, put_number, put_verdict
+from .shuffle cimport SUIT_COPY, shuffle_one, state_of
+from .single cimport LONGEST_TEXT, PILE, play_piles, read_codes, read_text
+from .spell cimport (
+    SPILL,
+    Names,
+    get_answer,
+    name_cards,
+    put_deal,
+    put_field,
+    put_number,
+    put_verdict,
+)
 from .tokeniser cimport prepare_tokeniser
 
 from ..results import Decks, Histogram, Outcome
@@ -36,21 +45,20 @@ def forced_backend():
     return None if name == NULL else name.decode("UTF-8", "replace")
 
 
-def play_one(deal):
-    cdef uint8_t pile[1 + DECK + 1]
-    cdef uint8_t *deck = pile + 1
+def play_one(deal, rules=None):
+    cdef Rules settled = rules_of(rules)
+    cdef uint8_t deck[PILE]
     cdef const uint8_t *text
     cdef int size = 0
     if type(deal) in (list, tuple, bytes):
-        size = read_codes(deal, deck)
+        size = read_codes(deal, settled.ranks, deck)
     if not size and type(deal) in (str, bytes) and len(deal) <= LONGEST_TEXT:
         encoded = deal if type(deal) is bytes else (<str>deal).encode("UTF-8", "surrogatepass")
         text = <bytes>encoded
-        size = read_text(text, text + len(<bytes>encoded), deck)
+        size = read_text(text, text + len(<bytes>encoded), settled.ranks, deck)
     if not size:
         return None
-    pile[0] = deck[size] = NEVER_WANTED
-    game = play_piles(deck, size)
+    game = play_piles(deck, size, settled)
     return tuple.__new__(Outcome, (game.placed == size, game.placed, game.passes))
 
 
@@ -92,28 +100,31 @@ def spell_deals(decks):
     cdef Span cards = span_of(view)
     cdef const uint8_t *suits = decks.suits
     cdef Py_ssize_t deal, deals = len(decks.suits)
-    if not is_in_bounds(cards, suits, deals):
-        raise ValueError("these are not the card codes of deals")
-    cdef bytes memory = unfilled((5 * DECK + 2) * deals + SPILL)
+    cdef int ranks = check_bounds(cards, suits, deals, decks.ranks)
+    cdef bytes memory = unfilled(5 * view.nbytes + 2 * deals + SPILL)
+    cdef Names names
     cdef char *start = memory
     cdef char *out = start
     with nogil:
+        name_cards(&names, ranks)
         for deal in range(deals):
-            out = put_deal(out, cards.start, suits[deal])
-            cards.start += RANKS * suits[deal]
+            out = put_deal(out, cards.start, suits[deal], ranks, &names)
+            cards.start += ranks * suits[deal]
     return start[:out - start]
 
 
-cdef bint is_in_bounds(Span cards, const uint8_t *suits, Py_ssize_t deals) noexcept nogil:
-    """`Deals` takes its two columns on trust, so they may hold anything."""
+cdef int check_bounds(Span cards, const uint8_t *suits, Py_ssize_t deals, int ranks) except -1:
+    """`Deals` takes its two columns on trust, so they may hold anything. Returns the ranks."""
     cdef Py_ssize_t i, size = 0
     cdef uint8_t top_card = 0, top_count = 0
     for i in range(deals):
-        size += RANKS * suits[i]
+        size += ranks * suits[i]
         top_count = max(top_count, <uint8_t>(suits[i] - 1))
     for i in range(cards.end - cards.start):
         top_card = max(top_card, cards.start[i])
-    return size <= cards.end - cards.start and top_card < DECK and top_count < SUITS
+    if size > cards.end - cards.start or top_card >= SUITS * ranks or top_count >= SUITS:
+        raise ValueError("these are not the card codes of deals")
+    return checked_ranks(ranks)
 
 
 def read_answers(text):
@@ -132,16 +143,17 @@ def read_answers(text):
     return answers[:count]
 
 
-def shuffle(uint64_t seed, uint64_t first, Py_ssize_t count, int fewest, int most):
-    cdef bytes counts = unfilled(count), memory = unfilled(DECK * count)
+def shuffle(uint64_t seed, uint64_t first, Py_ssize_t count, int fewest, int most, int ranks=10):
+    cdef bytes counts = unfilled(count)
+    cdef bytes memory = unfilled(checked_ranks(ranks) * most * count + SUIT_COPY)
     cdef uint8_t *suits = counts
     cdef uint8_t *cards = memory
-    cdef Py_ssize_t deal, size = 0
+    cdef Py_ssize_t i, size = 0
     with nogil:
-        for deal in range(count):
-            suits[deal] = shuffle_one(state_of(seed, first + deal), fewest, most, cards + size)
-            size += RANKS * suits[deal]
-    return Decks(memory[:size] if size < len(memory) else memory, counts)
+        for i in range(count):
+            suits[i] = shuffle_one(state_of(seed, first + i), fewest, most, ranks, cards + size)
+            size += ranks * suits[i]
+    return Decks(memoryview(memory)[:size], counts, ranks)
 
 
 def select(decks, bytes won, bint wanted):
@@ -149,21 +161,20 @@ def select(decks, bytes won, bint wanted):
     cdef const uint8_t *cards = span_of(view).start
     cdef const uint8_t *suits = decks.suits
     cdef const uint8_t *verdicts = won
-    cdef Py_ssize_t deal, deals = len(won), kept = 0, size = 0
-    if deals > len(decks.suits) or not is_in_bounds(span_of(view), suits, deals):
-        raise ValueError("these are not the card codes of deals")
+    cdef Py_ssize_t deal, deals = min(len(won), len(decks.suits)), kept = 0, size = 0
+    cdef int ranks = check_bounds(span_of(view), suits, deals, decks.ranks)
     cdef bytes memory = unfilled(deals + view.nbytes)
     cdef uint8_t *kept_suits = memory
     cdef uint8_t *kept_cards = kept_suits + deals
     with nogil:
         for deal in range(deals):
             if verdicts[deal] == wanted:
-                memcpy(kept_cards + size, cards, RANKS * suits[deal])
-                size += RANKS * suits[deal]
+                memcpy(kept_cards + size, cards, ranks * suits[deal])
+                size += ranks * suits[deal]
                 kept_suits[kept] = suits[deal]
                 kept += 1
-            cards += RANKS * suits[deal]
-    return Decks(kept_cards[:size], kept_suits[:kept])
+            cards += ranks * suits[deal]
+    return Decks(kept_cards[:size], kept_suits[:kept], ranks)
 
 
 def tally(outcomes):

@@ -18,47 +18,51 @@
 
 from libc.stdint cimport uint8_t
 
-from .cards cimport JOINED_WIDTH, RANKS, SPACED_WIDTH, SUITS
+from .cards cimport SPANISH, SUITS, suit_width
 from .decks cimport gather
 from .kernel cimport SETS
-from .lanes cimport LANES, among, eq, gt, lanes, lookup, pick, pick_by_top_bit, prefetch, splat
+from .lanes cimport (
+    LANES,
+    among,
+    eq,
+    gt,
+    lanes,
+    least,
+    lookup,
+    pick,
+    pick_by_top_bit,
+    prefetch,
+    splat,
+)
 
 
 cdef enum:
     OVERREAD = 16  # bytes after a deck's text that must be there to read
     BEFORE = 3  # rows that a card can reach back from its letter
     AFTER = 24  # rows that a transpose, or a card's window, can reach past the last letter
-    TEXT_ROWS = BEFORE + SPACED_WIDTH * SUITS + AFTER
+    TEXT_ROWS = BEFORE + 56 * SUITS + AFTER  # for the widest suit
     LOWER_CASE = 0x20
     CACHE_LINE = 64
 
 cdef extern from *:
     """
-    /* An entry of the first three is 64 plus its share of a card, so that a suit's and a
-     * value's add up to IS_CARD or more only when both were found. */
-    #define RANK(r) (64 + 4 * (r))
-    static const uint8_t SUIT_LETTER[16] = {['o' - '`'] = 64, ['c' - '`'] = 65,
-                                            ['e' - '`'] = 66, ['b' - '`'] = 67};
-    static const uint8_t ONLY_DIGIT[16] = {0, RANK(0), RANK(1), RANK(2), RANK(3), RANK(4),
-                                           RANK(5), RANK(6)};
-    static const uint8_t DIGIT_AFTER_ONE[16] = {RANK(7), RANK(8), RANK(9)};
+    static const uint8_t ACE_BY_LETTER[16] = {['o' - '`'] = 0x80, ['c' - '`'] = 0x81,
+                                              ['e' - '`'] = 0x82, ['b' - '`'] = 0x83};
     static const uint8_t USUAL_SEPARATORS[16] = {
         [' ' % 16] = ' ', [',' % 16] = ',', [';' % 16] = ';', ['"' % 16] = '"',
         ['\\t' % 16] = '\\t', ['\\n' % 16] = '\\n', ['\\r' % 16] = '\\r'};
     """
-    const uint8_t *SUIT_LETTER
-    const uint8_t *ONLY_DIGIT
-    const uint8_t *DIGIT_AFTER_ONE
+    const uint8_t *ACE_BY_LETTER
     const uint8_t *USUAL_SEPARATORS
 
 
-cdef inline int width_of(int suits, bint joined) noexcept nogil:
+cdef inline int width_of(int suits, int ranks, bint joined) noexcept nogil:
     """The bytes from a deck's first digit to its last letter."""
-    return (JOINED_WIDTH if joined else SPACED_WIDTH) * suits - 1
+    return suit_width(ranks, joined) * suits - 1
 
 
 cdef inline void scan(
-    const uint8_t **source, int suits, bint joined, lanes *deck, lanes *line_ends
+    const uint8_t **source, int suits, int ranks, bint joined, lanes *deck, lanes *line_ends
 ) noexcept nogil:
     """Sets deck[i] to the i-th well-formed card of each text.
 
@@ -67,7 +71,8 @@ cdef inline void scan(
     """
     cdef lanes rows[TEXT_ROWS]
     cdef lanes *text = rows + BEFORE
-    cdef int i, groups, width = width_of(suits, joined)
+    cdef int i, groups, width = width_of(suits, ranks, joined)
+    cdef lanes digits = splat(7 if ranks == SPANISH else 9)  # values that have one
     gather(source, width, text)
     if line_ends != NULL:
         line_ends[0] = blank_separators(text, width)
@@ -78,14 +83,14 @@ cdef inline void scan(
     if joined:
         groups = (width + 2) // 3
         for i in range(groups):
-            deck[i] = joined_card_in(text + 3 * i)
+            deck[i] = joined_card_in(text + 3 * i, digits)
             prefetch_share(source[0], width, 3 * i)
     else:
         groups = (width + 3) // 4
         for i in range(groups):
-            deck[i] = spaced_card_in(text + 4 * i)
+            deck[i] = spaced_card_in(text + 4 * i, digits)
             prefetch_share(source[0], width, 4 * i)
-    for i in range(groups, RANKS * suits, -1):
+    for i in range(groups, ranks * suits, -1):
         close_first_gap(deck, i)
 
 
@@ -106,22 +111,23 @@ cdef inline lanes blank_separators(lanes *text, int width) noexcept nogil:
     return line_ends
 
 
-cdef inline lanes spaced_card_in(const lanes *group) noexcept nogil:
+cdef inline lanes spaced_card_in(const lanes *group, lanes digits) noexcept nogil:
     """Slides each lane's text until it reads "1 2 _ E _" or "? 7 _ E _"."""
     cdef lanes window[6]
     slide(window, group - 3, 6, 2, is_letter(group[2]) | is_letter(group[3]))
     slide(window, window, 5, 1, is_letter(window[4]))
-    return card_of(window[0], window[1], window[3]) & is_space(window[2]) & is_space(window[4])
+    cdef lanes card = card_of(window[0], window[1], window[3], digits)
+    return card & is_space(window[2]) & is_space(window[4])
 
 
-cdef inline lanes joined_card_in(const lanes *group) noexcept nogil:
+cdef inline lanes joined_card_in(const lanes *group, lanes digits) noexcept nogil:
     """Slides each lane's text until it reads "1 2 E _" or "? 7 E _"."""
     cdef lanes window[4]
     cdef int i
     slide(window, group - 2, 4, 1, is_letter(group[1]))
     for i in range(4):
         window[i] = pick(is_letter(group[2]), group[i], window[i])
-    return card_of(window[0], window[1], window[2]) & is_space(window[3])
+    return card_of(window[0], window[1], window[2], digits) & is_space(window[3])
 
 
 cdef inline void slide(
@@ -133,13 +139,19 @@ cdef inline void slide(
         window[i] = pick(where, text[i + distance], text[i])
 
 
-cdef inline lanes card_of(lanes tens, lanes units, lanes letter) noexcept nogil:
-    """The card that these bytes spell, or a byte that is no card."""
-    cdef lanes digit = units - splat(b"0")
-    cdef lanes rank = pick(
-        eq(tens, splat(b"1")), lookup(DIGIT_AFTER_ONE, digit), lookup(ONLY_DIGIT, digit)
-    )
-    return rank + lookup(SUIT_LETTER, (letter | splat(LOWER_CASE)) - splat(b"`"))
+cdef inline lanes card_of(lanes tens, lanes units, lanes letter, lanes digits) noexcept nogil:
+    """The card that these bytes spell, or a byte that is no card of the pack."""
+    cdef lanes is_long = eq(tens, splat(b"1"))
+    # Its place among the values of its length: from 1, or from 10. A long one past the king
+    # makes a card that no suit needs.
+    cdef lanes place = units - splat(b"1") - is_long  # a mask is -1
+    cdef lanes rank = place + (digits & is_long)
+    cdef lanes ace = lookup(ACE_BY_LETTER, (letter | splat(LOWER_CASE)) - splat(b"`"))
+    return (ace + rank + rank + rank + rank) & is_below(place, digits)
+
+
+cdef inline lanes is_below(lanes number, lanes bound) noexcept nogil:
+    return eq(least(number, bound - splat(1)), number)
 
 
 cdef inline lanes is_letter(lanes byte) noexcept nogil:

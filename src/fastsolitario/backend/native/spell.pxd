@@ -1,9 +1,9 @@
 # Results and deals as text. Words are copied eight bytes at a time, which may spill past them.
 
 from libc.stdint cimport uint8_t, uint64_t
-from libc.string cimport memcmp, memcpy
+from libc.string cimport memcmp, memcpy, memset
 
-from .cards cimport RANKS
+from .cards cimport MOST_CARDS, SUITS, value_of
 from .separators cimport is_white_space
 
 
@@ -11,17 +11,13 @@ cdef enum:
     SPILL = 8
     NOT_A_VERDICT = 2
 
+cdef struct Names:  # of the cards, each with a space after it
+    char text[MOST_CARDS][8]
+    uint8_t width[MOST_CARDS]
+
 cdef extern from *:
-    """
-    static const char VERDICT_LINES[2][8] = {"PIERDE\\n", "GANA\\n"};
-    #define SUIT(s) "1" s, "2" s, "3" s, "4" s, "5" s, "6" s, "7" s, "10" s, "11" s, "12" s
-    static const char CARD_NAMES[40][8] = {SUIT(" O "), SUIT(" C "), SUIT(" E "), SUIT(" B ")};
-    #define WIDTHS 4, 4, 4, 4, 4, 4, 4, 5, 5, 5
-    static const unsigned char NAME_WIDTHS[40] = {WIDTHS, WIDTHS, WIDTHS, WIDTHS};
-    """
+    """static const char VERDICT_LINES[2][8] = {"PIERDE\\n", "GANA\\n"};"""
     const char VERDICT_LINES[2][8]
-    const char CARD_NAMES[40][8]
-    const uint8_t *NAME_WIDTHS
 
 
 cdef inline char *put_verdict(char *out, bint won) noexcept nogil:
@@ -49,16 +45,29 @@ cdef inline char *put_field(char *out, uint8_t number) noexcept nogil:
     return out + 1
 
 
-cdef inline char *put_deal(char *out, const uint8_t *deck, int suits) noexcept nogil:
+cdef inline void name_cards(Names *names, int ranks) noexcept nogil:
+    cdef const char *endings = b" O  C  E  B "
+    cdef char *end
+    cdef int card
+    memset(names, 0, sizeof(Names))
+    for card in range(SUITS * ranks):
+        end = put_number(names.text[card], value_of(card % ranks, ranks))
+        memcpy(end, endings + card // ranks * 3, 3)
+        names.width[card] = end + 3 - names.text[card]
+
+
+cdef inline char *put_deal(
+    char *out, const uint8_t *deck, int suits, int ranks, const Names *names
+) noexcept nogil:
     cdef int i
     cdef uint8_t card
     out[0] = ord("0") + suits
     out[1] = b"\n"
     out += 2
-    for i in range(RANKS * suits):
+    for i in range(ranks * suits):
         card = deck[i]
-        memcpy(out, CARD_NAMES[card], 8)
-        out += NAME_WIDTHS[card]
+        memcpy(out, names.text[card], 8)
+        out += names.width[card]
     out[-1] = b"\n"
     return out
 

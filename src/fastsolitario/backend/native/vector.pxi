@@ -6,8 +6,8 @@ from libc.string cimport memmove, memset
 
 from .batches cimport Batches, open_batches
 from .buffers cimport Span, span_of, unfilled
-from .cards cimport DECK, RANKS
-from .decks cimport DECK_SLOT
+from .cards cimport MOST_CARDS, rules_of
+from .decks cimport DECK_ROWS
 from .lanes cimport INSTRUCTIONS
 from .rows cimport walk_cells, walk_codes
 from .tokeniser cimport prepare_tokeniser
@@ -30,50 +30,50 @@ chunk_size = 1 << 20
 prepare_tokeniser()
 
 
-def judge(text, bint details):
+def judge(text, bint details, rules=None):
     cdef Batches batches
     view = memoryview(text)
-    _memory = open_to_play(&batches, view.nbytes // SHORTEST_DEAL, details)
+    _memory = open_to_play(&batches, rules, view.nbytes // SHORTEST_DEAL, details)
     return take_text(&batches, span_of(view)), outcomes_of(&batches)
 
 
-def read(text):
+def read(text, rules=None):
     cdef Batches batches
     view = memoryview(text)
-    _memory = open_to_list(&batches, view.nbytes // SHORTEST_DEAL)
+    _memory = open_to_list(&batches, rules, view.nbytes // SHORTEST_DEAL)
     return take_text(&batches, span_of(view)), decks_of(&batches)
 
 
-def judge_cells(text, offsets, bint details):
+def judge_cells(text, offsets, bint details, rules=None):
     cdef Batches batches
-    _memory = open_to_play(&batches, offsets.nbytes // 8, details)
+    _memory = open_to_play(&batches, rules, offsets.nbytes // 8, details)
     take_cells(&batches, memoryview(text), memoryview(offsets))
     return outcomes_of(&batches)
 
 
-def read_cells(text, offsets):
+def read_cells(text, offsets, rules=None):
     cdef Batches batches
-    _memory = open_to_list(&batches, offsets.nbytes // 8)
+    _memory = open_to_list(&batches, rules, offsets.nbytes // 8)
     take_cells(&batches, memoryview(text), memoryview(offsets))
     return decks_of(&batches)
 
 
-def play(decks, bint details):
+def play(decks, bint details, rules=None):
     cdef Batches batches
     view = memoryview(decks.cards)
     cdef Span cards = span_of(view)
     cdef bytes suits = decks.suits
     cdef const uint8_t *counts = suits
     cdef Py_ssize_t deals = len(suits)
-    _memory = open_to_play(&batches, deals, details)
+    _memory = open_to_play(&batches, rules, deals, details)
     with nogil:
         walk_codes(&batches, cards.start, cards.end, counts, deals)
     return outcomes_of(&batches)
 
 
-cdef bytes open_to_play(Batches *batches, Py_ssize_t deals, bint details):
+cdef bytes open_to_play(Batches *batches, rules, Py_ssize_t deals, bint details):
     """Readies the batches for this many deals, and returns the memory of their results."""
-    cdef bytes memory = open_with(batches, deals, 4)
+    cdef bytes memory = open_with(batches, rules, deals, 4)
     batches.rounds.won = batches.suits + deals
     memset(batches.rounds.won, 0, deals)
     if details:
@@ -82,17 +82,17 @@ cdef bytes open_to_play(Batches *batches, Py_ssize_t deals, bint details):
     return memory
 
 
-cdef bytes open_to_list(Batches *batches, Py_ssize_t deals):
-    cdef bytes memory = open_with(batches, deals, 1 + DECK_SLOT)
+cdef bytes open_to_list(Batches *batches, rules, Py_ssize_t deals):
+    cdef bytes memory = open_with(batches, rules, deals, 1 + DECK_ROWS)
     batches.cards = batches.suits + deals
     return memory
 
 
-cdef bytes open_with(Batches *batches, Py_ssize_t deals, int bytes_each):
+cdef bytes open_with(Batches *batches, rules, Py_ssize_t deals, int bytes_each):
     if <size_t>deals >> 31:
         raise OverflowError("too many deals for one call")  # lanes number them in four bytes
     cdef bytes memory = unfilled(deals * bytes_each)
-    open_batches(batches)
+    open_batches(batches, rules_of(rules))
     batches.suits = memory
     return memory
 
@@ -132,6 +132,6 @@ cdef decks_of(Batches *batches):
     cdef Py_ssize_t deal, size = 0
     with nogil:
         for deal in range(batches.deals):
-            memmove(batches.cards + size, batches.cards + DECK_SLOT * deal, DECK)
-            size += RANKS * batches.suits[deal]
-    return Decks(batches.cards[:size], batches.suits[:batches.deals])
+            memmove(batches.cards + size, batches.cards + DECK_ROWS * deal, MOST_CARDS)
+            size += batches.ranks * batches.suits[deal]
+    return Decks(batches.cards[:size], batches.suits[:batches.deals], batches.ranks)

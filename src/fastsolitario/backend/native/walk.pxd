@@ -15,13 +15,14 @@ from .batches cimport (
     Form,
     add_deal,
     add_run,
+    deck_width,
     finish_all,
     room_for,
     spare_deck,
 )
 from .cards cimport SUITS
 from .lanes cimport prefetch
-from .scanner cimport CACHE_LINE, OVERREAD, width_of
+from .scanner cimport CACHE_LINE, OVERREAD
 from .separators cimport IS_BLANK, Gap, count_lines, read_gap, separator_width
 from .tokeniser cimport tokenise
 
@@ -66,6 +67,7 @@ cdef inline const uint8_t *presume(
     cdef Gap gap = read_gap(at, end), following
     cdef Form form = SPACED_TEXT
     cdef const uint8_t *after
+    cdef bint is_joined
     while gap.deck != NULL and batches.refused > batches.deals:
         following.deck = NULL
         if gap.comments:  # backing up could not tell their letters from a deck's
@@ -75,24 +77,24 @@ cdef inline const uint8_t *presume(
             if after != at:
                 at, gap = after, read_gap(after, end)
                 continue
-            following = gap_after(at, end, gap, form)
+            following = gap_after(at, end, gap, deck_width(batches, form, gap.suits))
         if following.deck != NULL:
-            after = gap.deck + width_of(gap.suits, form == JOINED_TEXT)
+            after = gap.deck + deck_width(batches, form, gap.suits)
             add_deal(batches, form, gap.suits, gap.deck)
         else:
             after = take_tokenised(batches, at, end, gap)
             if after == NULL:
                 break
-            form = JOINED_TEXT if after - gap.deck == width_of(gap.suits, True) else SPACED_TEXT
+            is_joined = after - gap.deck == deck_width(batches, JOINED_TEXT, gap.suits)
+            form = JOINED_TEXT if is_joined else SPACED_TEXT
             following = read_gap(after, end)
         batches.lines += gap.lines
         at, gap = after, following
     return at
 
 
-cdef inline Gap gap_after(const uint8_t *at, const uint8_t *end, Gap gap, Form form) noexcept nogil:
-    """The gap after this one's deck, if that deck looks to have the form's width."""
-    cdef int width = width_of(gap.suits, form == JOINED_TEXT)
+cdef inline Gap gap_after(const uint8_t *at, const uint8_t *end, Gap gap, int width) noexcept nogil:
+    """The gap after this one's deck, if that deck looks to have that width."""
     if end - gap.deck >= width + OVERREAD and gap.deck + width - at <= LONGEST_DEAL:
         if gap.deck[width - 1] >= b"A" and IS_BLANK[gap.deck[width]]:
             return read_gap(gap.deck + width, end)
@@ -104,7 +106,7 @@ cdef inline const uint8_t *take_tokenised(
 ) noexcept nogil:
     """Adds one deal in any spelling, and returns its end; NULL if it is not whole and legal."""
     cdef uint8_t *deck = spare_deck(batches, gap.suits)
-    cdef const uint8_t *after = tokenise(gap.deck, end, gap.suits, deck)
+    cdef const uint8_t *after = tokenise(gap.deck, end, gap.suits, batches.ranks, deck)
     if after == NULL or after - at > LONGEST_DEAL or not separator_width(after, end):
         return NULL
     add_deal(batches, CODES, gap.suits, deck)
@@ -117,7 +119,7 @@ cdef inline const uint8_t *take_alike(
 ) noexcept nogil:
     """Adds deals for as long as this gap recurs, with any count, where each should end."""
     cdef Py_ssize_t gap_size = gap.deck - at, count_at = gap.count - at, first = batches.deals
-    cdef Py_ssize_t suit_width = width_of(1, form == JOINED_TEXT) + 1, stride
+    cdef Py_ssize_t suit_width = deck_width(batches, form, 1) + 1, stride
     cdef size_t suits = gap.suits, following, streak = 0
     if gap_size > 8 or end - at < OVERREAD:
         return at
@@ -151,7 +153,7 @@ cdef inline const uint8_t *take_run(
 
     No address then depends on a byte that was read, so the CPU need not wait for any.
     """
-    cdef int stride = gap_size + width_of(suits, form == JOINED_TEXT), count, room
+    cdef int stride = gap_size + deck_width(batches, form, suits), count, room
     cdef Pattern same = pattern_of(at, gap_size)
     while batches.refused > batches.deals:
         room = min(room_for(batches, form, suits), (end - at - OVERREAD) // stride)
