@@ -18,8 +18,9 @@ PAIRS = [(int(value), "E") for value in TEXT.split()[::2]]
     [
         *(TEXT, f"1\n{TEXT}\n", f"1\n{TEXT}\n0\n", f"{TEXT} 00", TEXT.replace(" E", "e,").encode()),
         *(CODES, bytes(CODES), PAIRS, np.array(CODES), memoryview(np.array(CODES, ">i4"))),
+        dict(PAIRS).items(),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_wins(deal, backend):
     assert fs.wins(deal, backend=backend) is True

@@ -194,11 +194,23 @@ def test_answers_go_on_past_bad_members_and_stay_in_their_folder(kind, tmp_path)
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs links")
-def test_answers_follow_no_link_out_and_replace_no_input(tmp_path):
-    make(tmp_path, "folder", {"t/a.in": ONE, "t/b.in": ONE, "precious": b"kept", "c.ans": ONE})
+def test_answers_change_no_other_file(tmp_path):
+    inputs = {f"t/{name}.in": ONE for name in "abcd"}
+    make(tmp_path, "folder", {**inputs, "precious": b"kept", "e.ans": ONE})
     (tmp_path / "t/a.ans").symlink_to("../precious")
-    (tmp_path / "t/b.ans").symlink_to("a.in")
+    (tmp_path / "t/b.ans").hardlink_to(tmp_path / "precious")
+    os.mkfifo(tmp_path / "t/c.ans")
+    (tmp_path / "t/d.ans").symlink_to("a.in")
     before = tree(tmp_path)
-    result = run("--answers", "t", "c.ans", cwd=tmp_path)
-    assert (result.returncode, tree(tmp_path)) == (1, before)
-    assert result.stderr.endswith(b"0 files answered, 3 failed\n")
+    result = run("--answers", "t", "e.ans", cwd=tmp_path)
+    assert tree(tmp_path) == before | {f"t/{name}.ans": b"GANA\n" for name in "abc"}
+    assert (result.returncode, result.stderr[-27:]) == (1, b"3 files answered, 2 failed\n")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs links")
+def test_answers_take_no_path_that_is_impossible_or_leads_out(tmp_path):
+    make(tmp_path / "t", "tar", {"é\0.in": ONE, "away/a.in": ONE, "b.in": ONE})
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out/away").symlink_to("..")
+    assert run("--answers", "t", "-o", "out", cwd=tmp_path).returncode == 1
+    assert (sorted(os.listdir(tmp_path)), (tmp_path / "out/b.ans").exists()) == (["out", "t"], True)

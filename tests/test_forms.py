@@ -125,3 +125,8 @@ def test_comments_between_deals(comment, first, backend):
 def test_titles_and_comments_warn_once_each():
     _, warnings, _ = outcome(b"#a\nTitle\n" * 5 + b"#b\n" + SAMPLE + b"# end", "baseline")
     assert [warning[:5] for warning in warnings] == ["t:1:1", "t:2:1"]
+
+
+def test_the_advice_about_data_after_the_zero():
+    assert "name several files separately" in outcome(SAMPLE * 2, None)[1][0]
+    assert "--column" in outcome(b"0,ana," + WIN, None)[1][0]

@@ -41,6 +41,7 @@ COLUMNS = {
 }
 OF_TEXTS = COLUMNS | {
     "pandas categories": lambda rows: pd.Series(rows, dtype="category"),
+    "polars objects": lambda rows: pl.Series(rows, dtype=pl.Object),
     "polars categories": lambda rows: pl.Series(rows, dtype=pl.Categorical),
     "arrow in pieces": lambda rows: in_pieces(rows, pa.large_string()),
 }
@@ -95,12 +96,15 @@ def test_a_frame_of_integers(kind):
 def test_a_frame_is_not_one_deal():
     frame = pd.DataFrame(SAME)
     assert fs.play(frame.iloc[8]) == fs.play(SAME[8]) == fs.play(pa.array(SAME[8]))
-    assert fs.judge_array(frame) == fs.judge_array(SAME)
+    for kind in ("int64", ">i4", "category", "Sparse[int]"):
+        assert fs.judge_array(frame.astype(kind)) == fs.judge_array(SAME)
+    refuses(pd.DataFrame([SAME[0], SAME[1][:10]]), 2, "missing value")
     for one_row in (frame.iloc[[8]], pl.DataFrame(SAME[:1], orient="row")):
         with pytest.raises(TypeError, match="found a frame"):
             fs.wins(one_row)
-    with pytest.raises(TypeError, match="integers"):
-        fs.judge_array(frame / 1)
+    for no_integers in (frame / 1, frame[[]]):
+        with pytest.raises(TypeError, match="integers"):
+            fs.judge_array(no_integers)
 
 
 @pytest.mark.parametrize("spelling", [*SPELLINGS, "any"])
@@ -129,6 +133,8 @@ def test_many_batches():
 def test_polars_without_pyarrow(monkeypatch):
     monkeypatch.setitem(sys.modules, "pyarrow", None)
     assert fs.Deals(pl.Series(TEXTS)) == fs.Deals(pl.Series(DECKS)) == DEALS
+    for kind in (pl.List(pl.Int8), pl.Array(pl.Int8, 20)):
+        refuses(pl.Series([SAME[0], [None, *SAME[0][1:]]], dtype=kind), 2, "missing value")
 
 
 @pytest.mark.parametrize("library", [pd, pl])

@@ -37,7 +37,7 @@ class Deals(Sequence[tuple[int, ...]]):
             decks = decks_of(cards) if isinstance(cards, Deals) else _checked(cards, rules)
             cards, suits = bytes(decks.cards), decks.suits
         if not isinstance(cards, bytes | bytearray | memoryview):
-            raise TypeError("expected deals alone, without suit counts")
+            raise TypeError("expected deals alone; give any rules by keyword")
         self._cards: bytes = bytes(cards)
         self._suits: bytes = bytes(suits)
         self._ranks: int = rules.ranks

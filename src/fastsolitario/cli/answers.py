@@ -17,7 +17,7 @@ from .inputs import named_inputs, open_reader
 from .options import rules_in
 from .output import complain
 from .progress import Bar, is_terminal
-from .saving import Originals, open_output
+from .saving import Originals, open_entry
 
 
 def write_answers(args: Namespace) -> int:
@@ -66,7 +66,9 @@ class Answers:
         stem, suffix = os.path.splitext(file.inner or os.path.basename(file.name))
         stem = os.path.splitext(stem)[0] if suffix.lower() in SUFFIXES else stem
         path = os.path.join(folder, f"{stem}.ans")
-        real = os.path.realpath(path)
+        if "\0" in path:
+            raise InputError("no file can have such a name", file.name)
+        real = os.path.join(os.path.realpath(os.path.dirname(path)), os.path.basename(path))
         is_inside = real.startswith(os.path.join(os.path.realpath(folder), ""))
         if not is_inside or os.path.isabs(stem) or ".." in stem.split("/"):
             raise InputError(f"its answers would be written outside {folder or '.'}", file.name)
@@ -81,7 +83,7 @@ class Answers:
 
     def _write(self, path: str, batches: Iterator[Outcomes]) -> None:
         os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
-        with open_output(path) as write:
+        with open_entry(path) as write:
             for outcomes in batches:
                 write(self.reader.resources.backend.spell_verdicts(outcomes.won))
         self.written += 1

@@ -78,15 +78,24 @@ def _open(path: str) -> Iterator[BinaryIO]:
         elif (old and not stat.S_ISREG(old.st_mode)) or not os.path.basename(path):
             yield stack.enter_context(open(path, "wb", buffering=0))  # a device, or "new/"
         else:
-            yield stack.enter_context(_replace(path, old))
+            # A link keeps pointing at the result.
+            yield stack.enter_context(_replace(path, os.path.realpath(path), old))
 
 
 @contextmanager
-def _replace(path: str, old: os.stat_result | None) -> Iterator[BinaryIO]:
-    """A new file that takes the place of `path` on success, and is removed otherwise."""
+def open_entry(path: str) -> Iterator[Write]:
+    """Like `open_output`, but it replaces a link or a FIFO, and so changes no other file."""
+    old = None if os.path.islink(path) else _stat(path)
+    is_plain = old and stat.S_ISREG(old.st_mode) and old.st_nlink == 1
+    with _replace(path, path, old if is_plain else None) as file:
+        yield partial(write_all, file, path)
+
+
+@contextmanager
+def _replace(path: str, target: str, old: os.stat_result | None) -> Iterator[BinaryIO]:
+    """A new file that takes the place of `target` on success. Messages call it `path`."""
     if old and not os.access(path, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), path)
-    target = os.path.realpath(path)  # a link keeps pointing at the result
     temporary = os.path.join(os.path.dirname(target), f".fastsolitario-{os.urandom(6).hex()}")
     with OnSignal(partial(os.remove, temporary)):
         try:

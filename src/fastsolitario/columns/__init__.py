@@ -18,11 +18,11 @@ def as_batches(decks: Any, size: int) -> Iterator[Batch]:
         return from_rows(decks, size)
     from . import arrays, arrow
 
-    if hasattr(decks, "columns") and not arrays.is_plain_frame(decks):
-        columns = arrays.columns_of(decks)
-        return (
-            as_batches(columns[0], size) if len(columns) == 1 else arrays.from_frame(columns, size)
-        )
-    if not hasattr(decks, "columns") and (column := arrow.as_column(decks)) is not None:
+    if hasattr(decks, "columns"):
+        if len(columns := arrays.columns_of(decks)) == 1:
+            return as_batches(columns[0], size)
+        if arrays.needs_columns(columns):
+            return arrays.from_frame(columns, size)
+    elif (column := arrow.as_column(decks)) is not None:
         return arrow.from_column(column, size)
     return arrays.from_array(decks, size)

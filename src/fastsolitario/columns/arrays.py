@@ -15,9 +15,14 @@ from .batches import NO_CARD, Batch, from_rows, suits_by_size
 
 def from_array(given: Any, size: int) -> Iterator[Batch]:
     array = given if hasattr(type(given), "flat") else given.__array__()  # which would drop a mask
-    if array.dtype.kind in "OSTU" and array.ndim:  # texts or lists
-        yield from from_rows(array, size)
+    is_polars = hasattr(given, "to_list") and not hasattr(given, "iloc")
+    # These hold texts or lists. From Polars, so do floats: a null has made them that.
+    if array.ndim and array.dtype.kind in "OSTU" + "f" * is_polars:
+        yield from from_rows(given if is_polars else array, size)
         return
+    if array.dtype.kind == "f" and array.ndim and (missing := array != array).any():
+        row = int(missing.nonzero()[0][0])
+        raise InputError("expected a card, found a missing value", deal=row + 1)
     if array.dtype.kind not in "iu":
         raise TypeError(f"expected an array of integers, found {array.dtype}")
     if array.ndim != 2:
@@ -26,10 +31,14 @@ def from_array(given: Any, size: int) -> Iterator[Batch]:
         yield Array(array[start : start + size])
 
 
-def is_plain_frame(frame: Any) -> bool:
-    """Whether it is a pandas frame of one of NumPy's integer types, and so as good as an array."""
-    kinds = set(frame.dtypes) if hasattr(frame, "iloc") else set()
-    return len(kinds) == 1 and bool(re.fullmatch(r"u?int\d+", str(*kinds)))
+def needs_columns(columns: list[Any]) -> bool:
+    """Whether they are integers that would not make an integer array: nullable, or of two types."""
+    kinds = {str(column.dtype if hasattr(column, "dtype") else column.type) for column in columns}
+    is_plain = (
+        len(kinds) == 1 and hasattr(columns[0], "iloc") and re.fullmatch(r"u?int\d+", min(kinds))
+    )
+    are_integers = all(re.fullmatch(r"(?i)u?int(8|16|32|64)(\[pyarrow])?", kind) for kind in kinds)
+    return bool(columns) and are_integers and not is_plain
 
 
 def columns_of(frame: Any) -> list[Any]:
@@ -39,11 +48,7 @@ def columns_of(frame: Any) -> list[Any]:
 
 
 def from_frame(columns: list[Any], size: int) -> Iterator[Batch]:
-    for column in columns:
-        kind = str(column.dtype if hasattr(column, "dtype") else column.type)
-        if not re.fullmatch(r"u?int\d+(\[pyarrow])?", kind, re.IGNORECASE):
-            raise TypeError(f"expected a frame of integers, found a column of {kind}")
-    for start in range(0, len(columns[0]) if columns else 0, size):
+    for start in range(0, len(columns[0]), size):
         yield Frame([getattr(column, "iloc", column)[start : start + size] for column in columns])
 
 

@@ -13,7 +13,7 @@ from .batches import NO_CARD, Batch, Texts, from_rows, suits_by_size
 def as_column(given: Any) -> Any:
     """A `pyarrow.ChunkedArray` of texts or lists; None for anything else, or without pyarrow."""
     is_pandas = hasattr(given, "iloc")
-    if is_pandas and given.dtype == object:  # its rows are Python objects already
+    if str(getattr(given, "dtype", "")).lower() == "object":  # its rows are Python objects already
         return None
     if not (
         is_pandas or hasattr(given, "__arrow_c_stream__") or hasattr(given, "__arrow_c_array__")
@@ -39,7 +39,9 @@ def from_column(column: Any, size: int) -> Iterator[Batch]:
         part = column.slice(start, size)
         if is_list and pyarrow.types.is_integer(items):
             yield ListColumn(part)
-        elif not is_list and "string" in str(items):
+        elif (items == column.type or pyarrow.types.is_dictionary(column.type)) and "string" in str(
+            items
+        ):
             yield TextColumn(part)
         else:
             yield from from_rows(part, size)

@@ -6,6 +6,7 @@ from codecs import BOM_UTF8
 from ..sources.signatures import COMPRESSIONS, format_of
 
 OTHER_PACK = " (for another pack, see --ranks)"
+UNPACK = "unpack it, or name it as a file to judge, validate or stats"
 
 _UTF16 = rb"(?:\xff\xfe|\xfe\xff)?(?:\0|\0?(?:[ -~]\0)+)"
 
@@ -14,7 +15,7 @@ def about_the_file(token: bytes) -> str:
     """What kind of file begins with this token."""
     kind = format_of(token)
     if kind == "zip":
-        return "; this is a zip file, or a spreadsheet: name a zip as a file, or save it as CSV"
+        return f"; this is a spreadsheet, to be saved as CSV, or a zip file: {UNPACK}"
     if kind == "spreadsheet":
         return "; this looks like a spreadsheet: save it as text or CSV"
     # These two get here when nothing is decoded, or when they were applied twice.

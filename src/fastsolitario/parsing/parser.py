@@ -14,7 +14,7 @@ from ..hints import Bytes, Generic, T
 from .blocks import Scan
 from .faults import read_deal
 from .titles import find_titles
-from .tokens import Fault, Incomplete, Tokens
+from .tokens import LINE_END, Fault, Incomplete, Tokens
 
 
 class Parser(Generic[T]):
@@ -139,7 +139,9 @@ class Parser(Generic[T]):
             if self.if_number_follows and re.match(rb"[-+]?\d", token):
                 yield self.if_number_follows
             else:
-                found = f"{quote(token)}, which is not judged; name several files separately"
+                is_cell = not LINE_END.search(text, 0, tokens.start)
+                advice = "for a table, try --column" if is_cell else "name several files separately"
+                found = f"{quote(token)}, which is not judged; {advice}"
                 yield self.warning(
                     tokens.start, f"expected nothing after the final 0, found {found}"
                 )

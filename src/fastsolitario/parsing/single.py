@@ -2,7 +2,7 @@
 
 import operator
 import struct
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, MappingView, Set
 
 from ..errors import InputError
 from ..game.cards import SUIT_COUNTS, VALUES, Pack
@@ -12,6 +12,7 @@ from .faults import find_misfit, read_deal
 from .hunches import OTHER_PACK
 from .tokens import Fault
 
+_LISTERS = ("to_pylist", "to_list", "tolist")
 _NULLS = ("NoneType", "NAType", "MaskedConstant")  # by name, so that no library is imported
 
 
@@ -41,15 +42,15 @@ def is_null(value: object) -> bool:
 
 def in_order(items: Any) -> Iterable[Any]:
     """The items of a collection that has an order, as Python's own values where that is quicker."""
-    if isinstance(items, Mapping | Set):
+    if isinstance(items, Mapping | Set) and not isinstance(items, MappingView):
         raise TypeError(f"expected a sequence, found a {type(items).__name__}, which has no order")
     if isinstance(items, memoryview) and items.shape:  # `tolist` knows only native byte order
         flat = [value for (value,) in struct.iter_unpack(items.format, items.tobytes())]
         for size in items.shape[:0:-1]:
             flat = [flat[at : at + size] for at in range(0, len(flat), size)]
         return flat
-    listed = getattr(items, "to_pylist", None) or getattr(items, "tolist", None)
-    return listed() if listed else items  # type: ignore[no-any-return]
+    method = next((name for name in _LISTERS if hasattr(items, name)), None)
+    return getattr(items, method)() if method else items  # type: ignore[no-any-return]
 
 
 def from_text(text: bytes, pack: Pack, number: int) -> bytes:

@@ -115,7 +115,8 @@ class Table:
         if names.count(self.column) != 1:
             listed = ", ".join(repr(name[:40]) for name in names[:MOST_LISTED])
             found = f"the columns {listed}{', ...' * (len(names) > MOST_LISTED)}"
-            hint = hunches.about_the_file(text.encode("latin-1").strip())
+            start = text.encode("latin-1").strip()
+            hint = "" if start.isdigit() else hunches.about_the_file(start)
             found = f"no header row{hint}" if hint or not names else found
             reason = f"expected one column named {self.column!r}, found {found}"
             raise InputError(reason, self.name, number, 1, 1)

@@ -5,6 +5,7 @@ import re
 from ..errors import quote
 from ..game.notation import LONGEST_DEAL, blanked
 from ..sources.signatures import TAR_START, format_of, is_tar
+from .hunches import UNPACK
 from .tokens import Fault, Incomplete, Tokens
 
 MOST_TITLES = 5
@@ -57,7 +58,7 @@ def _refuse_tar(piece: bytes, text: bytes, ended: bool) -> None:
         if len(text) < TAR_START and not ended:
             raise Incomplete
         if is_tar(text):
-            raise Fault(0, "expected deals, found a tar archive: name it as a file, or unpack it")
+            raise Fault(0, f"expected deals, found a tar archive: {UNPACK}")
 
 
 def _output_file(titles: dict[int, bytes]) -> Fault | None:
