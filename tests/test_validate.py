@@ -160,3 +160,9 @@ def test_the_function(tmp_path):
     assert [(type(fault), fault.name[-4:]) for fault in found[::2]] == [
         (fs.InputError, name) for name in ("a.in", "b.in")
     ]
+
+
+@pytest.mark.parametrize("space", ["\xa0", "\u200b"])
+def test_a_wide_space_after_a_canonical_deal(space):
+    (fault,) = faults(WIN[:-1] + space.encode() + SAMPLE, canonical=True)[:1]
+    assert (fault.line, fault.column, fault.reason[:11]) == (2, 43, "expected LF")

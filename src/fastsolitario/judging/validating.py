@@ -90,7 +90,8 @@ class CountCanonical(Count):
             extent, decks = backend.read(piece, self.rules)
             found, expected = bytes(piece[: extent.size]), (b"\n" + backend.spell_deals(decks))[:-1]
             if found != expected:
-                extent = backend.read(piece[: first_difference(found, expected) + 1], self.rules)[0]
+                agreed = found[: first_difference(found, expected)]
+                extent = backend.read(agreed + b" ", self.rules)[0]
             done += extent
             if found != expected or not extent.deals:
                 return done, done.deals
