@@ -9,7 +9,7 @@ FUZZ_SECONDS ?= 600
 # Here a failed compile is an error, not a reason to fall back to Python.
 export FASTSOLITARIO_REQUIRE_NATIVE := 1
 
-.PHONY: run test lint sanitize fuzz bench bench-gate bench-record check-install package dev clean
+.PHONY: run test lint sanitize fuzz bench bench-gate bench-record check-install check-package package dev clean
 
 run: package
 	@$(BIN)/fastsolitario judge "$(FILE)"
@@ -41,6 +41,17 @@ bench-record: dev
 
 check-install: dev
 	$(BIN)/python -m pytest tests/installs $(ARGS)
+
+check-package: package build/problemtools/bin/verifyproblem
+	rm -rf build/packages
+	$(BIN)/fastsolitario package build/packages/usual
+	$(BIN)/fastsolitario package build/packages/other --draw 3 --passes 4 --ranks 13 --language en
+	$(BIN)/fastsolitario package build/packages/easy --draw 1
+	for problem in build/packages/*; do build/problemtools/bin/verifyproblem $$problem || exit; done
+
+build/problemtools/bin/verifyproblem:
+	$(PYTHON) -m venv build/problemtools
+	build/problemtools/bin/pip install --quiet problemtools
 
 clean:
 	rm -rf .venv build dist src/*.egg-info $(NATIVE)/*.so

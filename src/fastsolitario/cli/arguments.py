@@ -28,6 +28,7 @@ SHORT_WITH_VALUE = "oj"
 LONG_WITH_VALUE = (
     *("--output", "--threads", "--backend", "--scheduler", "--column", "--max-errors", "--deal"),
     *("--suits", "--seed", "--only", "--plot", "--random", "--draw", "--passes", "--ranks"),
+    *("--tests", "--time-limit", "--memory-limit", "--save", "--language"),
 )
 
 

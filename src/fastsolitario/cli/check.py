@@ -4,15 +4,25 @@ example:
   fastsolitario check exam.in submissions/*.out --csv > marks.csv
 """
 
+import os
 import shlex
 from argparse import ArgumentParser, Namespace
+from contextlib import closing
 from dataclasses import asdict, astuple, fields
+from functools import cache, partial
+from itertools import chain, islice
 from tempfile import SpooledTemporaryFile
 
-from ..engine.tasks import Judge
+from ..engine.reader import Reader
+from ..engine.resources import Resources
+from ..engine.tasks import Judge, ListDecks
 from ..errors import InputError, MissingExtra, UsageError, counted, printable
+from ..game.rules import Rules
+from ..grading.cases import Case
+from ..grading.mistakes import MOST_DEALS, diagnose, first_part
 from ..grading.outputs import Grade, grade
-from ..render.records import csv_field, to_json
+from ..render.records import to_csv, to_json
+from ..sources.inputs import Input
 from .inputs import as_input, open_reader, shown
 from .options import add_column, add_json, as_flags, rules_in
 from .output import report
@@ -36,15 +46,17 @@ def run(args: Namespace) -> int:
     grades = []
     code = 0
     with SpooledTemporaryFile(TRUTH_IN_MEMORY) as truth, open_reader(args, Bar(args)) as reader:
-        for outcomes in reader.batches(
-            as_input(args.input, args.column), Judge(rules=rules_in(args))
-        ):
+        given = as_input(args.input, args.column)
+        first_deals = cache(partial(_first_deals, given, rules_in(args), reader.resources))
+        for outcomes in reader.batches(given, Judge(rules=rules_in(args))):
             truth.write(outcomes.won)
         deals = truth.tell()
         for path in args.outputs:
             try:
                 with reader.open(as_input(path)) as output:
-                    grades.append(grade(output, truth, reader.resources))
+                    grades.append(grade(output, truth, reader.resources, start := bytearray()))
+                if not grades[-1].accepted and (case := first_deals()):
+                    grades[-1].mistake = diagnose([first_part(case, b"\n".join(start.split()))])
             except InputError as error:
                 grades.append(Grade(shown(path), error=error.reason))
             except (OSError, MissingExtra) as error:
@@ -61,11 +73,21 @@ def run(args: Namespace) -> int:
     if args.json:
         report(to_json({"deals": deals, "outputs": [asdict(result) for result in grades]}))
     elif args.csv:
-        rows = [[field.name for field in fields(Grade)], *map(astuple, grades)]
-        report("\n".join(",".join(map(csv_field, row)) for row in rows))
+        report(to_csv([[field.name for field in fields(Grade)], *map(astuple, grades)]))
     else:
         report("\n".join(printable(line) for result in grades for line in _lines(result, deals)))
     return code or int(not all(result.accepted for result in grades))
+
+
+def _first_deals(given: Input, rules: Rules, resources: Resources) -> Case | None:
+    """Read once more, which a pipe does not allow."""
+    if not os.path.isfile(given.path or ""):
+        return None
+    with closing(
+        Reader(resources, on_warning=lambda _: None).batches(given, ListDecks(rules))
+    ) as parts:
+        decks = list(islice(chain.from_iterable(parts), MOST_DEALS + 1))
+    return Case(given.name, decks, rules, resources.backend)
 
 
 def _lines(result: Grade, deals: int) -> list[str]:
@@ -85,4 +107,4 @@ def _lines(result: Grade, deals: int) -> list[str]:
         ]
     if result.first_extra is not None:
         lines.append(f"  after the last verdict: expected nothing, found '{result.first_extra}'")
-    return lines
+    return lines + [f"  {result.mistake}"] * bool(result.mistake)

@@ -14,6 +14,8 @@ COMMANDS = {
     "judge": "print GANA or PIERDE for each deal (the default)",
     "validate": "list the faults in input files",
     "check": "grade other programs' outputs",
+    "grade": "build and run programs, and say why they fail",
+    "package": "write a whole problem for a Kattis or DOMjudge judge",
     "explain": "show one game, pass by pass",
     "generate": "write seeded random deals, or deals that break wrong solutions",
     "stats": "show win rates and distributions",

@@ -58,12 +58,13 @@ def report(line: str) -> bool:
     return True
 
 
-def show(title: str, renderable: RenderableType) -> None:
+def show(title: str | None, renderable: RenderableType) -> None:
     from rich.console import Console
 
     console = Console(force_jupyter=False, markup=False, highlight=False, emoji=False)
     with console.capture() as capture:
-        console.print(printable(title), style="bold")
+        if title:
+            console.print(printable(title), style="bold", soft_wrap=True)
         console.print(renderable)
     say("\n".join(line.rstrip() for line in capture.get().splitlines()))
 

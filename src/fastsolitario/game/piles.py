@@ -1,6 +1,6 @@
 """The rules, played with real piles and every move kept; and the usual ways to get them wrong."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from .cards import pack_of
@@ -16,53 +16,88 @@ class Move(NamedTuple):
 
 
 class Solver(NamedTuple):
-    """A reading of the rules. The defaults are the right one."""
+    """A reading of the rules. The defaults are the right one.
+
+    short_turn: what becomes of too few cards at the end of the hand. They are "played"; or
+        "unchecked", turned but not looked at; or "dropped"; or made up to a full turn with what
+        an "old array" still holds past the hand's end, or with the "old turn" before.
+    progress: the game goes on if a card was placed in this "pass"; or in its "last turn"; or in
+        "every turn" so far; or if the pile has a new "size".
+    counts_cards: whether a win is told by the cards placed, not by an empty hand.
+    """
 
     rules: Rules = USUAL
     reverses_pile: bool = False
     first_card_on_top: bool = False
     draw: int | None = None  # in place of the rules'
-    last_turn: str = "played"  # if short: or "unchecked", turned but not looked at; or "dropped"
+    short_turn: str = "played"
     longest_cascade: int = 99
+    progress: str = "pass"
+    counts_cards: bool = False
 
-    def play(self, deck: Iterable[int]) -> tuple[list[Move], list[int]]:
-        """The moves, and the cards that are left: none, if the game is won."""
-        wanted, draw = set(pack_of(self.rules.ranks).aces), self.draw or self.rules.draw
-        hand, moves, passes = list(deck), [], 0
-        while hand and passes != self.rules.passes:
-            passes += 1
+    def play(
+        self, deck: Iterable[int], wanted: set[int] | None = None
+    ) -> tuple[list[Move], list[int]]:
+        """The moves, and the cards that are left. `wanted` holds each suit's next card."""
+        wanted = set(pack_of(self.rules.ranks).aces) if wanted is None else wanted
+        hand, draw = list(deck), self.draw or self.rules.draw
+        array, passes = hand[:], 0
+        moves: list[Move] = []
+        while hand and passes != (self.rules.passes or 99):
+            passes, before = passes + 1, len(moves)
+            array[: len(hand)] = hand
             waste: list[int] = []
             for i in range(0, len(hand), draw):
                 turned = hand[i : i + draw]
-                fate = self.last_turn if len(turned) < draw else "played"
+                fate = self.short_turn if len(turned) < draw else "played"
+                if fate == "old array":
+                    turned = array[i : i + draw]
+                elif fate == "old turn" and moves:
+                    turned += moves[-1].turned[len(turned) :]
                 if fate != "dropped":
                     waste += turned[::-1] if self.first_card_on_top else turned
-                placed: list[int] = []
-                most = self.longest_cascade if fate == "played" else 0
-                while waste and waste[-1] in wanted and len(placed) < most:
-                    placed.append(waste.pop())
-                    wanted.add(placed[-1] + 1)  # after a king this is an ace, wanted anyway
-                moves.append(Move(passes, tuple(turned), tuple(placed)))
-            if len(waste) == len(hand):
-                break
+                placed = () if fate in ("dropped", "unchecked") else self._place(waste, wanted)
+                moves.append(Move(passes, tuple(turned), placed))
+                if self.progress == "every turn" and not placed:
+                    return moves, waste + hand[i + draw :]
+            if waste and not self._goes_on(moves[before:], len(waste) != len(hand)):
+                return moves, waste
             hand = waste[::-1] if self.reverses_pile else waste
         return moves, hand
 
-    def wins(self, deck: Iterable[int]) -> bool:
-        return not self.play(deck)[1]
+    def wins(self, deck: Sequence[int], wanted: set[int] | None = None) -> bool:
+        moves, left = self.play(deck, wanted)
+        return (
+            sum(len(move.placed) for move in moves) == len(deck) if self.counts_cards else not left
+        )
+
+    def _place(self, waste: list[int], wanted: set[int]) -> tuple[int, ...]:
+        placed: list[int] = []
+        while waste and waste[-1] in wanted and len(placed) < self.longest_cascade:
+            placed.append(card := waste.pop())
+            wanted.remove(card)
+            if (card + 1) % self.rules.ranks:
+                wanted.add(card + 1)
+        return tuple(placed)
+
+    def _goes_on(self, moves: list[Move], has_new_size: bool) -> bool:
+        if self.progress == "size":
+            return has_new_size
+        return any(move.placed for move in moves[-1 if self.progress == "last turn" else 0 :])
 
 
 # Mistakes that can win a game that loses, and those that can lose one that wins.
 FALSE_WINS = (
     Solver(reverses_pile=True),
     Solver(first_card_on_top=True),
-    Solver(last_turn="dropped"),
+    Solver(short_turn="dropped", progress="size"),
     Solver(longest_cascade=1),
     Solver(longest_cascade=2),
     Solver(draw=1),
 )
 FALSE_LOSSES = (
     Solver(reverses_pile=True),
-    Solver(last_turn="unchecked"),
+    Solver(short_turn="unchecked"),
+    Solver(short_turn="old array", counts_cards=True),
     *(Solver(longest_cascade=limit) for limit in (1, 2, 3, 4, 6)),
 )

@@ -12,7 +12,7 @@ from ..game.cards import SPANISH, SUITS, pack_of
 from ..game.piles import FALSE_LOSSES, FALSE_WINS, Solver
 from ..game.rules import USUAL, Rules
 from ..parsing.single import as_deck
-from .climbing import Climber, by_passes, by_placed, level
+from .climbing import CLIMB, Climber, by_passes, by_placed, level
 from .longest import LONGEST_WINS
 from .recipes import Recipe, always_wins
 
@@ -43,11 +43,17 @@ class Search:
     """Finds deals of one size and one verdict."""
 
     def __init__(
-        self, random: Random, resources: Resources, rules: Rules, suits: int, won: bool
+        self,
+        random: Random,
+        resources: Resources,
+        rules: Rules,
+        suits: int,
+        won: bool,
+        effort: int = CLIMB,
     ) -> None:
         self.random, self.resources, self.rules = random, resources, rules
         self.suits, self.won = suits, won
-        self.climber = Climber(random, resources.backend, rules, won)
+        self.climber = Climber(random, resources.backend, rules, won, effort)
         found = next(filter(None, map(self._sample, range(RARE))), None)
         self.start = found[0] if found else self.one_cascade() if won else self._rare_loss()
         self.is_possible = bool(self.start)

@@ -1,1 +1,1 @@
-"""Compares other programs with the true verdicts."""
+"""Holds other programs, and their outputs, to the true verdicts."""

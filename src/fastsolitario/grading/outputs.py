@@ -18,6 +18,7 @@ from ..sources.signatures import format_of
 # A program that loops must not hold up the others' grades.
 MOST_EXTRA = 1_000_000  # words
 MOST_IDLE = 1 << 22  # bytes
+KEPT_START = 1 << 20
 
 _KEPT = 2 * QUOTED_BYTES  # of a word that spans chunks: enough to quote it, and to refuse it
 _WORD = re.compile(rb"[^ ]++")
@@ -40,15 +41,23 @@ class Grade:
     explain: str | None = None
     error: str | None = None
     first_extra: str | None = None
+    mistake: str | None = None
 
 
-def grade(output: Source, truth: IO[bytes], resources: Resources) -> Grade:
-    """Compares the output's words with `truth`, which holds a byte for each deal."""
+def grade(
+    output: Source, truth: IO[bytes], resources: Resources, start: bytearray | None = None
+) -> Grade:
+    """Compares the output's words with `truth`, which holds a byte for each deal.
+
+    The output's first megabyte or so is added to `start`.
+    """
     result = Grade(output.name)
     deals = truth.seek(0, 2)
     truth.seek(0)
     answered, read_answers = 0, resources.backend.read_answers
     for text in _whole_words(Decoded(output, resources.chunk_size).chunks):
+        if start is not None and len(start) < KEPT_START:
+            start += text + b" "
         answers = read_answers(text)
         won = truth.read(len(answers))
         if not answers.startswith(won):

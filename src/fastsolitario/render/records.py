@@ -1,5 +1,7 @@
 """JSON and CSV that are safe to show on a terminal, or to open in a spreadsheet."""
 
+from collections.abc import Iterable
+
 from ..errors import printable
 
 
@@ -9,10 +11,15 @@ def to_json(value: object) -> str:
     return json.dumps(value, indent=2)
 
 
-def csv_field(value: object) -> str:
+def to_csv(rows: Iterable[Iterable[object]], multiline: bool = False) -> str:
+    return "\n".join(",".join(csv_field(value, multiline) for value in row) for row in rows)
+
+
+def csv_field(value: object, multiline: bool = False) -> str:
+    """With `multiline`, line ends are quoted, not escaped."""
     if value is None or isinstance(value, bool):
         return "" if value is None else str(value).lower()
-    text = printable(str(value))
+    text = "\n".join(map(printable, str(value).split("\n") if multiline else [str(value)]))
     if text.lstrip().startswith(("=", "+", "-", "@")):  # a spreadsheet would run it
         text = f"'{text}"
-    return '"{}"'.format(text.replace('"', '""')) if set(text) & set('",;') else text
+    return '"{}"'.format(text.replace('"', '""')) if set(text) & set('",;\n') else text

@@ -1,0 +1,153 @@
+"""Builds and runs programs, and says why each wrong one fails.
+
+A PROGRAM is a .c, .cpp, .java or .py source, or an executable. A folder stands
+for the programs in it, and each of its subfolders for one submission.
+
+examples:
+  fastsolitario grade mine.cpp
+  fastsolitario grade submissions/ --csv > marks.csv
+"""
+
+import os
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import closing, suppress
+from dataclasses import asdict, astuple, fields
+
+from ..engine.reader import Reader
+from ..engine.tasks import ListDecks
+from ..errors import UsageError
+from ..explaining import explain
+from ..game.rules import Rules
+from ..generating.recipes import SEEDS
+from ..grading.cases import Case
+from ..grading.grader import Grader, Report
+from ..grading.sandbox import Limits, open_sandbox
+from ..grading.submissions import find_programs
+from ..grading.suite import make_suite
+from ..render.records import to_csv, to_json
+from .inputs import as_input, open_reader
+from .options import add_json, at_least, rules_in
+from .output import complain, report, show, warn
+from .progress import Bar
+from .saving import Originals, open_output
+
+LONGEST_STORY = 26  # cards in a game that is shown when there are several programs
+
+
+def configure(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("programs", nargs="+", metavar="PROGRAM")
+    add("--tests", nargs="+", metavar="PATH", help="inputs to use, in place of its own")
+    add("--seed", type=at_least(0, SEEDS[-1]), default=0, help="for its own tests (default: 0)")
+    add("--time-limit", type=_seconds, default=2.0, metavar="SECONDS", help="default: 2")
+    add(
+        "--memory-limit",
+        type=at_least(1, 1 << 30),
+        default=1024,
+        metavar="MIB",
+        help="default: 1024",
+    )
+    add("--save", metavar="FOLDER", help="keep each smallest failing input there")
+    formats = parser.add_mutually_exclusive_group()
+    add_json(formats)
+    formats.add_argument("--csv", action="store_true", help="print CSV")
+
+
+def run(args: Namespace) -> int:
+    if os.name != "posix":
+        raise UsageError("grade needs a POSIX system, such as Linux or WSL")
+    programs = list(find_programs(args.programs))
+    if args.save:
+        os.makedirs(args.save, exist_ok=True)
+    reports = _grade_all(args, programs)
+    for graded in reports:
+        if graded.error:
+            complain(f"{graded.program}: {graded.error}")
+    if args.json:
+        report(to_json({"programs": list(map(asdict, reports))}))
+    elif args.csv:
+        report(
+            to_csv(
+                [[field.name for field in fields(Report)], *map(astuple, reports)], multiline=True
+            )
+        )
+    else:
+        with suppress(BrokenPipeError):
+            _show(reports, rules_in(args))
+    if args.save:
+        _save(args, reports)
+    return (
+        2 if any(one.error for one in reports) else int(any(one.result != "AC" for one in reports))
+    )
+
+
+def _grade_all(args: Namespace, programs: list[str]) -> list[Report]:
+    rules, limits = rules_in(args), Limits(args.time_limit, args.memory_limit << 20)
+    with open_reader(args, Bar(args)) as reader:
+        given = _read_tests(reader, args.tests or [], rules)
+    suite, threads = make_suite(rules, args.seed, reader.resources), reader.resources.threads()
+    hidden = [*args.programs, *(args.tests or []), args.save or ""]
+    # The sandbox closes first, which ends any program that a thread is waiting for.
+    with (
+        ThreadPoolExecutor(threads) as pool,
+        open_sandbox(hidden) as sandbox,
+        Bar(args, "deals") as bar,
+    ):
+        if not sandbox.confines:
+            warn(args, "bubblewrap does not work here, so programs run with your rights")
+        grader = Grader(sandbox, given or suite, suite, limits)
+        pending = futures = [pool.submit(grader.grade, program) for program in programs]
+        while pending := list(wait(pending, timeout=0.2).not_done):
+            bar.update("programs", len(futures) - len(pending), len(futures))
+    return [future.result() for future in futures]
+
+
+def _read_tests(reader: Reader, paths: list[str], rules: Rules) -> list[Case]:
+    with closing(reader.files(map(as_input, paths), ListDecks(rules))) as files:
+        return [
+            Case(
+                file.name,
+                [deck for decks in parts for deck in decks],
+                rules,
+                reader.resources.backend,
+            )
+            for file, parts in files
+        ]
+
+
+def _show(reports: list[Report], rules: Rules) -> None:
+    from ..render import grades
+
+    for graded in reports:
+        if graded.result not in ("AC", None):
+            last = (graded.input or "").splitlines()[-2:-1]
+            game = explain(last[0], rules=rules) if last else None
+            if game and len(game.cards) > LONGEST_STORY and len(reports) > 1:
+                game = None
+            test = f", first on the test {graded.test}" if graded.test else ""
+            show(
+                f"{graded.program}: {grades.RESULTS[graded.result]}{test}",
+                grades.failure(asdict(graded), game),
+            )
+    show(None, grades.sheet(list(map(asdict, reports))))
+
+
+def _save(args: Namespace, reports: list[Report]) -> None:
+    taken: set[str] = set()
+    inputs = Originals(args.tests or [])
+    for graded in reports:
+        if graded.input:
+            stem = name = os.path.basename(graded.program.rstrip("/"))
+            while name in taken:
+                name = f"{stem}-{len(taken) + 1}" if name == stem else f"{name}+"
+            taken.add(name)
+            with open_output(os.path.join(args.save, f"{name}.in"), inputs) as write:
+                write(graded.input.encode())
+
+
+def _seconds(text: str) -> float:
+    with suppress(ValueError):
+        if 0 < float(text) < 1e6:
+            return float(text)
+    raise ArgumentTypeError(f"expected a number of seconds above 0, found {text!r}")

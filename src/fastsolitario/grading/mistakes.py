@@ -1,0 +1,155 @@
+"""Names a program's mistake, where a model of that mistake gives just the outputs that it gave."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import compress, islice, starmap
+from typing import Any, NamedTuple
+
+from ..errors import counted, quote
+from ..game.cards import SPANISH, pack_of
+from ..game.notation import WORDS
+from ..game.piles import Solver
+from ..game.rules import DRAWS, Rules
+from .cases import Case
+
+MOST_DEALS = 5000  # of each case, that a model has to play
+# With less than this to go on, a model could fit by chance.
+FEWEST_DEALS, FEWEST_WRONG = 20, 2
+
+_SKIPS = "It skips the first deal."
+_VERDICT = re.compile(rb"GANA|PIERDE", re.IGNORECASE)
+
+
+class Seen(NamedTuple):
+    """What a program printed for a case."""
+
+    case: Case
+    output: bytes
+
+    @property
+    def verdicts(self) -> bytes:
+        return bytes(len(word) == len("GANA") for word in _VERDICT.findall(self.output))
+
+
+def first_part(case: Case, output: bytes) -> Seen:
+    """The deals that a model has time for, and the output up to their last verdict."""
+    if len(case) <= MOST_DEALS:
+        return Seen(case, output)
+    ends = [word.end() for word in islice(_VERDICT.finditer(output), MOST_DEALS)]
+    return Seen(case.having(case.decks[:MOST_DEALS]), output[: ends[-1]] if ends else output)
+
+
+def diagnose(seen: Sequence[Seen]) -> str | None:
+    """One sentence, or None rather than a guess."""
+    pairs = [(one.case.outcomes.won, one.verdicts) for one in seen]
+    if all(truth == said for truth, said in pairs):
+        return _about_the_form(seen)
+    if any(len(truth) != len(said) for truth, said in pairs):
+        return _about_the_count(pairs)
+    truth, said = (b"".join(column) for column in zip(*pairs, strict=True))
+    if len(set(truth)) == 2 and len(set(said)) == 1:
+        return _about_a_constant(bool(said[0]), seen[0].case.rules)
+    wrong = sum(one != other for one, other in zip(truth, said, strict=True))
+    if wrong == len(truth) and len(set(truth)) == 2:
+        return "It prints GANA and PIERDE the wrong way round."
+    if len(truth) < FEWEST_DEALS or wrong < FEWEST_WRONG:
+        return None
+    if all(said[:-1] == truth[1:] for truth, said in pairs):  # as the start of a longer output
+        return _SKIPS
+    fitting = {*_about_passes(seen, truth, said), *_about_the_game(seen)}
+    return fitting.pop() if len(fitting) == 1 else None
+
+
+def _about_the_form(seen: Sequence[Seen]) -> str | None:
+    """The verdicts are right."""
+    for case, output in seen:
+        if extra := _VERDICT.sub(b"\n", output).strip():
+            return f"It prints text besides the verdicts, such as {quote(extra.splitlines()[0])}."
+        if output != output.upper():
+            return "Its verdicts are right but for letter case: they must be in capitals."
+        if case.wrong_lines(output):
+            return "Its verdicts are right, but each must fill a line, with no blank line between."
+    return None
+
+
+def _about_the_count(pairs: list[tuple[bytes, bytes]]) -> str | None:
+    models: dict[str, Callable[[bytes, bytes], bool]] = {
+        _SKIPS: lambda truth, said: said == truth[1:],
+        "It skips the last deal.": lambda truth, said: said == truth[:-1],
+        "It answers only the first deal.": lambda truth, said: said == truth[:1],
+        "It prints a verdict for the final 0 as well.": lambda truth, said: (
+            said[:-1] == truth != said
+        ),
+    }
+    fitting = [sentence for sentence, fits in models.items() if all(starmap(fits, pairs))]
+    return fitting[0] if len(fitting) == 1 else None
+
+
+def _about_a_constant(won: bool, rules: Rules) -> str:
+    sentence = f"It always prints {WORDS[won]}"
+    if won and rules.passes is None:
+        return f"{sentence}, as a program does that turns one card at a time."
+    if not won and rules.ranks == SPANISH:
+        return f"{sentence}, as a program does that never lets the 10 follow the 7."
+    return f"{sentence}."
+
+
+def _about_passes(seen: Sequence[Seen], truth: bytes, said: bytes) -> Iterator[str]:
+    passes = b"".join(one.case.outcomes.passes for one in seen)
+    cap = max(compress(passes, said), default=0)
+    if said == bytes(won and begun <= cap for won, begun in zip(truth, passes, strict=True)):
+        if cap == 1:
+            yield "It never redeals: it plays one pass, and does not turn the waste over."
+        else:
+            yield f"It has a cap on passes: it loses every game that needs more than {cap}."
+
+
+def _about_the_game(seen: Sequence[Seen]) -> Iterator[str]:
+    # Most models fail at once on the cases that the program got wrong, so those go first.
+    said = [(one.case, one.verdicts) for one in seen]
+    said.sort(key=lambda pair: pair[0].outcomes.won == pair[1])
+    for sentence, solver, carries in _models(seen[0].case.rules):
+        if all(_predicts(solver, carries, case, verdicts) for case, verdicts in said):
+            yield sentence
+
+
+def _predicts(solver: Solver, carries: bool, case: Case, said: bytes) -> bool:
+    wanted = set(pack_of(case.rules.ranks).aces) if carries else None
+    return all(solver.wins(deck, wanted) == won for deck, won in zip(case.decks, said, strict=True))
+
+
+def _models(rules: Rules) -> Iterator[tuple[str, Solver, bool]]:
+    """Each sentence, a solver that deserves it, and whether it keeps its foundations."""
+    right = Solver(rules)
+    yield "It does not reset the foundations between deals.", right, True
+    for sentence, changes in _MISREADINGS:
+        yield sentence, right._replace(**changes), False
+    for draw in set(DRAWS) - {rules.draw}:
+        sentence = f"It turns {counted(draw, 'card')} at a time, or looks at the waste that often."
+        yield sentence, right._replace(draw=draw), False
+
+
+_STALE = "At the end of the hand, it turns a stale card along with the lone last one."
+_LOST = "It drops the lone last card of the hand, instead of turning it."
+_PER_TURN = "It judges progress per pair of cards turned, not per pass."
+_MISREADINGS: list[tuple[str, dict[str, Any]]] = [
+    ("It reverses the order of the pile when it turns the waste over.", {"reverses_pile": True}),
+    ("It leaves the first card of a turn on top, not the last.", {"first_card_on_top": True}),
+    ("It never tries to place the lone last card of the hand.", {"short_turn": "unchecked"}),
+    (_LOST, {"short_turn": "dropped"}),
+    (_LOST, {"short_turn": "dropped", "progress": "size"}),
+    (_LOST, {"short_turn": "dropped", "counts_cards": True}),
+    *(
+        (_STALE, {"short_turn": old, "counts_cards": counts})
+        for old in ("old array", "old turn")
+        for counts in (False, True)
+    ),
+    *((_PER_TURN, {"progress": progress}) for progress in ("last turn", "every turn")),
+    *(
+        (
+            f"It stops a cascade early: it places at most {counted(most, 'card')} after a turn.",
+            {"longest_cascade": most},
+        )
+        for most in range(1, 11)
+    ),
+]

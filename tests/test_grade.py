@@ -1,0 +1,195 @@
+"""`grade`, with real compilers, on right programs and on those with one thing changed."""
+
+import csv
+import io
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+from support import CASES, ROOT, run
+
+import fastsolitario as fs
+
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="grade needs POSIX")
+
+RIGHT = {
+    "c": ROOT / "tests/programs/right.c",
+    "cpp": ROOT / "benchmarks/yardstick/usual.cpp",
+    "java": ROOT / "tests/programs/right.java",
+    "py": ROOT / "benchmarks/yardstick/textbook.py",
+}
+VERDICT = 'puts(placed == 10 * suits ? "GANA" : "PIERDE");'
+# A program's name; the change that makes it; its result; words of its mistake; and the suits of
+# each deal in its smallest failing input.
+WRONG = {
+    "reverses.c": ("hand[n] = waste[n]", "hand[n] = waste[top - 1 - n]", "WA", "reverses", [1]),
+    "leaks.c": ("memset(next, 0, sizeof next);", "", "WA", "reset the foundations", [1, 1]),
+    "cap.c": ("moved && n;", "moved && n && pass < 20;", "WA", "more than 20", [3]),
+    "once.c": ("moved && n;", "pass < 1;", "WA", "never redeals", [1]),
+    "pair.c": (
+        "waste[top++] = hand[i];",
+        "moved = 0, waste[top++] = hand[i];",
+        "WA",
+        "per pair",
+        [1],
+    ),
+    "stale.c": ("if (i + 1 < n) waste", "waste", "WA", "stale card", [1]),
+    "seven.c": ("value > 7 ? value - 3 : ", "", "WA", "10 follow the 7", [1]),
+    "swapped.c": ("placed == 10", "placed != 10", "WA", "wrong way round", [1]),
+    "constant.c": ('"PIERDE"', '"GANA"', "WA", "always prints GANA", [1]),
+    "skips.c": (VERDICT, f"static int seen; if (seen++) {VERDICT}", "WA", "skips the first", [1]),
+    "odd.c": ("placed == 10 * suits", "placed == 10 * suits && hand[39] % 7 < 5", "WA", None, None),
+    "crash.c": ("memset(", "if (suits == 2) *(volatile int *)0 = 0; memset(", "RTE", None, [2]),
+    "stuck.c": ("moved && n;", "*(volatile int *)&n;", "TLE", None, [1]),
+    "slow.c": ("memset(", "int usleep(unsigned); usleep(2000); memset(", "TLE", "too slow", None),
+    "flood.c": (VERDICT, f"for (;;) {VERDICT}", "OLE", None, [1]),
+    "cascade.cpp": (
+        "while (!waste.empty() && ",
+        "if (!waste.empty() && ",
+        "WA",
+        "at most 1 card",
+        [1],
+    ),
+    "single.cpp": ("i < 2", "i < 1", "WA", "one card at a time", [1]),
+    "broken.cpp": ("return hand.empty();", "return hand.empty()", "CE", None, None),
+    "case.java": ('"GANA"', '"Gana"', "WA", "letter case", [1]),
+    "throws.java": ("if (!hand.isEmpty()) waste", "waste", "RTE", None, [1]),
+    "broken.java": ("return hand", "retrun hand", "CE", None, None),
+    "prompt.py": ("hand = []", "hand = []; print('=Cards:\\x1b[2J')", "WA", "text besides", [1]),
+    "under.py": ("hand[i : i + 2]", "hand[i : i + 2][::-1]", "WA", "first card", [1]),
+    "lone.py": (
+        "while waste and",
+        "while i + 1 < len(hand) and waste and",
+        "WA",
+        "never tries",
+        [1],
+    ),
+    "hungry.py": ("hand = []", "hand = [0] * 10**9", "RTE", None, [1]),
+    "broken.py": ("hand = []", "hand = [", "CE", None, None),
+}
+
+
+def write(folder, name):
+    text = RIGHT[name.partition(".")[2]].read_text("utf-8")
+    old, new = WRONG[name][:2] if name in WRONG else ("", "")
+    assert old in text
+    (folder / name).write_text(text.replace(old, new, 1), "utf-8")
+
+
+def grade(*arguments, **options):
+    result = run("grade", "--json", *arguments, **options)
+    reports = json.loads(result.stdout)["programs"]
+    return result.returncode, {os.path.basename(report["program"]): report for report in reports}
+
+
+@pytest.fixture(scope="module")
+def graded(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("class")
+    for name in [*WRONG, *(f"right.{language}" for language in RIGHT)]:
+        write(folder, name)
+    (folder / "notes.txt").write_text("not a program")
+    # More time than usual, so that a busy machine makes no right program late.
+    code, reports = grade(folder, "--time-limit", 4, "--save", folder / "kept")
+    assert (code, len(reports)) == (1, len(WRONG) + len(RIGHT))
+    return folder, reports
+
+
+@pytest.mark.parametrize("language", RIGHT)
+def test_a_right_program(language, graded):
+    report = graded[1][f"right.{language}"]
+    assert (report["result"], report["input"], report["mistake"]) == ("AC", None, None)
+    assert report["passed"] == report["tests"] > 5
+
+
+@pytest.mark.parametrize("name", WRONG)
+def test_a_wrong_program(name, graded):
+    (folder, reports), (result, words, suits) = graded, WRONG[name][2:]
+    report = reports[name]
+    assert report["result"] == result
+    assert words in report["mistake"] if words else report["mistake"] is None
+    if suits:
+        assert list(fs.judge_text(report["input"], details=True).suits) == suits
+        assert fs.validate(folder / f"kept/{name}.in", canonical=True) == []
+        assert report["expected"] == fs.judge_text(report["input"]).to_text()
+    assert bool(report["input"]) == (result != "CE" and name != "slow.c")
+
+
+def test_the_smallest_input_has_the_fewest_passes(graded):
+    for name, passes in [("cap.c", 21), ("once.c", 2), ("seven.c", 1)]:
+        assert fs.play(graded[1][name]["input"]).passes == passes
+
+
+def test_the_detail_tells_how_it_ended(graded):
+    for name, words in [
+        ("crash.c", "SIGSEGV"),
+        ("stuck.c", "stuck"),
+        ("throws.java", "NoSuchElement"),
+        ("hungry.py", "MemoryError"),
+        ("broken.cpp", "broken.cpp:"),
+    ]:
+        assert words in graded[1][name]["detail"]
+
+
+def test_text_and_csv_escape_what_a_program_prints(tmp_path):
+    write(tmp_path, "prompt.py")
+    text, table = (run("grade", tmp_path, *flags).stdout.decode() for flags in ([], ["--csv"]))
+    assert "\x1b" not in text + table
+    assert all(words in text for words in ("wrong answer", r"=Cards:\x1b[2J", "Pass 1: 10 cards"))
+    (row,) = csv.DictReader(io.StringIO(table))
+    assert (row["result"], row["found"][:2], len(fs.judge_text(row["input"]))) == ("WA", "'=", 1)
+
+
+def test_subfolders_executables_and_other_tests(tmp_path):
+    for name in ("ana", "empty"):
+        (tmp_path / name).mkdir()
+    shutil.copy(RIGHT["py"], tmp_path / "ana/game.py")
+    (tmp_path / "ana/start.py").write_text("import game\ngame.main()\nexit()")
+    (tmp_path / "script").write_text(f"#!{sys.executable}\n{RIGHT['py'].read_text()}")
+    (tmp_path / "script").chmod(0o755)
+    write(tmp_path, "reverses.c")
+    _, reports = grade(
+        tmp_path, "--tests", CASES / "agreed.in", CASES / "reported/numbered-member.tar.gz"
+    )
+    results = {name: (report["result"], report["tests"]) for name, report in reports.items()}
+    assert results == {
+        "ana": ("AC", 2),
+        "empty": ("CE", 2),
+        "reverses.c": ("WA", 2),
+        "script": ("AC", 2),
+    }
+    assert reports["reverses.c"]["input"].startswith("1\n")
+
+
+def test_other_rules(tmp_path):
+    write(tmp_path, "right.py")
+    code, reports = grade(tmp_path, "--draw", 3)
+    assert (code, "2 cards at a time" in reports["right.py"]["mistake"]) == (1, True)
+    write(tmp_path, "single.cpp")
+    assert grade(tmp_path / "single.cpp", "--draw", 1)[0] == 0
+
+
+def test_a_missing_compiler_is_not_the_students_fault(tmp_path, monkeypatch):
+    for name in ("right.java", "right.py"):
+        write(tmp_path, name)
+    monkeypatch.setenv("PATH", "")
+    code, reports = grade(tmp_path, tmp_path / "absent.c")
+    assert (code, [report["result"] for report in reports.values()]) == (2, [None, "AC", None])
+    assert "javac is not installed" in reports["right.java"]["error"]
+
+
+@pytest.mark.parametrize(
+    ("name", "hinted"), [("stale.c", True), ("skips.c", True), ("odd.c", False)]
+)
+def test_check_gives_the_same_hint(name, hinted, graded, tmp_path):
+    folder, reports = graded
+    subprocess.run(["cc", "-w", folder / name, "-o", tmp_path / "program"], check=True)
+    (tmp_path / "in").write_text(fs.generate(6000, "1-4").to_text())
+    output = subprocess.check_output(tmp_path / "program", input=(tmp_path / "in").read_bytes())
+    (checked,) = json.loads(run("check", tmp_path / "in", "-", "--json", stdin=output).stdout)[
+        "outputs"
+    ]
+    assert (checked["accepted"], bool(checked["mistake"])) == (False, hinted)
+    assert checked["mistake"] == reports[name]["mistake"]

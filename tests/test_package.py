@@ -1,0 +1,77 @@
+"""`package`, by its own programs. `make check-package` asks problemtools."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from support import WIN, run
+
+import fastsolitario as fs
+
+RULES = {
+    "": fs.Rules(),
+    "--draw 3 --passes 4 --ranks 13": fs.Rules(3, 4, 13),
+    "--draw 1": fs.Rules(1),
+}
+
+
+@pytest.fixture(scope="module", params=RULES)
+def package(request, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("package") / "solitario"
+    result = run("package", folder, *request.param.split())
+    assert (result.returncode, result.stderr) == (0, b"")
+    return folder, request.param.split(), RULES[request.param]
+
+
+def validator_says(folder, text):
+    command = [sys.executable, "-I", "-S", folder / "input_validators/validate.py"]
+    return subprocess.run(command, input=text, capture_output=True).returncode
+
+
+def test_the_data_is_valid_and_rightly_answered(package):
+    folder, _, rules = package
+    inputs = sorted(folder.glob("data/*/*.in"))
+    assert {path.parent.name for path in inputs} == {"sample", "secret"}
+    for path in inputs:
+        assert validator_says(folder, path.read_bytes()) == 42
+        assert path.with_suffix(".ans").read_text() == fs.judge_file(path, rules=rules).to_text()
+
+
+def test_the_validator_refuses_every_change(package):
+    folder, _, rules = package
+    good = fs.generate(1, 1, rules=rules).to_text().encode()
+    changed = [good[:at] + good[at + 1 :] for at in (0, 1, 3, 5, len(good) - 2, len(good) - 1)]
+    others = (
+        b"",
+        good + b"\n",
+        good.replace(b"7", b"6"),
+        good.lower(),
+        b"2" + good[1:],
+        b"\xff" + good,
+    )
+    for text in (*changed, *others, good.replace(b"\n", b" \n", 2), good[:-2] * 3001 + b"0\n"):
+        assert validator_says(folder, text) == 43, text
+
+
+@pytest.mark.skipif(os.name != "posix", reason="grade needs POSIX")
+def test_the_data_accepts_and_rejects_the_solutions(package):
+    folder, flags, _ = package
+    kinds = [folder / "submissions" / kind for kind in ("accepted", "wrong_answer")]
+    result = run("grade", *kinds, "--tests", folder / "data", "--json", "--time-limit", 9, *flags)
+    results = [report["result"] for report in json.loads(result.stdout)["programs"]]
+    assert results == ["AC", "AC", *["WA"] * max(len(results) - 2, 2)]
+
+
+def test_the_statement_tells_the_rules(tmp_path):
+    run("package", tmp_path, "--language", "en", "--draw", 3, "--passes", 4, "--ranks", 12)
+    text = (tmp_path / "problem_statement/problem.en.tex").read_text()
+    assert all(words in text for words in ("next 3 cards", "pass number 4", "12 cards", "7, 8, 9"))
+
+
+def test_a_folder_in_use_is_refused(tmp_path):
+    (tmp_path / "mine").write_bytes(WIN)
+    for target in (tmp_path, tmp_path / "mine"):
+        assert run("package", target).returncode == 2
+    assert os.listdir(tmp_path) == ["mine"]

@@ -1,0 +1,123 @@
+"""What a graded program can reach, and what is left of it afterwards."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+import uuid
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from support import COMMAND
+
+from fastsolitario.grading.sandbox import Command, Limits, open_sandbox
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc and bubblewrap")
+
+LIMITS = Limits(seconds=20, memory=256 << 20)
+PYTHON = os.path.realpath(sys.executable)
+
+
+def python(script, *readable):
+    return Command([PYTHON, "-c", script], [Path(sys.base_prefix), *readable])
+
+
+def running(mark):
+    found = []
+    for file in Path("/proc").glob("[0-9]*/cmdline"):
+        with suppress(OSError):
+            found += [file] * (mark.encode() in file.read_bytes())
+    return found
+
+
+def wait_until(condition):
+    for _ in range(600):
+        if condition():
+            return
+        time.sleep(0.05)
+    pytest.fail("it never happened")
+
+
+@pytest.fixture(params=["confined", "unconfined"])
+def way(request, monkeypatch):
+    if request.param == "unconfined":
+        monkeypatch.setenv("PATH", "")
+    return request.param
+
+
+def test_confinement(tmp_path):
+    (tmp_path / "tools").mkdir()
+    for secret in ("answers", "tools/answers"):
+        (tmp_path / secret).write_text("GANA")
+    with (
+        socket.create_server(("127.0.0.1", 0)) as server,
+        open_sandbox([tmp_path / "tools/answers"]) as sandbox,
+    ):
+        assert sandbox.confines, "this test needs a working bubblewrap"
+        for script, works in [
+            ("open('mine', 'w').write('x')", True),
+            ("open('mine')", False),
+            (f"open('{tmp_path}/answers')", False),
+            (f"assert open('{tmp_path}/tools/answers').read()", False),
+            *(
+                (f"open('{folder}/new', 'w')", False)
+                for folder in (tmp_path / "tools", "..", "/dev/shm")
+            ),
+            (f"import socket; socket.create_connection({server.getsockname()})", False),
+            ("import os; os.environ['PYTEST_CURRENT_TEST']", False),
+        ]:
+            assert (sandbox.run(python(script, tmp_path / "tools"), LIMITS).code == 0) == works, (
+                script
+            )
+    assert not sandbox.root.exists()
+
+
+@pytest.mark.parametrize(
+    ("script", "exceeded"),
+    [
+        ("import os, time; os.close(1); os.close(2); time.sleep(99)", "time"),
+        ("while True: print('x' * 999)", "output"),
+        ("import sys; sys.stderr.write('x' * 20_000_000)", None),
+        ("import os, time; os.fork(), os.fork(); x = b'x' * (100 << 20); time.sleep(99)", "memory"),
+        ("import os; os.execl('/bin/sh', 'sh', '-c', 'sleep 99 & ' * 80 + 'wait')", "processes"),
+    ],
+)
+def test_limits(script, exceeded, way):
+    with open_sandbox([]) as sandbox:
+        result = sandbox.run(
+            python(script), LIMITS._replace(seconds=1 if exceeded == "time" else 20)
+        )
+    assert (result.exceeded, sandbox.confines) == (exceeded, way == "confined")
+    assert len(result.errors) < 10_000
+
+
+def test_no_process_outlives_a_run(way):
+    mark = uuid.uuid4().hex
+    script = (
+        f"import os, time\nif not os.fork(): os.setsid(); os.chdir('/'); time.sleep(99) # {mark}"
+    )
+    with open_sandbox([]) as sandbox:
+        assert sandbox.run(python(script), LIMITS)[2::2] == (0, None)
+        wait_until(lambda: not running(mark))
+
+
+def test_ctrl_c_ends_every_program(way, tmp_path, monkeypatch):
+    (program := tmp_path / f"{uuid.uuid4().hex}.py").write_text(
+        "import os, time\nos.fork() or os.setsid()\ntime.sleep(99)"
+    )
+    (tmp_path / "temporary").mkdir()
+    monkeypatch.setenv("TMPDIR", str(tmp_path / "temporary"))
+    with subprocess.Popen(
+        [*COMMAND, "grade", program, "--time-limit=60"],
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        wait_until(lambda: len(running(f"-s\0{tmp_path}")) >= 2)
+        process.send_signal(signal.SIGINT)
+        assert process.wait(30) == 130
+        assert process.stderr.read().count(b"with your rights") == (way == "unconfined")
+    wait_until(lambda: not running(program.name))
+    assert os.listdir(tmp_path / "temporary") == []
