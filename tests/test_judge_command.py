@@ -80,7 +80,9 @@ def test_help_and_version():
     assert fs.backends()[0].encode() in run("info").stdout
 
 
-@pytest.mark.parametrize("words", [[], ["judge"], [CASES / "sample.in"], ["judge", CASES, CASES]])
+@pytest.mark.parametrize(
+    "words", [[], ["judge"], [CASES / "sample.in"], ["judge", CASES, "-j", 3, CASES]]
+)
 def test_naming_only_files_means_what_argparse_would_say(words):
     words = list(map(str, words))
     assert vars(running.parse(words)) == vars(arguments.parse(words))

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 # What the options are when none is given.
 DEFAULTS = {
-    **dict.fromkeys(["output", "scheduler", "threads", "backend", "column"]),
+    **dict.fromkeys(["output", "scheduler", "backend", "column"]),
     **dict.fromkeys(["answers", "details", "strict", "quiet"], False),
     **{name: getattr(USUAL, name) for name in USUAL.__slots__},
 }

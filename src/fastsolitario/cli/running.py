@@ -36,12 +36,23 @@ def run(argv: Sequence[str]) -> int:
 
 
 def parse(argv: Sequence[str]) -> Any:
-    """A call that only names files does without argparse, which would be a fifth of its time."""
-    files = list(argv[1:] if argv and argv[0] == "judge" else argv)
-    if all(word[:1] != "-" and word not in COMMANDS and os.path.lexists(word) for word in files):
+    """A call with only files and `-j N` does without argparse, a fifth of its time."""
+    files, threads = list(argv[1:] if argv and argv[0] == "judge" else argv), None
+    if (
+        "-j" in files[:-1]
+        and (count := files[files.index("-j") + 1]).isdecimal()
+        and len(count) < 9
+    ):
+        at, threads = files.index("-j"), int(count)
+        del files[at : at + 2]
+    if threads != 0 and all(
+        word[:1] != "-" and word not in COMMANDS and os.path.lexists(word) for word in files
+    ):
         from . import judge
 
-        return SimpleNamespace(run=judge.run, files=files or ["-"], **judge.DEFAULTS)
+        return SimpleNamespace(
+            run=judge.run, files=files or ["-"], threads=threads, **judge.DEFAULTS
+        )
     from . import arguments
 
     return arguments.parse(argv)

@@ -10,11 +10,10 @@ CTRL_Z = b"\x1a"
 LONGEST_DEAL = 1 << 16  # bytes, with the blank space before and inside it
 
 # Regular expressions. The wide spaces are U+2000 to U+200B, U+202F and U+FEFF.
-WIDE_SPACE = rb"\xe2\x80[\x80-\x8b\xaf]|\xef\xbb\xbf"
-INLINE_SEPARATOR = rb'(?:[ \t\v\f,;"\xa0]|\xc2\xa0|%s)' % WIDE_SPACE
-SEPARATOR = rb"(?:[\r\n]|%s)" % INLINE_SEPARATOR
+_WIDE_SPACE = rb"\xe2\x80[\x80-\x8b\xaf]|\xef\xbb\xbf"
+_SEPARATOR = rb'(?:[ \t\v\f,;"\xa0]|\xc2\xa0|%s)' % _WIDE_SPACE
 _LONE_NO_BREAK_SPACE = rb"\xa0(?<![\xc3-\xf4]\xa0)(?<![\xe0-\xf4][\x80-\xbf]\xa0)"
-_COMMENT = rb"(?<=[\r\n])%s*+#(?!\S)[^\r\n]*+" % INLINE_SEPARATOR
+_COMMENT = rb"(?<=[\r\n])%s*+#(?!\S)[^\r\n]*+" % _SEPARATOR
 
 _TO_SPACE = bytes.maketrans(b'\t\n\v\f\r,;"', b" " * 8)
 
@@ -38,7 +37,7 @@ def blanked(text: bytes) -> bytes:
     if not text.isascii():
         import re
 
-        text = re.sub(WIDE_SPACE, b"   ", text.replace(NO_BREAK_SPACE, b"  "))
+        text = re.sub(_WIDE_SPACE, b"   ", text.replace(NO_BREAK_SPACE, b"  "))
         text = re.sub(_LONE_NO_BREAK_SPACE, b" ", text)
     return text.translate(_TO_SPACE)
 

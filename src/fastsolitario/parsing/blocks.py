@@ -16,10 +16,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from ..backend.results import Extent
-from ..game.notation import LONGEST_DEAL, SEPARATOR
+from ..game.notation import LONGEST_DEAL
 from ..hints import Bytes, Final, Generic, T
 
-_CUT = rb"[OCEBoceb](_)(?:_|#[^\r\n]*+)*+\d++_++\d".replace(b"_", SEPARATOR)
+# A suit, its separator, any comments, a count and a value. It is loose, and so quick to compile.
+_CUT = rb"[OCEBoceb]([\x80-\xff]++|\W)(?:[^\w#]|#[^\r\n]*+)*+\d++\W++\d"
 
 
 class Block:

@@ -17,7 +17,7 @@ from .tokens import LINE_END, Fault, Tokens
 DIGITS = b"0123456789"
 
 # A number alone on a line, a suit count on the next, and the start of a card.
-_CASE_COUNT = re.compile(rb"\s*+(\d++)[ \t]*+[\r\n]\s*+[1-4][ \t]*+[\r\n]\s*+\d\Z")
+_CASE_COUNT = rb"\s*+(\d++)[ \t]*+[\r\n]\s*+[1-4][ \t]*+[\r\n]\s*+\d\Z"
 
 
 def read_deal(text: Bytes, ended: bool, pack: Pack, first: bool = False) -> tuple[bytes, int]:
@@ -30,7 +30,7 @@ def read_deal(text: Bytes, ended: bool, pack: Pack, first: bool = False) -> tupl
     except Fault as fault:
         if lacks_count(text, ended):
             fault.reason += "; the suit count before the cards is missing"
-        elif first and (cases := _CASE_COUNT.match(bytes(text[: fault.offset + 1]))):
+        elif first and (cases := re.match(_CASE_COUNT, bytes(text[: fault.offset + 1]))):
             hunch = "this line looks like a number of cases, which this format lacks: remove it"
             raise Fault(cases.start(1), f"expected a deal, found a number; {hunch}") from None
         raise
