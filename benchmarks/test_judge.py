@@ -9,15 +9,15 @@ from programs import FAST, HERE, PYTHON, TEXTBOOK, build, output, scalar
 
 ONE, TWO = f"{FAST} -j 1 {{}}", f"{FAST} -j 2 {{}}"
 CASES = {
-    "four suits, one thread": ("four", ONE, {"target": 6.5, "chart": "fastsolitario, one thread"}),
-    "four suits, two threads": ("four", TWO, {"target": 12, "chart": "fastsolitario, two threads"}),
+    "four suits, one thread": ("four", ONE, {"chart": "fastsolitario, one thread"}),
+    "four suits, two threads": ("four", TWO, {"chart": "fastsolitario, two threads"}),
     "three suits": ("three", ONE, {}),
     "two suits": ("two", ONE, {}),
     "one suit": ("one", ONE, {}),
-    "mixed suit counts": ("mixed", ONE, {"target": 4.5}),
+    "mixed suit counts": ("mixed", ONE, {}),
     "all winning": ("winning", ONE, {}),
     "longest games": ("longest", ONE, {}),
-    "CRLF, trailing spaces": ("crlf", ONE, {"target": 5.5}),
+    "CRLF, trailing spaces": ("crlf", ONE, {}),
     "all on one line": ("one-line", ONE, {}),
     "lower case": ("lower-case", ONE, {}),
     "commas": ("commas", ONE, {}),

@@ -7,7 +7,7 @@ import shutil
 
 import inputs
 import pytest
-from programs import FAST, MIB, WORK, output, scalar
+from programs import FAST, HERE, MIB, WORK, output, scalar
 
 import fastsolitario as fs
 
@@ -115,3 +115,20 @@ def test_other_counts(flag, race):
     ours, usual = f"{FAST} odds --suits 4 {flag}", f"{FAST} odds --suits 4"
     options = {"digest": digest_of(output(ours)), "memory": 2048 * MIB, "rounds": 0.6}
     race(f"odds {flag}", ours, usual, "odds", target=0.5 if "draw" in flag else None, **options)
+
+
+@pytest.mark.parametrize("programs", [1, 30])
+def test_grade(programs, race):
+    """A C++ solution that stops each cascade after one card, against building it alone."""
+    source = (
+        (HERE / "yardstick/usual.cpp")
+        .read_text()
+        .replace("while (!waste.empty() &&", "if (!waste.empty() &&")
+    )
+    shutil.rmtree(WORK / "class", ignore_errors=True)
+    (WORK / "class").mkdir(parents=True)
+    for number in range(programs):
+        (WORK / f"class/{number}.cpp").write_text(source)
+    ours, digest = f"{FAST} grade class --csv | grep -c cascade", digest_of(b"%d\n" % programs)
+    options = {"digest": digest, "memory": None, "rounds": 0.2}
+    race(f"grade, {programs} wrong", ours, "c++ -O2 class/0.cpp -o built", "one build", **options)

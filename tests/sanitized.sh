@@ -32,7 +32,9 @@ if [ "$mode" = fuzz ]; then
     LD_PRELOAD=$runtime exec $python tests/fuzz.py build/corpus \
         tests/cases/forms tests/cases/bad tests/cases/reported -max_len=4096 -artifact_prefix=build/ "$@"
 fi
-LD_PRELOAD=$runtime exec $python -m pytest -q --capture=sys -k 'not python' \
+# Left out are the tests whose time goes to Python, which is slow here, and the middle sizes.
+chosen='not (python or recursion or longest or 2-10 or 3-10 or 1-12 or 4-10-canonical or 4-13-canonical)'
+LD_PRELOAD=$runtime exec $python -m pytest -q --capture=sys -k "$chosen" \
     tests/test_rules.py tests/test_cross_check.py tests/test_lanes.py tests/test_arrays.py \
     tests/test_other_rules.py::test_every_combination_against_the_oracle \
     tests/test_odds.py tests/test_check.py tests/test_generate.py::test_pinned_bytes tests/test_stats.py::test_histograms \

@@ -37,6 +37,21 @@ WRONG = {
         [1],
     ),
     "stale.c": ("if (i + 1 < n) waste", "waste", "WA", "stale card", [1]),
+    "drops.c": ("i < n; i += 2", "i + 1 < n; i += 2", "WA", "lone last card", [1]),
+    "counter.c": (
+        "int n = 10 * suits, placed = 0,",
+        "static int placed; int n = 10 * suits,",
+        "WA",
+        "not reset",
+        [1, 1],
+    ),
+    "backwards.cpp": (
+        "rbegin(); card != cards.rend()",
+        "begin(); card != cards.end()",
+        "WA",
+        "wrong end",
+        [1],
+    ),
     "seven.c": ("value > 7 ? value - 3 : ", "", "WA", "10 follow the 7", [1]),
     "swapped.c": ("placed == 10", "placed != 10", "WA", "wrong way round", [1]),
     "constant.c": ('"PIERDE"', '"GANA"', "WA", "always prints GANA", [1]),
@@ -120,6 +135,7 @@ def test_a_wrong_program(name, graded):
 def test_the_smallest_input_has_the_fewest_passes(graded):
     for name, passes in [("cap.c", 21), ("once.c", 2), ("seven.c", 1)]:
         assert fs.play(graded[1][name]["input"]).passes == passes
+    assert list(fs.judge_text(graded[1]["leaks.c"]["input"], details=True).passes) == [1, 1]
 
 
 def test_the_detail_tells_how_it_ended(graded):
@@ -167,6 +183,7 @@ def test_other_rules(tmp_path):
     write(tmp_path, "right.py")
     code, reports = grade(tmp_path, "--draw", 3)
     assert (code, "2 cards at a time" in reports["right.py"]["mistake"]) == (1, True)
+    assert "ignores the limit" in grade(tmp_path, "--passes", 3)[1]["right.py"]["mistake"]
     write(tmp_path, "single.cpp")
     assert grade(tmp_path / "single.cpp", "--draw", 1)[0] == 0
 

@@ -10,6 +10,7 @@ examples:
 
 import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing, suppress
 from dataclasses import asdict, astuple, fields
@@ -134,15 +135,17 @@ def _show(reports: list[Report], rules: Rules) -> None:
 
 
 def _save(args: Namespace, reports: list[Report]) -> None:
-    taken: set[str] = set()
-    inputs = Originals(args.tests or [])
-    for graded in reports:
+    """Where two programs have one name, their folders tell them apart."""
+    paths = [os.path.abspath(graded.program) for graded in reports]
+    names, inputs = Counter(map(os.path.basename, paths)), Originals(args.tests or [])
+    for graded, path in zip(reports, paths, strict=True):
         if graded.input:
-            stem = name = os.path.basename(graded.program.rstrip("/"))
-            while name in taken:
-                name = f"{stem}-{len(taken) + 1}" if name == stem else f"{name}+"
-            taken.add(name)
-            with open_output(os.path.join(args.save, f"{name}.in"), inputs) as write:
+            name = os.path.basename(path)
+            if names[name] > 1:
+                name = os.path.relpath(path, os.path.commonpath(list(map(os.path.dirname, paths))))
+            with open_output(
+                os.path.join(args.save, f"{name.replace('/', '-')}.in"), inputs
+            ) as write:
                 write(graded.input.encode())
 
 

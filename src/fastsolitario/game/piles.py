@@ -20,13 +20,16 @@ class Solver(NamedTuple):
 
     short_turn: what becomes of too few cards at the end of the hand. They are "played"; or
         "unchecked", turned but not looked at; or "dropped"; or made up to a full turn with what
-        an "old array" still holds past the hand's end, or with the "old turn" before.
+        an "old array" still holds past the hand's end, or the "same array" as the waste, or
+        with the "old turn" before.
     progress: the game goes on if a card was placed in this "pass"; or in its "last turn"; or in
-        "every turn" so far; or if the pile has a new "size".
+        "every turn" so far; or if the pile has a new "size". With "pass alone", even an empty
+        pile does not make up for a pass that placed none.
     counts_cards: whether a win is told by the cards placed, not by an empty hand.
     """
 
     rules: Rules = USUAL
+    reverses_deck: bool = False
     reverses_pile: bool = False
     first_card_on_top: bool = False
     draw: int | None = None  # in place of the rules'
@@ -40,7 +43,7 @@ class Solver(NamedTuple):
     ) -> tuple[list[Move], list[int]]:
         """The moves, and the cards that are left. `wanted` holds each suit's next card."""
         wanted = set(pack_of(self.rules.ranks).aces) if wanted is None else wanted
-        hand, draw = list(deck), self.draw or self.rules.draw
+        hand, draw = list(deck)[:: -1 if self.reverses_deck else 1], self.draw or self.rules.draw
         array, passes = hand[:], 0
         moves: list[Move] = []
         while hand and passes != (self.rules.passes or 99):
@@ -50,18 +53,21 @@ class Solver(NamedTuple):
             for i in range(0, len(hand), draw):
                 turned = hand[i : i + draw]
                 fate = self.short_turn if len(turned) < draw else "played"
-                if fate == "old array":
+                if fate in ("old array", "same array"):
                     turned = array[i : i + draw]
                 elif fate == "old turn" and moves:
                     turned += moves[-1].turned[len(turned) :]
                 if fate != "dropped":
                     waste += turned[::-1] if self.first_card_on_top else turned
+                if self.short_turn == "same array":
+                    array[: len(waste)] = waste
                 placed = () if fate in ("dropped", "unchecked") else self._place(waste, wanted)
                 moves.append(Move(passes, tuple(turned), placed))
                 if self.progress == "every turn" and not placed:
                     return moves, waste + hand[i + draw :]
-            if waste and not self._goes_on(moves[before:], len(waste) != len(hand)):
-                return moves, waste
+            is_out = not waste and self.progress != "pass alone"
+            if not is_out and not self._goes_on(moves[before:], len(waste) != len(hand)):
+                return moves, waste or hand
             hand = waste[::-1] if self.reverses_pile else waste
         return moves, hand
 

@@ -85,7 +85,8 @@ class Grader:
             return
         report.input, report.expected = smallest.case.text.decode(), smallest.case.answer.decode()
         report.found = smallest.run.output[:SHOWN].decode(errors="backslashreplace")
-        report.detail = smallest.describe()
+        if smallest.result in (failure.result, "AC"):
+            report.detail = smallest.describe()
         if smallest.result == "AC":
             report.mistake = _too_slow(smallest)
         elif smallest.result == "TLE" and len(smallest.case) <= 2:
@@ -96,6 +97,7 @@ class Grader:
                 attempts = attempts + [attempt(case, 1) for case in self.small]
             ended = [tried for tried in attempts if tried.result in ("AC", "WA")]
             report.mistake = diagnose([first_part(one.case, one.run.output) for one in ended])
+            report.mistake = report.mistake or _leak(attempt, smallest.case)
 
 
 def _most_telling(failure: Attempt) -> Case:
@@ -105,6 +107,14 @@ def _most_telling(failure: Attempt) -> Case:
         lines = failure.case.wrong_lines(failure.run.output)
         decks = [decks[line] for line in lines if line < len(decks)]
     return failure.case.having(decks[:POOL])
+
+
+def _leak(attempt: Runner, case: Case) -> str | None:
+    if len(case) == 2 and all(
+        attempt(case.having([deck]), 1).result == "AC" for deck in case.decks
+    ):
+        return "Something is not reset between deals: two that are right alone go wrong together."
+    return None
 
 
 def _too_slow(attempt: Attempt) -> str:

@@ -47,16 +47,19 @@ def diagnose(seen: Sequence[Seen]) -> str | None:
     if any(len(truth) != len(said) for truth, said in pairs):
         return _about_the_count(pairs)
     truth, said = (b"".join(column) for column in zip(*pairs, strict=True))
-    if len(set(truth)) == 2 and len(set(said)) == 1:
-        return _about_a_constant(bool(said[0]), seen[0].case.rules)
     wrong = sum(one != other for one, other in zip(truth, said, strict=True))
-    if wrong == len(truth) and len(set(truth)) == 2:
+    is_varied, is_enough = len(set(truth)) == 2, len(truth) >= FEWEST_DEALS
+    fitting = {*_about_passes(seen, truth, said), *_about_the_game(seen)}
+    if len(set(said)) == 1 and (is_varied or is_enough):
+        return _about_a_constant(bool(said[0]), seen[0].case.rules, len(fitting))
+    if wrong == len(truth) and is_varied:
         return "It prints GANA and PIERDE the wrong way round."
-    if len(truth) < FEWEST_DEALS or wrong < FEWEST_WRONG:
+    if not is_enough or wrong < FEWEST_WRONG:
         return None
     if all(said[:-1] == truth[1:] for truth, said in pairs):  # as the start of a longer output
         return _SKIPS
-    fitting = {*_about_passes(seen, truth, said), *_about_the_game(seen)}
+    if fitting == {_LOST, _STALE}:
+        return "It mishandles the lone last card of the hand: it drops it, or adds a stale card."
     return fitting.pop() if len(fitting) == 1 else None
 
 
@@ -68,7 +71,7 @@ def _about_the_form(seen: Sequence[Seen]) -> str | None:
         if output != output.upper():
             return "Its verdicts are right but for letter case: they must be in capitals."
         if case.wrong_lines(output):
-            return "Its verdicts are right, but each must fill a line, with no blank line between."
+            return "Its verdicts are right, but each must start a line, with none left blank."
     return None
 
 
@@ -85,11 +88,12 @@ def _about_the_count(pairs: list[tuple[bytes, bytes]]) -> str | None:
     return fitting[0] if len(fitting) == 1 else None
 
 
-def _about_a_constant(won: bool, rules: Rules) -> str:
+def _about_a_constant(won: bool, rules: Rules, fitting: int) -> str:
+    """A cause is suggested only where no other model gives the same."""
     sentence = f"It always prints {WORDS[won]}"
-    if won and rules.passes is None:
+    if won and rules.passes is None and fitting <= 1:
         return f"{sentence}, as a program does that turns one card at a time."
-    if not won and rules.ranks == SPANISH:
+    if not won and rules.ranks == SPANISH and not fitting:
         return f"{sentence}, as a program does that never lets the 10 follow the 7."
     return f"{sentence}."
 
@@ -97,7 +101,9 @@ def _about_a_constant(won: bool, rules: Rules) -> str:
 def _about_passes(seen: Sequence[Seen], truth: bytes, said: bytes) -> Iterator[str]:
     passes = b"".join(one.case.outcomes.passes for one in seen)
     cap = max(compress(passes, said), default=0)
-    if said == bytes(won and begun <= cap for won, begun in zip(truth, passes, strict=True)):
+    if cap and said == bytes(
+        won and begun <= cap for won, begun in zip(truth, passes, strict=True)
+    ):
         if cap == 1:
             yield "It never redeals: it plays one pass, and does not turn the waste over."
         else:
@@ -122,6 +128,10 @@ def _models(rules: Rules) -> Iterator[tuple[str, Solver, bool]]:
     """Each sentence, a solver that deserves it, and whether it keeps its foundations."""
     right = Solver(rules)
     yield "It does not reset the foundations between deals.", right, True
+    if rules.passes:
+        yield "It ignores the limit on passes.", Solver(Rules(rules.draw, None, rules.ranks)), False
+        longer = Rules(rules.draw, rules.passes + 1, rules.ranks)
+        yield "It allows one pass more than the limit.", Solver(longer), False
     for sentence, changes in _MISREADINGS:
         yield sentence, right._replace(**changes), False
     for draw in set(DRAWS) - {rules.draw}:
@@ -134,14 +144,15 @@ _LOST = "It drops the lone last card of the hand, instead of turning it."
 _PER_TURN = "It judges progress per pair of cards turned, not per pass."
 _MISREADINGS: list[tuple[str, dict[str, Any]]] = [
     ("It reverses the order of the pile when it turns the waste over.", {"reverses_pile": True}),
+    ("It draws from the wrong end of the deck.", {"reverses_deck": True}),
+    ("It reverses the pile before every pass.", {"reverses_deck": True, "reverses_pile": True}),
     ("It leaves the first card of a turn on top, not the last.", {"first_card_on_top": True}),
     ("It never tries to place the lone last card of the hand.", {"short_turn": "unchecked"}),
-    (_LOST, {"short_turn": "dropped"}),
-    (_LOST, {"short_turn": "dropped", "progress": "size"}),
+    *((_LOST, {"short_turn": "dropped", "progress": by}) for by in ("pass", "pass alone", "size")),
     (_LOST, {"short_turn": "dropped", "counts_cards": True}),
     *(
         (_STALE, {"short_turn": old, "counts_cards": counts})
-        for old in ("old array", "old turn")
+        for old in ("old array", "same array", "old turn")
         for counts in (False, True)
     ),
     *((_PER_TURN, {"progress": progress}) for progress in ("last turn", "every turn")),

@@ -2,8 +2,8 @@
 
 import time
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
-from itertools import groupby
+from collections.abc import Sequence
+from itertools import compress, groupby, islice
 
 from .attempts import Attempt, Runner
 from .cases import Case
@@ -50,11 +50,14 @@ class Shrinker:
         self.hangs = failure.result in ("TLE", "OLE")
         self.share = min((0.2 + 4 * start_up) / limit, 1) if self.hangs else 1
 
-    def shrink(self, pools: Iterable[Case]) -> Attempt | None:
+    def shrink(self, pools: Sequence[Case]) -> Attempt | None:
         """The smallest failure, run once more; None if the program does not fail twice alike."""
         failures = (self._fails(case.decks) for case in [*pools, self.case])
         failed = next(filter(None, failures), self.failure)
-        for decks in (self._reduce(failed), self.case.decks):
+        smallest = self._reduce(failed)
+        if len(smallest) > 1:
+            smallest = self._simplest_pair(pools[0]) or smallest
+        for decks in (smallest, self.case.decks):
             again = self.attempt(self.case.having(decks), PATIENCE if self.hangs else 1)
             if again.result != "AC" or again.run.seconds > self.limit:
                 return again
@@ -65,6 +68,12 @@ class Shrinker:
             return None
         tried = self.attempt(self.case.having(decks), self.share)
         return tried if tried.result != "AC" and (self.hangs or tried.result != "TLE") else None
+
+    def _simplest_pair(self, pool: Case) -> list[bytes] | None:
+        """Where state leaks, the quickest win given twice is often enough."""
+        wins = compress(pool.decks, pool.outcomes.won)
+        pairs = ([deck, deck] for deck in [*pool.decks[:1], *islice(wins, LONE_TRIES)])
+        return next(filter(self._fails, pairs), None)
 
     def _reduce(self, failed: Attempt) -> list[bytes]:
         decks = failed.case.decks
