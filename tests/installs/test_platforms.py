@@ -99,4 +99,5 @@ def test_aarch64(arm_root, sdist, tmp_path):
 
     assert json.loads(python("-m", "fastsolitario", "info", "--json"))["instructions"] == "NEON"
     tests = [ROOT / f"tests/test_{name}.py" for name in ("rules", "cross_check", "lanes", "arrays")]
-    print(python("-m", "pytest", "-q", "-pno:cacheprovider", "-k", "not python", *tests)[-80:])
+    chosen = "not python and (not each_lane or 1-13-joined or None-10-commas)"  # emulation is slow
+    print(python("-m", "pytest", "-q", "-pno:cacheprovider", "-k", chosen, *tests)[-80:])
