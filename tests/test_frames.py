@@ -98,7 +98,7 @@ def test_a_frame_is_not_one_deal():
     assert fs.play(frame.iloc[8]) == fs.play(SAME[8]) == fs.play(pa.array(SAME[8]))
     for kind in ("int64", ">i4", "category", "Sparse[int]"):
         assert fs.judge_array(frame.astype(kind)) == fs.judge_array(SAME)
-    refuses(pd.DataFrame([SAME[0], SAME[1][:10]]), 2, "missing value")
+    refuses(pd.DataFrame([SAME[0], [None, *SAME[1][1:]]]), 2, "missing value")
     for one_row in (frame.iloc[[8]], pl.DataFrame(SAME[:1], orient="row")):
         with pytest.raises(TypeError, match="found a frame"):
             fs.wins(one_row)
