@@ -7,6 +7,7 @@ import re
 import subprocess
 import sys
 import threading
+import time
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -138,6 +139,14 @@ def rows_of(decks, rules=USUAL):
     settings = {"draw": rules.draw, "cap": rules.passes or 99, "ranks": rules.ranks}
     played = [(len(deck), *oracle(deck, **settings)) for deck in decks]
     return [(placed == size, size // rules.ranks, placed, n) for size, placed, n in played]
+
+
+def wait_until(condition):
+    for _ in range(1200):
+        if condition():
+            return
+        time.sleep(0.05)
+    raise TimeoutError("it never happened")
 
 
 @contextmanager

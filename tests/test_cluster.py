@@ -16,7 +16,7 @@ from functools import partial
 import fsspec
 import pytest
 from distributed import Client
-from support import CASES, COMMAND, SAMPLE, SAMPLE_OUT, run, serve
+from support import CASES, COMMAND, SAMPLE, SAMPLE_OUT, run, serve, wait_until
 
 import fastsolitario as fs
 from fastsolitario.engine import cluster
@@ -50,14 +50,6 @@ def worker(client, preload=SMALL_RANGES):
         wait_until(lambda: set(client.nthreads()) - before)
         yield process
     wait_until(lambda: set(client.nthreads()) <= before)
-
-
-def wait_until(condition):
-    for _ in range(1200):
-        if condition():
-            return
-        time.sleep(0.05)
-    pytest.fail("it never happened")
 
 
 @pytest.fixture(scope="module")

@@ -5,13 +5,12 @@ import signal
 import socket
 import subprocess
 import sys
-import time
 import uuid
 from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from support import COMMAND
+from support import COMMAND, wait_until
 
 from fastsolitario.grading.sandbox import Command, Limits, open_sandbox
 
@@ -31,14 +30,6 @@ def running(mark):
         with suppress(OSError):
             found += [file] * (mark.encode() in file.read_bytes())
     return found
-
-
-def wait_until(condition):
-    for _ in range(600):
-        if condition():
-            return
-        time.sleep(0.05)
-    pytest.fail("it never happened")
 
 
 @pytest.fixture(params=["confined", "unconfined"])
