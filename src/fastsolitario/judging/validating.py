@@ -88,11 +88,13 @@ class CountCanonical(Count):
         while True:  # in growing pieces, so that a fault does not cost a whole chunk
             piece = text[done.size : done.size + size]
             extent, decks = backend.read(piece, self.rules)
-            found, expected = bytes(piece[: extent.size]), (b"\n" + backend.spell_deals(decks))[:-1]
-            if found != expected:
-                agreed = found[: first_difference(found, expected)]
-                extent = backend.read(agreed + b" ", self.rules)[0]
+            found, spelled = piece[: extent.size], backend.spell_deals(decks)
+            # A deal's text starts with the line end that its spelling ends with.
+            if found and not (found[:1] == b"\n" and spelled.startswith(found[1:])):
+                agreed = first_difference(bytes(found), b"\n" + spelled)
+                done += backend.read(bytes(found[:agreed]) + b" ", self.rules)[0]
+                return done, done.deals
             done += extent
-            if found != expected or not extent.deals:
+            if not extent.deals:
                 return done, done.deals
             size *= 8

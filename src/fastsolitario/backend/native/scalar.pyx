@@ -117,11 +117,12 @@ cdef int check_bounds(Span cards, const uint8_t *suits, Py_ssize_t deals, int ra
     """`Deals` takes its two columns on trust, so they may hold anything. Returns the ranks."""
     cdef Py_ssize_t i, size = 0
     cdef uint8_t top_card = 0, top_count = 0
-    for i in range(deals):
-        size += ranks * suits[i]
-        top_count = max(top_count, <uint8_t>(suits[i] - 1))
-    for i in range(cards.end - cards.start):
-        top_card = max(top_card, cards.start[i])
+    with nogil:
+        for i in range(deals):
+            size += ranks * suits[i]
+            top_count = max(top_count, <uint8_t>(suits[i] - 1))
+        for i in range(cards.end - cards.start):
+            top_card = max(top_card, cards.start[i])
     if size > cards.end - cards.start or top_card >= SUITS * ranks or top_count >= SUITS:
         raise ValueError("these are not the card codes of deals")
     return checked_ranks(ranks)

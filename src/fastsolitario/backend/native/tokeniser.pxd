@@ -5,7 +5,7 @@
 
 from libc.stdint cimport uint8_t
 
-from .cards cimport MOST_CARDS, MOST_RANKS, SPANISH, SUITS, is_whole, value_of
+from .cards cimport MOST_CARDS, MOST_RANKS, SPANISH, SUITS, is_whole, likely, value_of
 from .separators cimport IS_BLANK, NO_BREAK_FIRST, NO_BREAK_SECOND, is_digit, separator_width
 
 
@@ -16,27 +16,29 @@ cdef enum:
     SPACED = VALUE + 14  # SPACED + v: after the value v, before its suit
     HALF_SPACE = 32  # HALF_SPACE + s: half a no-break space, which leads to state s
     CARD = 64  # CARD + c: the card with code c has just ended
+    STATES = 128
 
 cdef extern from *:
     "static unsigned char NEXT_STATE[4][256][128];"
-    uint8_t NEXT_STATE[4][256][128]  # by ranks - SPANISH, byte and state
+    uint8_t NEXT_STATE[4][256][STATES]  # by ranks - SPANISH, byte and state
 
 
 cdef inline const uint8_t *tokenise(
     const uint8_t *at, const uint8_t *end, int suits, int ranks, uint8_t *deck
 ) noexcept nogil:
     """Fills `deck` and returns the end of its last letter; NULL if it is not whole and legal."""
-    cdef size_t state = BETWEEN, before, cards = 0, size = ranks * suits
-    cdef size_t pack = ranks - SPANISH
+    cdef size_t state = BETWEEN, following, cards = 0, size = ranks * suits
+    cdef const uint8_t *table = &NEXT_STATE[ranks - SPANISH][0][0]
     while cards < size:
         if at == end:
             return NULL
-        before, state = state, NEXT_STATE[pack][at[0]][state]
-        if state == FAULT:  # or one of the rare separators of three bytes, which have no states
+        following = table[STATES * <size_t>at[0] + state]
+        if not likely(following != FAULT):  # or a rare separator of three bytes, which has no state
             if separator_width(at, end) != 3:
                 return NULL
-            state = NEXT_STATE[pack][ord(" ")][before]
+            following = table[STATES * ord(" ") + state]
             at += 2
+        state = following
         at += 1
         deck[cards] = <uint8_t>(state % CARD)
         cards += state // CARD
