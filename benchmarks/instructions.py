@@ -1,5 +1,6 @@
 """Counts instructions for each deal with valgrind, which then runs this file as a script."""
 
+import gc
 import os
 import re
 import subprocess
@@ -72,6 +73,7 @@ def main(name, *paths):
     }
     for kind, path in zip(KINDS, paths, strict=True):
         work[f"judge_file, {kind}"] = lambda path=path: fs.judge_file(path, **options)
+    gc.disable()  # a collection would land in one count or another by chance
     for label, function in work.items():
         function()  # imports and caches are not counted
         os.getppid()
