@@ -25,6 +25,11 @@ class Attempt(NamedTuple):
             return "RTE"
         return "WA" if self.case.wrong_lines(self.run.output) else "AC"
 
+    def wrong_deals(self) -> list[bytes]:
+        """The decks whose lines in the output are wrong."""
+        decks, lines = self.case.decks, self.case.wrong_lines(self.run.output)
+        return [decks[line] for line in lines if line < len(decks)]
+
     def describe(self) -> str | None:
         """How it ended, if that was not as it should."""
         run, result = self.run, self.result

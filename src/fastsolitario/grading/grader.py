@@ -102,10 +102,7 @@ class Grader:
 
 def _most_telling(failure: Attempt) -> Case:
     """The deals that were answered wrongly; or, after a crash or a hang, the first."""
-    decks = failure.case.decks
-    if failure.result == "WA":
-        lines = failure.case.wrong_lines(failure.run.output)
-        decks = [decks[line] for line in lines if line < len(decks)]
+    decks = failure.wrong_deals() if failure.result == "WA" else failure.case.decks
     return failure.case.having(decks[:POOL])
 
 

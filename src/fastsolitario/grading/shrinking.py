@@ -78,12 +78,9 @@ class Shrinker:
     def _reduce(self, failed: Attempt) -> list[bytes]:
         decks = failed.case.decks
         if failed.result == "WA":
-            wrong = [
-                line for line in failed.case.wrong_lines(failed.run.output) if line < len(decks)
-            ]
-            for line in [0, *wrong[:LONE_TRIES]]:
-                if self._fails(lone := decks[line : line + 1]):
-                    return lone
+            for deck in [*decks[:1], *failed.wrong_deals()[:LONE_TRIES]]:
+                if self._fails([deck]):
+                    return [deck]
         sizes = range(1, len(decks))
         decks = decks[
             : 1 + bisect_left(sizes, True, key=lambda size: bool(self._fails(decks[:size])))
