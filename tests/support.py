@@ -2,6 +2,7 @@
 
 import io
 import itertools
+import os
 import random
 import re
 import subprocess
@@ -11,6 +12,8 @@ import time
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+
+import pytest
 
 from fastsolitario import InputError
 from fastsolitario.backend.native import scalar  # a missing extension fails every test
@@ -31,6 +34,7 @@ BACKENDS = [*COMPILED, "python"]
 COMMAND = [sys.executable, "-m", "fastsolitario"]
 VALUES = [1, 2, 3, 4, 5, 6, 7, 10, 11, 12]
 WIN = b"1\n12 E 2 E 3 E 7 E 11 E 10 E 6 E 5 E 4 E 1 E\n"
+posix = pytest.mark.skipif(os.name != "posix", reason="needs a POSIX system")
 
 
 def run(*arguments, stdin=b"", **options):

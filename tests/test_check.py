@@ -2,11 +2,10 @@ import csv
 import gzip
 import io
 import json
-import os
 import shlex
 
 import pytest
-from support import CASES, SAMPLE_OUT, Endless, run
+from support import CASES, SAMPLE_OUT, Endless, posix, run
 
 from fastsolitario import InputError
 from fastsolitario.engine.resources import Resources
@@ -61,7 +60,7 @@ def test_a_class(tmp_path):
     assert run(*shlex.split(luis["explain"])[1:]).stdout.startswith(b"Deal 3 of")
 
 
-@pytest.mark.skipif(os.name != "posix", reason="needs odd file names")
+@posix
 def test_names_and_words_stay_text(tmp_path):
     name = "=1+[red]\x1b[2J\n,x"
     (tmp_path / name).write_bytes(b"@SUM(\x1b[1m)")

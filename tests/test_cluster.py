@@ -16,7 +16,7 @@ from functools import partial
 import fsspec
 import pytest
 from distributed import Client
-from support import CASES, COMMAND, SAMPLE, SAMPLE_OUT, run, serve, wait_until
+from support import CASES, COMMAND, SAMPLE, SAMPLE_OUT, posix, run, serve, wait_until
 
 import fastsolitario as fs
 from fastsolitario.engine import cluster
@@ -187,7 +187,7 @@ def test_a_file_replaced_in_mid_run_is_an_error(client, large, tmp_path):
         list(batches)
 
 
-@pytest.mark.skipif(os.name != "posix", reason="needs links")
+@posix
 def test_names_mean_what_they_do_on_the_client(client, tmp_path):
     (tmp_path / "far/away").mkdir(parents=True)
     (tmp_path / "link").symlink_to("far/away")
@@ -255,7 +255,7 @@ def test_unreachable_scheduler(scheme):
     assert b"cannot reach a Dask scheduler" in result.stderr
 
 
-@pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
+@posix
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_cancels_the_tasks(number, client, large, tmp_path):
     with subprocess.Popen(

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import get_type_hints
 
 import pytest
-from support import CASES, ROOT
+from support import CASES, ROOT, posix
 
 import fastsolitario as fs
 
@@ -23,7 +23,7 @@ def having(text):
 
 
 @having("```console")
-@pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell")
+@posix
 def test_commands(page, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     blocks = "".join(re.findall(r"```console\n(.*?)```", page.read_text("utf-8"), re.DOTALL))

@@ -9,7 +9,7 @@ import tarfile
 import zipfile
 
 import pytest
-from support import SAMPLE, SAMPLE_OUT, WIN, run
+from support import SAMPLE, SAMPLE_OUT, WIN, posix, run
 
 import fastsolitario as fs
 from fastsolitario.engine.reader import Reader
@@ -155,7 +155,7 @@ def test_a_huge_tar_header_is_not_read():
         judged(packed("tar:gz", {"a" * 2_000_000: ONE}))
 
 
-@pytest.mark.skipif(os.name != "posix", reason="needs links")
+@posix
 def test_links_in_a_folder(tmp_path):
     make(tmp_path, "folder", {"data/a.in": ONE, "t/b.in": ONE})
     (tmp_path / "t/linked").symlink_to("../data")
@@ -193,7 +193,7 @@ def test_answers_go_on_past_bad_members_and_stay_in_their_folder(kind, tmp_path)
     assert tree(tmp_path) == {"t": (tmp_path / "t").read_bytes(), **written}
 
 
-@pytest.mark.skipif(os.name != "posix", reason="needs links")
+@posix
 def test_answers_change_no_other_file(tmp_path):
     inputs = {f"t/{name}.in": ONE for name in "abcd"}
     make(tmp_path, "folder", {**inputs, "precious": b"kept", "e.ans": ONE})
@@ -207,7 +207,7 @@ def test_answers_change_no_other_file(tmp_path):
     assert (result.returncode, result.stderr[-27:]) == (1, b"3 files answered, 2 failed\n")
 
 
-@pytest.mark.skipif(os.name != "posix", reason="needs links")
+@posix
 def test_answers_take_no_path_that_is_impossible_or_leads_out(tmp_path):
     make(tmp_path / "t", "tar", {"é\0.in": ONE, "away/a.in": ONE, "b.in": ONE})
     (tmp_path / "out").mkdir()

@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from support import WIN, run
+from support import WIN, posix, run
 
 import fastsolitario as fs
 
@@ -55,7 +55,7 @@ def test_the_validator_refuses_every_change(package):
         assert validator_says(folder, text) == 43, text
 
 
-@pytest.mark.skipif(os.name != "posix", reason="grade needs POSIX")
+@posix
 def test_the_data_accepts_and_rejects_the_solutions(package):
     folder, flags, _ = package
     kinds = [folder / "submissions" / kind for kind in ("accepted", "wrong_answer")]

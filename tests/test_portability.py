@@ -1,15 +1,18 @@
 """Each thing that only POSIX has, taken away."""
 
+import io
 import os
 import select
 import signal
 import subprocess
 import sys
+import threading
 
 from support import SAMPLE, SAMPLE_OUT, WIN
 
 import fastsolitario as fs
 from fastsolitario.cli import main
+from fastsolitario.sources.files import PAUSE, Stream
 from fastsolitario.system import machine
 
 
@@ -37,6 +40,18 @@ def test_without_select_or_fcntl_on_pipes(monkeypatch):
         for _ in range(3):
             sink.write(WIN)
             assert list(next(batches)) == [True]
+
+
+def test_a_pipe_that_says_it_can_seek():
+    class AsOnWindows(io.FileIO):
+        def seekable(self):
+            return True
+
+    reader, writer = os.pipe()
+    with AsOnWindows(reader) as source, open(writer, "wb", buffering=0) as sink:
+        (timer := threading.Timer(30, sink.close)).start()  # it turns a hang into a failure
+        assert next(Stream("t", source).stream(4096), None) == PAUSE
+        timer.cancel()
 
 
 def test_without_posix_signals(monkeypatch, tmp_path):

@@ -5,12 +5,11 @@ import stat
 import zipfile
 
 import pytest
-from support import CASES, SAMPLE, SAMPLE_OUT, run
+from support import CASES, SAMPLE, SAMPLE_OUT, posix, run
 
 from fastsolitario.cli import main
 
 GOOD, BAD = CASES / "sample.in", CASES / "bad/eight.in"
-posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files")
 
 
 def test_output_is_replaced_only_on_success(tmp_path):

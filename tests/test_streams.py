@@ -13,7 +13,7 @@ from types import SimpleNamespace
 import fsspec
 import pytest
 import requests
-from support import CASES, SAMPLE, WIN, serve
+from support import CASES, SAMPLE, WIN, posix, serve
 
 import fastsolitario as fs
 from fastsolitario.sources.files import SeekableFile
@@ -21,7 +21,7 @@ from fastsolitario.sources.files import SeekableFile
 EXPECTED = fs.judge_text(SAMPLE)
 
 
-@pytest.mark.skipif(os.name != "posix", reason="needs non-blocking pipes")
+@posix
 @pytest.mark.parametrize("buffering", [0, -1])
 def test_a_non_blocking_pipe_is_read_to_its_end(buffering):
     def write_slowly():

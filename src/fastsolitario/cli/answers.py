@@ -13,10 +13,11 @@ from ..errors import InputError, UsageError, counted, describe
 from ..sources.compression import SUFFIXES
 from ..sources.inputs import Input
 from ..sources.paths import as_descriptor, is_url
+from ..system.pipes import is_terminal
 from .inputs import named_inputs, open_reader
 from .options import rules_in
 from .output import complain
-from .progress import Bar, is_terminal
+from .progress import Bar
 from .saving import Originals, open_entry
 
 
@@ -66,10 +67,10 @@ class Answers:
         stem, suffix = os.path.splitext(file.inner or os.path.basename(file.name))
         stem = os.path.splitext(stem)[0] if suffix.lower() in SUFFIXES else stem
         path = os.path.join(folder, f"{stem}.ans")
-        if "\0" in path:
+        if "\0" in stem or (os.name == "nt" and ":" in stem):  # that names a drive or a stream
             raise InputError("no file can have such a name", file.name)
-        real = os.path.join(os.path.realpath(os.path.dirname(path)), os.path.basename(path))
-        is_inside = real.startswith(os.path.join(os.path.realpath(folder), ""))
+        real = _resolved(*os.path.split(path))
+        is_inside = real.startswith(_resolved(folder, ""))
         if not is_inside or os.path.isabs(stem) or ".." in stem.split("/"):
             raise InputError(f"its answers would be written outside {folder or '.'}", file.name)
         if real in self.claimed:
@@ -97,3 +98,8 @@ class Answers:
             complain(describe(error) if isinstance(error, OSError) else str(error))
             self.failed += 1
             self.code = max(self.code, 2 if isinstance(error, OSError) else 1)
+
+
+def _resolved(folder: str, name: str) -> str:
+    """The path of that entry, with its folder's links followed, and Windows' case folded."""
+    return os.path.normcase(os.path.join(os.path.realpath(folder), name))

@@ -66,6 +66,10 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     # A mistyped command is taken for a file. On a cluster, only the workers need to see files.
     if word.isalpha() and word not in COMMANDS and not args.scheduler and not os.path.lexists(word):
         raise UsageError(f"{word}: No such file or directory, nor command (see --help)")
+    if os.name == "nt":
+        from .wildcards import expand
+
+        expand(args)
     return args
 
 

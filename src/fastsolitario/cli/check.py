@@ -11,6 +11,7 @@ from contextlib import closing
 from dataclasses import asdict, astuple, fields
 from functools import cache, partial
 from itertools import chain, islice
+from subprocess import list2cmdline
 from tempfile import SpooledTemporaryFile
 
 from ..engine.reader import Reader
@@ -63,12 +64,9 @@ def run(args: Namespace) -> int:
                 cause = getattr(error, "strerror", None) or str(error)
                 grades.append(Grade(shown(path), error=cause))
                 code = 2
-    path = f"./{args.input}" if args.input.startswith("-") and args.input[1:] else args.input
     for result in grades:
         if result.first_wrong_deal:
-            dealt = f"--deal {result.first_wrong_deal}{as_flags(rules_in(args))}"
-            dealt += "" if args.column is None else f" {shlex.quote(f'--column={args.column}')}"
-            result.explain = f"fastsolitario explain {shlex.quote(path)} {dealt}"
+            result.explain = _command_to_explain(args, result.first_wrong_deal)
 
     if args.json:
         report(to_json({"deals": deals, "outputs": [asdict(result) for result in grades]}))
@@ -88,6 +86,14 @@ def _first_deals(given: Input, rules: Rules, resources: Resources) -> Case | Non
     ) as parts:
         decks = list(islice(chain.from_iterable(parts), MOST_DEALS + 1))
     return Case(given.name, decks, rules, resources.backend)
+
+
+def _command_to_explain(args: Namespace, deal: int) -> str:
+    path = f"./{args.input}" if args.input.startswith("-") and args.input[1:] else args.input
+    words = ["fastsolitario", "explain", path, "--deal", str(deal), *as_flags(rules_in(args))]
+    if args.column is not None:
+        words.append(f"--column={args.column}")
+    return list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 
 def _lines(result: Grade, deals: int) -> list[str]:

@@ -62,10 +62,10 @@ def rules_in(args: argparse.Namespace) -> Rules:
     return Rules(args.draw, args.passes, args.ranks)
 
 
-def as_flags(rules: Rules) -> str:
-    """The options that ask for these rules, each after a space."""
+def as_flags(rules: Rules) -> list[str]:
+    """The words that ask for these rules."""
     changed = (name for name in Rules.__slots__ if getattr(rules, name) != getattr(USUAL, name))
-    return "".join(f" --{name} {getattr(rules, name)}" for name in changed)
+    return [word for name in changed for word in (f"--{name}", str(getattr(rules, name)))]
 
 
 def add_output(parser: argparse.ArgumentParser) -> None:

@@ -10,6 +10,7 @@ from contextlib import suppress
 
 from ..errors import printable
 from ..hints import TYPE_CHECKING
+from ..system.pipes import is_pipe
 
 if TYPE_CHECKING:
     from argparse import Namespace
@@ -59,9 +60,15 @@ def report(line: str) -> bool:
 
 
 def show(title: str | None, renderable: RenderableType) -> None:
-    from rich.console import Console
+    from rich.console import Console, detect_legacy_windows
 
-    console = Console(force_jupyter=False, markup=False, highlight=False, emoji=False)
+    console = Console(
+        color_system=None if detect_legacy_windows() else "auto",  # it would print the escapes
+        force_jupyter=False,
+        markup=False,
+        highlight=False,
+        emoji=False,
+    )
     with console.capture() as capture:
         if title:
             console.print(printable(title), style="bold", soft_wrap=True)
@@ -78,5 +85,7 @@ def write_all(file: BinaryIO, name: str, data: bytes) -> None:
                 time.sleep(0.001)
             rest = rest[written:]
     except OSError as error:
+        if error.errno == errno.EINVAL and is_pipe(file):  # how Windows says that it is closed
+            raise BrokenPipeError(errno.EPIPE, "Broken pipe", name) from None
         error.filename = name
         raise

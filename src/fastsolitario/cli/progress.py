@@ -9,6 +9,7 @@ from contextlib import ExitStack
 
 from ..errors import printable
 from ..hints import TYPE_CHECKING
+from ..system.pipes import is_terminal
 from ..system.signals import OnSignal
 
 if TYPE_CHECKING:
@@ -78,7 +79,3 @@ class Bar:
 def _restore_terminal() -> None:
     """Erases the bar and shows the cursor. Rich's own way takes a lock."""
     os.write(2, b"\r\x1b[2K\x1b[?25h")
-
-
-def is_terminal(stream: object) -> bool:
-    return hasattr(stream, "isatty") and bool(stream.isatty())

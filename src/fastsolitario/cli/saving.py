@@ -97,7 +97,15 @@ def _replace(path: str, target: str, old: os.stat_result | None) -> Iterator[Bin
     if old and not os.access(path, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), path)
     temporary = os.path.join(os.path.dirname(target), f".fastsolitario-{os.urandom(6).hex()}")
-    with OnSignal(partial(os.remove, temporary)):
+    file = None
+
+    def discard() -> None:
+        with suppress(OSError):
+            if file:
+                file.close()  # Windows removes no file that is open
+            os.remove(temporary)
+
+    with OnSignal(discard):
         try:
             with open(temporary, "xb", buffering=0) as file:
                 can_rename = not old or _take_after(temporary, target, old)
@@ -110,8 +118,7 @@ def _replace(path: str, target: str, old: os.stat_result | None) -> Iterator[Bin
                 shutil.copyfile(temporary, target)
                 os.remove(temporary)
         except BaseException as error:
-            with suppress(OSError):
-                os.remove(temporary)
+            discard()
             if isinstance(error, OSError) and error.filename == temporary:
                 error.filename = path
             raise

@@ -7,14 +7,13 @@ import stat
 import time
 from _thread import _local, allocate_lock
 from collections.abc import Iterator
-from contextlib import suppress
 
 from ..hints import Any, Bytes, Progress
+from ..system import pipes
 
 # An empty chunk. It says that the next may be long in coming, so no result should wait for it.
 PAUSE = b""
 PATIENCE = 0.005  # seconds of silence before a PAUSE
-PIPE_SIZE = 1 << 20
 PAGE = 4096
 
 
@@ -72,18 +71,17 @@ class Stream(Source):
     def __init__(self, name: str, file: Any) -> None:
         super().__init__(name)
         self.file = file
-        self.is_terminal = _ask(file, "isatty")
+        self.is_terminal = pipes.is_terminal(file)
 
     def stream(self, size: int) -> Iterator[bytes]:
-        may_wait = self.is_terminal or not _ask(self.file, "seekable")
-        if may_wait:
-            _widen_pipe(self.file)
+        if may_wait := pipes.may_wait(self.file):
+            pipes.widen(self.file)
         offset = 0
         while True:
-            if may_wait and (self.is_terminal or not _has_data(self.file, PATIENCE)):
+            if may_wait and (self.is_terminal or not pipes.has_data(self.file, PATIENCE)):
                 yield PAUSE
             while (chunk := self._read(size, may_wait)) is None:
-                if not _has_data(self.file, 1):
+                if not pipes.has_data(self.file, 1):
                     time.sleep(PATIENCE)
             if not chunk:
                 return
@@ -97,7 +95,7 @@ class Stream(Source):
         try:
             if not (may_wait and hasattr(self.file, "read1")):
                 chunk = self.file.read(size)
-            elif not (chunk := self.file.read1(size)) and not _blocks(self.file):
+            elif not (chunk := self.file.read1(size)) and not pipes.blocks(self.file):
                 chunk = self.file.read(1)  # `read1` gives b"" for both
         except BlockingIOError:
             return None
@@ -172,36 +170,3 @@ def wrap(file: Any, name: str) -> Source:
     if type(raw) is io.FileIO and stat.S_ISREG(os.fstat(raw.fileno()).st_mode):
         return SeekableFile(name, file, raw.fileno())
     return Stream(name, file)
-
-
-# A file object may lack any method but `read`, or have one that fails in a way of its own.
-# So each of these has a safe answer for any exception.
-
-
-def _ask(file: Any, question: str) -> bool:
-    with suppress(Exception):
-        return bool(getattr(file, question)())
-    return False
-
-
-def _blocks(file: Any) -> bool:
-    with suppress(Exception):
-        return os.get_blocking(file.fileno())
-    return False
-
-
-def _has_data(file: Any, timeout: float) -> bool:
-    """Whether a read would return at once. False where that cannot be known, as on Windows."""
-    import select
-
-    with suppress(Exception):
-        return bool(select.select([file], [], [], timeout)[0])
-    return False
-
-
-def _widen_pipe(file: Any) -> None:
-    """On Linux, lets a pipe hold more than 64 KiB, so that its two ends wait less on each other."""
-    with suppress(Exception):
-        import fcntl
-
-        fcntl.fcntl(file, fcntl.F_SETPIPE_SZ, PIPE_SIZE)

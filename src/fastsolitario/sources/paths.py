@@ -16,7 +16,9 @@ def local_file(name: str) -> str | None:
         return name
     last = name.rpartition("::")[2]  # as in zip://deals.in::file:///all.zip
     if last.startswith(LOCAL):
-        return os.path.expanduser(last.partition("://")[2])
+        path = last.partition("://")[2]
+        has_drive = os.name == "nt" and path[:1] + path[2:3] == "/:"  # as in file:///C:/deals.in
+        return os.path.expanduser(path[has_drive:])
     return None if "://" in last else os.path.expanduser(last)
 
 
@@ -27,7 +29,8 @@ def anchored(name: str) -> str:
     """
     if (path := local_file(name)) is None:
         return name
-    path = os.path.join(os.getcwd(), path)
+    if not path.startswith("/"):  # or Windows would add a drive, which the workers may not have
+        path = os.path.join(os.getcwd(), path)
     return f"{name.rpartition('::')[0]}::file://{path}" if is_url(name) and "::" in name else path
 
 
@@ -48,4 +51,4 @@ def as_descriptor(path: str) -> tuple[int, bool] | None:
 
 
 def member_name(holder: str, inner: str) -> str:
-    return f"{holder.rstrip('/')}/{inner}"
+    return f"{holder.rstrip('/' + os.sep)}/{inner}"

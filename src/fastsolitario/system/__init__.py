@@ -1,1 +1,1 @@
-"""What the operating system provides: CPUs, memory, threads and signals."""
+"""What the operating system provides: CPUs, memory, threads, pipes and signals."""

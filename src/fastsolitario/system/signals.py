@@ -24,7 +24,7 @@ def take_over() -> None:
 
 
 class OnSignal:
-    """Inside this block, Ctrl-C, SIGTERM and SIGHUP call `clean_up` before the process ends.
+    """Inside this block, a signal that ends the process calls `clean_up` first.
 
     It may be called between any two statements, so it must take no lock. Without `take_over`,
     as in a notebook, nothing changes, and Ctrl-C unwinds the stack as usual.
@@ -36,7 +36,7 @@ class OnSignal:
     def __enter__(self) -> None:
         _clean_ups.append(self._clean_up)
         if _owns_process:
-            _swap(["SIGTERM", "SIGHUP"], signal.SIG_DFL, _end)
+            _swap(["SIGTERM", "SIGHUP", "SIGBREAK"], signal.SIG_DFL, _end)
 
     def __exit__(self, *_: object) -> None:
         _clean_ups.remove(self._clean_up)

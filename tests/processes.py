@@ -1,0 +1,42 @@
+"""Runs the command beside a test. Time-outs only turn a hang into a failure."""
+
+import os
+import signal
+import subprocess
+import threading
+from contextlib import contextmanager
+from queue import SimpleQueue
+from subprocess import PIPE
+
+from support import COMMAND
+
+
+@contextmanager
+def start(*arguments, **options):
+    def allow_ctrl_c():
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # a background job inherits it ignored
+
+    options = {"stdin": PIPE, "stdout": PIPE, "stderr": PIPE, **options}
+    if os.name == "posix":
+        options["preexec_fn"] = allow_ctrl_c
+    with subprocess.Popen([*COMMAND, *map(str, arguments)], bufsize=0, **options) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def expect(file, wanted):
+    """Reads until `wanted` has come, and returns all that did."""
+
+    def read():
+        seen = b""
+        while wanted not in seen and (more := os.read(file.fileno(), 1 << 16)):
+            seen += more
+        reply.put(seen)
+
+    reply = SimpleQueue()
+    threading.Thread(target=read, daemon=True).start()  # Windows cannot `select` a pipe
+    seen = reply.get(timeout=60)
+    assert wanted in seen, f"no {wanted} in {seen[-200:]}"
+    return seen
