@@ -9,7 +9,7 @@ FUZZ_SECONDS ?= 600
 # Here a failed compile is an error, not a reason to fall back to Python.
 export FASTSOLITARIO_REQUIRE_NATIVE := 1
 
-.PHONY: run test lint sanitize fuzz bench bench-gate bench-record check-install check-package package dev clean
+.PHONY: run test lint sanitize fuzz bench bench-gate bench-record wheels check-install check-package package dev clean
 
 run: package
 	@$(BIN)/fastsolitario judge "$(FILE)"
@@ -38,6 +38,9 @@ bench-gate: dev
 
 bench-record: dev
 	$(BIN)/python benchmarks/gate.py --record
+
+wheels:
+	PYTHON="$(PYTHON)" .ci/wheels dist
 
 check-install: dev
 	$(BIN)/python -m pytest tests/installs $(ARGS)

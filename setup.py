@@ -11,11 +11,11 @@ from setuptools import Extension, setup
 NATIVE = "src/fastsolitario/backend/native"
 # Unless this is set, a failed compile leaves the pure-Python fallback.
 REQUIRED = os.environ.get("FASTSOLITARIO_REQUIRE_NATIVE", "0") not in ("", "0")
-GNU = sys.platform != "win32"
+GNU = sys.platform != "win32"  # of the machine that builds: .ci/wheels makes Windows code on Linux
 
 UNROLL = "-funroll-loops"
 flags = {"scalar": [], "count": [UNROLL], "baseline": [UNROLL]}
-if GNU and sysconfig.get_platform().endswith("x86_64"):
+if GNU and sysconfig.get_platform().endswith(("x86_64", "amd64")):
     flags["avx2"] = [UNROLL, "-mavx2"]
 
 extensions = cythonize(

@@ -25,7 +25,7 @@ sys.exit(main())
 def test_best_first():
     assert fs.backends() == BACKENDS
     assert load() is load("native") is load(BACKENDS[0])
-    if sys.platform == "linux" and sysconfig.get_platform().endswith("x86_64"):
+    if sys.platform == "linux" and load("baseline").instructions == "SSE2":
         assert ("avx2" in BACKENDS) == (" avx2" in Path("/proc/cpuinfo").read_text())
 
 

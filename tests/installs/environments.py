@@ -9,10 +9,9 @@ from support import CASES, ROOT, SAMPLE_OUT
 
 
 def shell(*command, cwd=None, check=True, **variables):
-    kept = {
-        k: v for k, v in os.environ.items() if not k.startswith(("FASTSOLITARIO", "PYTHONPATH"))
-    }
-    result = subprocess.run(command, cwd=cwd, env=kept | variables, capture_output=True, text=True)
+    kept = {k: v for k, v in os.environ.items() if not k.startswith(("FASTSOLITARIO", "PYTHON"))}
+    options = {"cwd": cwd, "env": kept | variables, "text": True, "errors": "replace"}
+    result = subprocess.run(command, input="", capture_output=True, **options)
     assert not (check and result.returncode), (result.stdout + result.stderr)[-6000:]
     return result
 

@@ -10,6 +10,8 @@ from support import CASES, ROOT
 
 STRICT = {"FASTSOLITARIO_REQUIRE_NATIVE": "1"}
 NO_WARNINGS = "-Wall -Wextra -Werror"
+# Clang then takes the paths that MSVC takes, where Cython cannot mark what is unused.
+NOT_GNU = "-fgnuc-version=0 -Wno-unused -Wno-unused-parameter"
 
 
 @pytest.mark.parametrize("package", ["python=3.11", "python", "python-freethreading"])
@@ -21,13 +23,10 @@ def test_other_pythons(package, sdist, tmp_path):
     fresh.run_tests()
 
 
-@pytest.mark.parametrize(
-    ("compiler", "flags", "instructions"),
-    [("clang", "", "AVX2"), ("gcc", "-DFASTSOLITARIO_ONE_LANE", "plain C")],
-)
-def test_other_builds(compiler, flags, instructions, sdist, tmp_path):
+@pytest.mark.parametrize(("flags", "instructions"), [("", "AVX2"), (NOT_GNU, "plain C")])
+def test_clang(flags, instructions, sdist, tmp_path):
     fresh = Environment(tmp_path)
-    fresh.install(f"{sdist}[test]", CC=compiler, CFLAGS=f"{NO_WARNINGS} {flags}", **STRICT)
+    fresh.install(f"{sdist}[test]", CC="clang", CFLAGS=f"{NO_WARNINGS} {flags}", **STRICT)
     assert fresh.info()["instructions"] == instructions
     fresh.run_tests()
 

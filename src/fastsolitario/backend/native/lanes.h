@@ -26,7 +26,7 @@
 #include <stdint.h>
 #include <string.h>
 
-#if !defined(__GNUC__) || defined(FASTSOLITARIO_ONE_LANE)
+#if !defined(__GNUC__)
 #  define LANES 1
 #elif defined(__AVX2__)
 #  define LANES 32
