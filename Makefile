@@ -9,7 +9,7 @@ FUZZ_SECONDS ?= 600
 # Here a failed compile is an error, not a reason to fall back to Python.
 export FASTSOLITARIO_REQUIRE_NATIVE := 1
 
-.PHONY: run test lint sanitize fuzz bench bench-gate bench-record wheels check-install check-package package dev clean
+.PHONY: run test lint sanitize fuzz compare bench bench-gate bench-record wheels check-install check-package package dev clean
 
 run: package
 	@$(BIN)/fastsolitario judge "$(FILE)"
@@ -30,13 +30,16 @@ fuzz: dev
 	$(PIP) atheris
 	tests/sanitized.sh fuzz -max_total_time=$(FUZZ_SECONDS)
 
-bench: dev
-	$(BIN)/python -m pytest benchmarks -qs --benchmark-quiet $(if $(SOLUTION),--solution "$(SOLUTION)") $(ARGS)
+compare: package
+	@$(BIN)/python benchmarks/compare.py $(if $(SOLUTION),"$$SOLUTION") $(ARGS)
 
-bench-gate: dev
+bench: dev
+	$(BIN)/python -m pytest benchmarks -qs --benchmark-quiet $(if $(SOLUTION),--solution "$$SOLUTION") $(ARGS)
+
+bench-gate: package
 	$(BIN)/python benchmarks/gate.py
 
-bench-record: dev
+bench-record: package
 	$(BIN)/python benchmarks/gate.py --record
 
 wheels:

@@ -15,6 +15,7 @@ def pytest_addoption(parser):
     group.addoption("--size", type=float, default=1e9, help="bytes in a usual input (default: 1e9)")
     group.addoption("--rounds", type=int, default=5, help="timed runs of each (default: 5)")
     group.addoption("--solution", action="append", default=[], help="a command to compare")
+    group.addoption("--targets", action="store_true", help="show the ratios that are aimed for")
     group.addoption("--update-readme", action="store_true", help="redraw the README's chart")
 
 
@@ -29,7 +30,7 @@ def pytest_generate_tests(metafunc):
 
 def pytest_unconfigure(config):
     if ROWS:
-        report.show(ROWS, config.option.update_readme)
+        report.show(ROWS, config.option.targets, config.option.update_readme)
 
 
 @pytest.fixture

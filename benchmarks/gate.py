@@ -1,7 +1,7 @@
-"""Fails on a regression from recorded.json. With --record, writes today's figures there.
+"""Fails on a regression from the commit in recorded.json. --record moves that to today's.
 
-Times are too noisy to gate closely. So instruction counts catch slower code,
-loose ratios catch what they cannot see, such as a lost thread, and memory has a limit.
+Instruction counts catch slower code, whatever else the machine is doing. Timings catch what they
+cannot see, such as a lost thread. The exit code is 1 for a regression, and 2 if it cannot check.
 """
 
 import argparse
@@ -9,160 +9,152 @@ import json
 import os
 import platform
 import shutil
+import subprocess
 import sys
+from functools import cache, partial
 from pathlib import Path
-from statistics import median
 
-import inputs
-import instructions
-from programs import (
-    FAST,
-    HERE,
-    MIB,
-    PYTHON,
-    TEXTBOOK,
-    WORK,
-    digest_and_peak,
-    output,
-    scalar,
-    seconds,
-)
-
-from fastsolitario.backend.native import scalar as native
-from fastsolitario.system.machine import usable_cpus
+import timings
+from programs import FAST, HERE, MIB, ROOT, WORK, build_commit, digest_and_peak, output
+from timings import INCONCLUSIVE, PASSED, RACES, REGRESSION
 
 RECORDED = HERE / "recorded.json"
-SIZE, ROUNDS = 400_000_000, 5
+OURS = Path(sys.executable).parent
 MORE_INSTRUCTIONS = 1.05
 MOST_MEMORY, MORE_MEMORY = 64, 16  # MiB
-# Below a ratio's floor, it fails. Each is about half of what a busy machine gives.
-FLOORS = {
-    "one thread, times scalar.c": {"avx2": 3.2, "baseline": 1.2},
-    "two threads, times scalar.c": {"avx2": 3.6, "baseline": 1.3},
-    "pipe, times scalar.c": {"avx2": 1.8, "baseline": 0.9},
-    "python backend, times textbook.py": 0.9,
-    "start-up, times python -c pass": 0.22,
-    "CPUs kept busy": 1.3,
-}
+
+
+def give_up(reason):
+    print(f"the gate cannot check: {reason}", file=sys.stderr)
+    sys.exit(2)
+
+
+def toolchain(programs):
+    """What the instruction counts of the build in that folder depend on, besides its code."""
+    script = "from fastsolitario.backend.native.scalar import compiler; print(compiler)"
+    compiler = subprocess.check_output([programs / "python", "-c", script], text=True).strip()
+    return f"{platform.machine()}, {compiler}, Python {platform.python_version()}"
+
+
+@cache
+def recorded_build(commit):
+    """The folder of the recorded commit, built as this tree is; None without its history."""
+    ours = toolchain(OURS)
+    folder = build_commit(commit, ours)
+    if folder and (theirs := toolchain(folder / ".venv/bin")) != ours:
+        shutil.rmtree(folder)
+        give_up(f"this tree was built with {ours}, but {commit} with {theirs}; set CC to match")
+    return folder
 
 
 def expected_backends():
-    """Told by the system, since the product's own choice is what is being checked."""
-    cpuinfo = Path("/proc/cpuinfo")
-    has_avx2 = " avx2" in cpuinfo.read_text() if cpuinfo.exists() else native.runs_avx2()
-    return ["avx2", "baseline"] if has_avx2 else ["baseline"]
+    """Told by the system where it can, since the product's own choice is being checked."""
+    if (cpuinfo := Path("/proc/cpuinfo")).exists():
+        return ["avx2", "baseline"] if " avx2" in cpuinfo.read_text() else ["baseline"]
+    return json.loads(output(f"{FAST} info --json"))["backends"][:-1]
 
 
-def measure_instructions(backends):
-    figures = {}
-    for backend in backends:
-        counts, ran = instructions.count(backend)
-        figures |= {f"{backend} ({ran}): {name}": round(count, 1) for name, count in counts.items()}
-    return figures
+def count_instructions(backends, programs=OURS, root=ROOT):
+    """A build is counted by its own script, which knows its internals."""
+    command = [programs / "python", root / "benchmarks/instructions.py", *backends]
+    return json.loads(subprocess.check_output(command, env=os.environ | {"BENCH_DIR": str(WORK)}))
 
 
-def measure_processes():
-    """Ratios of speed, and peak memory. Every command's answer is checked."""
-    large, small, tiny = (inputs.make("four", size) for size in (SIZE, SIZE // 100, 1000))
-    yardstick = f"{scalar()} < {large.name}"
-    races = {
-        "one thread": (large, f"{FAST} -j 1 {large.name}", "scalar.c", yardstick),
-        "two threads": (large, f"{FAST} -j 2 {large.name}", "scalar.c", yardstick),
-        "pipe": (large, f"cat {large.name} | {FAST} -j 2", "scalar.c", yardstick),
-        "python backend": (
-            small,
-            f"{FAST} -j 1 --backend python {small.name}",
-            "textbook.py",
-            f"{TEXTBOOK} < {small.name}",
-        ),
-        "start-up": (tiny, f"{FAST} {tiny.name}", "python -c pass", f"{PYTHON} -c pass"),
-    }
-    ratios, memory = {}, {}
-    for name, (made, ours, against, reference) in races.items():
-        digest, peak = digest_and_peak(ours)
-        if digest != made.digest:
-            sys.exit(f"regression: {name}: wrong answer")
-        memory[name] = round(peak / MIB)
-        ratio = median(seconds(reference) / seconds(ours) for _ in range(ROUNDS))
-        ratios[f"{name}, times {against}"] = round(ratio, 2)
-    if usable_cpus() > 1:
-        most = max(busy(f"{FAST} {large.name} {large.name}") for _ in range(ROUNDS))
-        ratios["CPUs kept busy"] = round(most, 2)
-    return ratios, memory
+def recorded_instructions(recorded, backends):
+    figures = recorded["instructions"]
+    counted = {name.split()[0] for name in figures}
+    if recorded["toolchain"] == toolchain(OURS) and counted >= set(backends):
+        return {name: count for name, count in figures.items() if name.split()[0] in backends}
+    print(f"No figures are recorded for {toolchain(OURS)}, so {recorded['commit']} is counted.")
+    if not (folder := recorded_build(recorded["commit"])):
+        give_up(f"this clone lacks commit {recorded['commit']}")
+    return count_instructions(backends, folder / ".venv/bin", folder)
 
 
-def busy(command):
-    """CPU time over wall time. On one thread it cannot pass 1, however fast the machine."""
-    before = os.times()
-    wall = seconds(command)
-    after = os.times()
-    return (sum(after[2:4]) - sum(before[2:4])) / wall
+def measure_memory():
+    """The peak MiB of each race. This is also where their answers are checked."""
+    peaks = {}
+    for name, race in RACES.items():
+        digest, peak = digest_and_peak(race.command(OURS))
+        if digest != race.input.digest:
+            sys.exit(f"{REGRESSION}: {name}: wrong answer")
+        peaks[name] = round(peak / MIB)
+    return peaks
 
 
 def compare(kind, old, new, limit):
-    """Prints each figure, and returns the failures. `limit` gives the bounds for one."""
-    failures = []
+    """A verdict and a line for each figure. `limit` gives the most that an old one may become."""
     for name in {**old, **new}:
-        if name not in new:
-            failures.append(f"regression: {kind}: {name}: was {old[name]}, now missing")
-        elif name not in old:
-            failures.append(f"{kind}: {name}: is {new[name]}, and is not recorded")
-        else:
-            line = f"{kind}: {name}: was {old[name]}, now {new[name]}"
-            print(line)
-            low, high = limit(name, old[name])
-            if not low <= new[name] <= high:
-                failures.append(f"regression: {line} (limit {low or high:.4g})")
-    return failures
+        was, now = old.get(name, "not recorded"), new.get(name, "missing")
+        is_within = name in old and name in new and now <= limit(was)
+        yield PASSED if is_within else REGRESSION, f"{kind}: {name}: was {was}, now {now}"
+
+
+def time_races(commit):
+    if not (folder := recorded_build(commit)):
+        yield INCONCLUSIVE, f"timings: this clone lacks commit {commit}, which is their control"
+        return
+    tests = {name: partial(timings.speed, race) for name, race in RACES.items()}
+    for name, test in (tests | {"CPUs kept busy": timings.cpus_kept_busy}).items():
+        verdict, figures = timings.decide(partial(test, OURS, folder / ".venv/bin"))
+        yield verdict, f"timing: {name}: {figures}"
+
+
+def check(recorded, backends):
+    old, new = recorded_instructions(recorded, backends), count_instructions(backends)
+    yield from compare("instructions a deal", old, new, lambda was: was * MORE_INSTRUCTIONS)
+    old, new = recorded["memory"], measure_memory()
+    yield from compare("peak MiB", old, new, lambda was: min(was + MORE_MEMORY, MOST_MEMORY))
+    yield from time_races(recorded["commit"])
+
+
+def conclude(results):
+    """Prints the results as they come, and then what they come to. Returns the exit code."""
+    lines = {PASSED: [], INCONCLUSIVE: [], REGRESSION: []}
+    for verdict, line in results:
+        print(f"{verdict}: {line}", flush=True)
+        lines[verdict].append(line)
+    for verdict, summary in [
+        (REGRESSION, "The gate failed on:"),
+        (INCONCLUSIVE, "The gate found no regression, but it is inconclusive on:"),
+    ]:
+        if lines[verdict]:
+            print(f"\n{summary}", *lines[verdict], sep="\n  ")
+            return int(verdict == REGRESSION)
+    print("\nThe gate passed.")
+    return 0
+
+
+def record(backends):
+    def git(*arguments):
+        return subprocess.check_output(["git", *arguments], cwd=ROOT, text=True).strip()
+
+    if git("status", "--porcelain", "src", "setup.py", "benchmarks/*.py"):
+        give_up("commit your changes first, so that the figures belong to a commit")
+    figures = {
+        "commit": git("rev-parse", "--short=12", "HEAD"),
+        "toolchain": toolchain(OURS),
+        "instructions": count_instructions(backends),
+        "memory": measure_memory(),
+    }
+    RECORDED.write_text(json.dumps(figures, indent=2) + "\n")
+    print(f"The figures of {figures['commit']} are recorded.")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--record", action="store_true")
-    record = parser.parse_args().record
-    recorded = json.loads(RECORDED.read_text())
+    args = parser.parse_args()
+    if not shutil.which("valgrind"):
+        give_up("valgrind is not installed")
     WORK.mkdir(parents=True, exist_ok=True)
     backends = expected_backends()
-    ran = json.loads(output(f"{FAST} info --json"))["backend"]
-    if ran != backends[0]:
-        sys.exit(f"regression: the wrong backend ran: expected {backends[0]}, found {ran}")
-
-    failures = []
-    build = f"{platform.machine()}, {native.compiler}"
-    if not shutil.which("valgrind"):
-        print("instructions NOT CHECKED: valgrind is not installed")
-    elif build not in recorded["instructions"] and not record:
-        print(f"instructions NOT CHECKED: none are recorded for {build}; run make bench-record")
-    else:
-        old = recorded["instructions"].get(build, {})
-        old = {name: count for name, count in old.items() if name.split()[0] in backends}
-        new = recorded["instructions"][build] = measure_instructions(backends)
-        failures += compare(
-            "instructions a deal", old, new, lambda _, was: (0, was * MORE_INSTRUCTIONS)
-        )
-
-    def floor(name, _):
-        return FLOORS[name][ran] if isinstance(FLOORS[name], dict) else FLOORS[name], float("inf")
-
-    if usable_cpus() == 1:
-        print("threads NOT CHECKED: there is only one CPU")
-        recorded["ratios"].pop("CPUs kept busy", None)
-    ratios, memory = measure_processes()
-    failures += compare("ratio", recorded["ratios"], ratios, floor)
-    failures += compare(
-        "peak MiB",
-        recorded["memory"],
-        memory,
-        lambda _, was: (0, min(was + MORE_MEMORY, MOST_MEMORY)),
-    )
-    if record:
-        RECORDED.write_text(
-            json.dumps(recorded | {"ratios": ratios, "memory": memory}, indent=2) + "\n"
-        )
-    elif failures:
-        sys.exit("\n".join(failures))
-    print("recorded" if record else "the gate passed")
+    if (ran := json.loads(output(f"{FAST} info --json"))["backend"]) != backends[0]:
+        sys.exit(f"{REGRESSION}: the wrong backend ran: expected {backends[0]}, found {ran}")
+    if args.record:
+        return record(backends)
+    return conclude(check(json.loads(RECORDED.read_text()), backends))
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

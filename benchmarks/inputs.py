@@ -1,24 +1,21 @@
-"""Seeded input files. Each is made once, under build/bench, with the yardstick's answer."""
+"""Seeded input files. Each is made once, with the yardstick's answer."""
 
 import gzip
 import json
 import random
 import re
 import sys
+from importlib import import_module
 from itertools import islice
 from typing import NamedTuple
 
-from programs import FAST, WORK, digest_and_peak, output, run, scalar
+from programs import FAST, WORK, digest_and_peak, output, run, yardstick
 
 import fastsolitario as fs
 from fastsolitario.engine.resources import Resources
 from fastsolitario.generating.traps import Search
 
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
-
+ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
 # How to generate a kind, and its mean suit count.
 GENERATED = {
     "one": ("--suits 1", 1),
@@ -47,7 +44,7 @@ def make(kind, size):
         canonical, deals, text_size = (_generate if kind in GENERATED else _repeat)(
             kind, size, name
         )
-        digest, _ = digest_and_peak(f"{scalar()} < {canonical}")
+        digest, _ = digest_and_peak(f"{yardstick()} < {canonical}")
         note.write_text(json.dumps(Input(name, canonical, deals, text_size, digest)))
     return Input(*json.loads(note.read_text()))
 
@@ -73,7 +70,7 @@ def _repeat(kind, size, name):
         count = min(size // 174, 20_000 if kind == "irregular" else 200_000)
         part = output(f"{FAST} generate {count} --seed 1")[:-2]
     spelled = SPELLINGS.get(kind, bytes)(part)
-    pack = {"gzip": lambda text: gzip.compress(text, 6), "zstd": zstd.compress}.get(kind, bytes)
+    pack = COMPRESSIONS.get(kind, bytes)
     times = max(round(size / len(part)), 1)
     canonical = f"repeated-{len(part)}-{times}"
     _write(canonical, part, times, b"0\n")
@@ -103,11 +100,16 @@ def _misleading(text):
     return text.replace(b"3 E", b"03E")
 
 
+COMPRESSIONS = {
+    "gzip": lambda text: gzip.compress(text, 6),
+    "zstd": lambda text: import_module(ZSTD).compress(text),
+}
 SPELLINGS = {
     "crlf": lambda text: text.replace(b"\n", b" \r\n"),
     "one-line": lambda text: text.replace(b"\n", b" "),
     "lower-case": bytes.lower,
     "commas": lambda text: text.replace(b" ", b","),
+    "tabs": lambda text: text.replace(b" ", b"\t"),
     "card-a-line": lambda text: re.sub(rb"(?<=[OCEB]) ", b"\n", text),
     "joined": lambda text: re.sub(rb" (?=[OCEB])", b"", text),
     "irregular": _irregular,

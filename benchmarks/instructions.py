@@ -1,6 +1,10 @@
-"""Counts instructions for each deal with valgrind, which then runs this file as a script."""
+"""Prints, as JSON, the instructions that each kind of work takes for a deal on the given backends.
+
+It counts them by running itself under valgrind, with --work.
+"""
 
 import gc
+import json
 import os
 import re
 import subprocess
@@ -13,23 +17,33 @@ from fastsolitario.backend import load
 from fastsolitario.parsing.cells import pack_cells
 
 DEALS, CALLS = 20_000, 500
-KINDS = ("four", "one", "mixed", "crlf", "commas", "joined", "irregular", "misleading")
+KINDS = [
+    *("four", "one", "mixed", "crlf", "lower-case", "commas", "card-a-line", "joined"),
+    *("irregular", "misleading"),
+]
 MARKER = "getppid"  # a call that Python never makes by itself: valgrind starts a new count at each
 
 
-def count(backend):
-    """Instructions a deal, by benchmark; and the instruction set that ran."""
+def main(backends):
+    from concurrent.futures import ThreadPoolExecutor
+
     import inputs
     from programs import WORK
 
     paths = [WORK / inputs.make(kind, 174 * DEALS).name for kind in KINDS]
+    with ThreadPoolExecutor() as pool:
+        parts = list(pool.map(lambda backend: count(backend, paths), backends))
+    print(json.dumps({name: figure for part in parts for name, figure in part.items()}))
+
+
+def count(backend, paths):
     with tempfile.TemporaryDirectory() as folder:
         options = [
             "--tool=callgrind",
             f"--dump-before={MARKER}",
             f"--callgrind-out-file={folder}/n",
         ]
-        command = ["valgrind", "-q", *options, sys.executable, __file__, backend, *paths]
+        command = ["valgrind", "-q", *options, sys.executable, __file__, "--work", backend, *paths]
         printed = subprocess.check_output(
             command, env=os.environ | {"PYTHONHASHSEED": "0"}, text=True
         )
@@ -43,10 +57,10 @@ def count(backend):
             figures[name] = int(total[1]) / int(deals)
     # The scanner never runs alone, and is too small a share of the whole for 10% of it to show.
     figures["scanner"] = figures["scanner and kernel"] - figures["kernel"]
-    return figures, ran
+    return {f"{backend} ({ran}): {name}": round(figure, 1) for name, figure in figures.items()}
 
 
-def main(name, *paths):
+def run_work(name, *paths):
     backend, options = load(name), {"backend": name, "threads": 1}
     print(backend.instructions)
     text = Path(paths[0]).read_bytes()
@@ -83,4 +97,7 @@ def main(name, *paths):
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    if sys.argv[1] == "--work":
+        run_work(*sys.argv[2:])
+    else:
+        main(sys.argv[1:])

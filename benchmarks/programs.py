@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -10,26 +11,58 @@ from functools import cache
 from pathlib import Path
 
 HERE = Path(__file__).parent
-WORK = HERE.parent / "build" / "bench"
-PYTHON = shlex.quote(sys.executable)
-FAST = shlex.quote(str(Path(sys.executable).with_name("fastsolitario")))
-TEXTBOOK = f"{PYTHON} {shlex.quote(str(HERE / 'yardstick/textbook.py'))}"
+ROOT = HERE.parent
+WORK = Path(os.environ.get("BENCH_DIR", ROOT / "build/bench")).resolve()
 MIB = 1 << 20
 
 
+def quoted(path):
+    return shlex.quote(str(path))
+
+
+PYTHON = quoted(sys.executable)
+FAST = quoted(Path(sys.executable).with_name("fastsolitario"))
+# The solutions that others are measured by, each with the share of an input that it has time for.
+YARDSTICKS = {
+    "scalar.c": ("scalar.c", 1),
+    "C++ with cin and stack": ("usual.cpp", 10),
+    "textbook.py": ("textbook.py", 100),
+}
+
+
 @cache
-def build(source, *flags):
-    """Compiles a file of this folder, and returns the path of the result."""
+def build(source, *flags, name=None):
+    """Compiles a C or C++ file, and returns the path of the result."""
     WORK.mkdir(parents=True, exist_ok=True)
-    name, default = ("CXX", "c++") if source.endswith(".cpp") else ("CC", "cc")
-    target = WORK / Path(source).stem
-    compiler = shlex.split(os.environ.get(name, default))
-    subprocess.run([*compiler, "-O3", *flags, HERE / source, "-o", target], check=True)
+    variable, default = ("CC", "cc") if source.suffix == ".c" else ("CXX", "c++")
+    target = WORK / (name or source.stem)
+    compiler = shlex.split(os.environ.get(variable, default))
+    subprocess.run([*compiler, "-O3", *flags, source, "-o", target, "-lm"], check=True)
     return target
 
 
-def scalar():
-    return shlex.quote(str(build("yardstick/scalar.c")))
+def command_for(source, name=None):
+    """The shell command that runs a C, C++ or Python source."""
+    if source.suffix == ".py":
+        return f"{PYTHON} {quoted(source)}"
+    return quoted(build(source, name=name))
+
+
+def yardstick(name="scalar.c"):
+    return command_for(HERE / "yardstick" / YARDSTICKS[name][0])
+
+
+def build_commit(commit, label=""):
+    """The folder of a built copy of that commit; None if this clone's history lacks it."""
+    folder = WORK / re.sub(r"[^\w.]+", "-", f"{commit} {label}".strip())
+    if not (folder / "Makefile").exists():
+        archive = subprocess.run(["git", "archive", commit], cwd=ROOT, capture_output=True)
+        if archive.returncode:
+            return None
+        folder.mkdir(parents=True, exist_ok=True)
+        subprocess.run(["tar", "-x"], input=archive.stdout, cwd=folder, check=True)
+    subprocess.run(["make", "-s", "package", f"PYTHON={PYTHON}"], cwd=folder, check=True)
+    return folder
 
 
 def run(command):
@@ -43,7 +76,7 @@ def output(command):
 
 def digest_and_peak(command):
     """A digest of what the command prints, and the peak memory of its largest process."""
-    arguments = [build("peak.c"), WORK / "peak.txt", "sh", "-c", command]
+    arguments = [build(HERE / "peak.c"), WORK / "peak.txt", "sh", "-c", command]
     with subprocess.Popen(arguments, cwd=WORK, stdout=subprocess.PIPE) as process:
         digest = hashlib.file_digest(process.stdout, "sha256").hexdigest()
     assert process.returncode == 0, f"failed: {command}"

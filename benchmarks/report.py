@@ -1,16 +1,16 @@
-"""The closing table, and the README's chart."""
+"""The closing chart and table of `make bench`."""
 
 import re
 from typing import NamedTuple
 
-from programs import HERE, MIB
+from chart import Bar, draw, rounded
+from programs import MIB, ROOT
 from rich import box
 from rich.console import Console
 from rich.table import Table
 
-README = HERE.parent / "README.md"
+README = ROOT / "README.md"
 CHART = re.compile(r"(?<=<!-- chart -->\n```text\n).*?(?=\n```)", re.DOTALL)
-CHART_WIDTH = 48
 
 
 class Row(NamedTuple):
@@ -21,42 +21,36 @@ class Row(NamedTuple):
     peak: int | None
     deals: int = 0
     size: int = 0
-    target: float | None = None
+    target: float | None = None  # for the ratio
     chart: str | None = None  # its label there
 
 
-def show(rows, update_readme):
-    table = Table("benchmark", box=box.MARKDOWN)
-    for heading in ("time", "deals/s", "GB/s", "peak MiB", "speed"):
-        table.add_column(heading, justify="right")
-    table.add_column("against")
-    table.add_column("target")
+def show(rows, targets, update_readme):
+    console = Console(width=140, markup=False, highlight=False)
+    console.print(table(rows, targets))
+    if bars := [Bar(row.chart, row.deals, row.seconds) for row in rows if row.chart]:
+        console.print(drawn := draw(bars))
+        if update_readme:
+            README.write_text(CHART.sub(lambda _: drawn, README.read_text("utf-8")), "utf-8")
+
+
+def table(rows, targets):
+    made = Table("benchmark", box=box.MARKDOWN)
+    for heading in ("seconds", "deals/s", "GB/s", "peak MiB"):
+        made.add_column(heading, justify="right")
+    made.add_column("compared with its reference")
     for row in rows:
-        missed = " missed" if row.target and row.ratio < row.target else ""
-        table.add_row(
+        made.add_row(
             row.name,
-            f"{row.seconds:.3f} s",
-            _rate(row.deals / row.seconds) if row.deals else "",
+            f"{row.seconds:.3f}",
+            rounded(row.deals / row.seconds) if row.deals else "",
             f"{row.size / row.seconds / 1e9:.3f}" if row.size else "",
             f"{row.peak / MIB:.0f}" if row.peak else "",
-            f"{row.ratio:.3g}x",
-            row.against,
-            f"{row.target:.3g}x{missed}" if row.target else "",
+            f"{in_words(row.ratio)} as {row.against}",
+            *[f"target: {in_words(row.target)}"] if targets and row.target else [],
         )
-    console = Console(width=140, markup=False, highlight=False)
-    drawn = chart([row for row in rows if row.chart])
-    console.print(drawn, table)
-    if update_readme and drawn:
-        README.write_text(CHART.sub(drawn, README.read_text("utf-8")), "utf-8")
+    return made
 
 
-def chart(rows):
-    longest = max((row.ratio for row in rows), default=1)
-    return "\n".join(
-        f"{row.chart:<27}{row.ratio:>6.2f}x {'█' * round(CHART_WIDTH * row.ratio / longest) or '▏'}"
-        for row in sorted(rows, key=lambda row: -row.ratio)
-    )
-
-
-def _rate(rate):
-    return f"{rate / 1e6:.1f} M" if rate >= 1e6 else f"{rate / 1e3:.0f} k"
+def in_words(ratio):
+    return f"{ratio:.3g} times as fast" if ratio >= 1 else f"{1 / ratio:.3g} times as slow"

@@ -5,12 +5,13 @@ import shlex
 
 import inputs
 import pytest
-from programs import FAST, HERE, PYTHON, TEXTBOOK, build, output, scalar
+import solutions
+from programs import FAST, PYTHON, ROOT, YARDSTICKS, output, quoted, yardstick
 
 ONE, TWO = f"{FAST} -j 1 {{}}", f"{FAST} -j 2 {{}}"
 CASES = {
-    "four suits, one thread": ("four", ONE, {"chart": "fastsolitario, one thread"}),
-    "four suits, two threads": ("four", TWO, {"chart": "fastsolitario, two threads"}),
+    "four suits, one thread": ("four", ONE, {"chart": "fastsolitario, 1 thread"}),
+    "four suits, two threads": ("four", TWO, {"chart": "fastsolitario, 2 threads"}),
     "three suits": ("three", ONE, {}),
     "two suits": ("two", ONE, {}),
     "one suit": ("one", ONE, {}),
@@ -21,6 +22,7 @@ CASES = {
     "all on one line": ("one-line", ONE, {}),
     "lower case": ("lower-case", ONE, {}),
     "commas": ("commas", ONE, {}),
+    "tabs": ("tabs", ONE, {}),
     "a card a line": ("card-a-line", ONE, {}),
     "joined cards": ("joined", ONE, {}),
     "misleading widths": ("misleading", ONE, {}),
@@ -35,16 +37,14 @@ CASES = {
 def test_judge(name, race, size):
     kind, command, options = CASES[name]
     made = inputs.make(kind, size)
-    yardstick = f"{scalar()} < {made.canonical}"
-    race(
-        name, command.format(made.name), yardstick, "scalar.c", made, digest=made.digest, **options
-    )
+    plain = f"{yardstick()} < {made.canonical}"
+    race(name, command.format(made.name), plain, "scalar.c", made, digest=made.digest, **options)
 
 
 @pytest.mark.parametrize("kind", ["gzip", "zstd"])
 def test_archive(kind, race, size):
     made = inputs.make(kind, size)
-    module = "isal.igzip" if kind == "gzip" else inputs.zstd.__name__
+    module = "isal.igzip" if kind == "gzip" else inputs.ZSTD
     script = f"import {module} as m\nfile = m.open({made.name!r})\nwhile file.read(1 << 20): pass"
     alone = f"{PYTHON} -c {shlex.quote(script)}"
     ours = TWO.format(made.name)
@@ -61,14 +61,17 @@ def test_archive(kind, race, size):
 
 def test_fallback(race, size):
     made = inputs.make("four", size // 100)
-    ours, textbook = f"{ONE.format(made.name)} --backend python", f"{TEXTBOOK} < {made.name}"
+    ours, textbook = (
+        f"{ONE.format(made.name)} --backend python",
+        f"{yardstick('textbook.py')} < {made.name}",
+    )
     race("python backend", ours, textbook, "textbook.py", made, digest=made.digest, target=1.5)
 
 
 def test_start_up(race):
-    sample = HERE.parent / "tests/cases/sample"
+    sample = ROOT / "tests/cases/sample"
     digest = hashlib.sha256(sample.with_suffix(".out").read_bytes()).hexdigest()
-    ours, bare = f"exec {FAST} {shlex.quote(f'{sample}.in')}", f"exec {PYTHON} -c pass"
+    ours, bare = f"exec {FAST} {quoted(sample)}.in", f"exec {PYTHON} -c pass"
     race("start-up", ours, bare, "python -c pass", digest=digest, target=1 / 3, rounds=10)
 
 
@@ -97,24 +100,26 @@ def test_wc(command, race, size):
     name, chart = ("wc -l, pipe", None) if "|" in command else ("wc -l", "wc -l")
     assert int(output(command.format(made.name))) == 2 * made.deals + 1
     race(
-        name, command.format(made.name), f"{scalar()} < {made.name}", "scalar.c", made, chart=chart
+        name,
+        command.format(made.name),
+        f"{yardstick()} < {made.name}",
+        "scalar.c",
+        made,
+        chart=chart,
     )
 
 
-@pytest.mark.parametrize(
-    ("name", "share"), [("scalar.c", 1), ("C++ with cin and stack", 10), ("textbook.py", 100)]
-)
-def test_other_solution(name, share, race, size):
-    usual = shlex.quote(str(build("yardstick/usual.cpp")))
-    command = {"scalar.c": scalar(), "textbook.py": TEXTBOOK}.get(name, usual)
-    compare(race, name, command, inputs.make("four", size // share), chart=name)
+@pytest.mark.parametrize("name", YARDSTICKS)
+def test_yardstick(name, race, size):
+    made = inputs.make("four", size // YARDSTICKS[name][1])
+    theirs, plain = (f"{program} < {made.name}" for program in (yardstick(name), yardstick()))
+    race(name, theirs, plain, "scalar.c", made, digest=made.digest, memory=None, chart=name)
 
 
-def test_your_solution(solution, race, size, request):
-    here = shlex.quote(str(request.config.invocation_params.dir))
-    compare(race, solution, f"(cd {here} && {solution})", inputs.make("four", size // 10))
-
-
-def compare(race, name, command, made, **options):
-    theirs, yardstick = (f"{program} < {made.name}" for program in (command, scalar()))
-    race(name, theirs, yardstick, "scalar.c", made, digest=made.digest, memory=None, **options)
+def test_your_solution(solution, race, size):
+    try:
+        command, made = solutions.prepare(solution, size)
+    except solutions.Rejected as reason:
+        raise pytest.fail.Exception(str(reason), pytrace=False) from None
+    theirs, plain = (f"{program} < {made.name}" for program in (command, yardstick()))
+    race(solution, theirs, plain, "scalar.c", made, chart=f"yours: {solution}")

@@ -6,7 +6,7 @@ import importlib
 import inputs
 import numpy as np
 import pytest
-from programs import WORK, build, scalar
+from programs import HERE, WORK, build, yardstick
 from yardstick import textbook
 
 import fastsolitario as fs
@@ -15,7 +15,7 @@ from fastsolitario.backend import load
 
 def piles(decks):
     """A function that plays the decks with the yardstick's compiled loop."""
-    library = ctypes.CDLL(build("yardstick/piles.c", "-shared", "-fPIC"))
+    library = ctypes.CDLL(build(HERE / "yardstick/piles.c", "-shared", "-fPIC"))
     coded, won = decks // 10 * 16 + decks % 10, np.zeros(len(decks), bool)
 
     def play():
@@ -36,8 +36,8 @@ def test_scanning(backend, race, size):
             deals, at = deals + extent.deals, at + extent.size
         return deals
 
-    yardstick = f"{scalar()} < {made.name}"
-    assert race(f"scanning to cards, {backend}", scan, yardstick, "scalar.c", made) == made.deals
+    plain = f"{yardstick()} < {made.name}"
+    assert race(f"scanning to cards, {backend}", scan, plain, "scalar.c", made) == made.deals
 
 
 @pytest.mark.parametrize("backend", fs.backends())

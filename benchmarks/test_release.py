@@ -1,15 +1,13 @@
 """This tree against a build of an earlier release, in the same run."""
 
 import shlex
-import subprocess
-import sys
 
 import inputs
 import pytest
-from programs import FAST, HERE, PYTHON, WORK
+from programs import FAST, PYTHON, ROOT, build_commit, quoted
 
 RELEASE = "2efe5a7"
-SAMPLE = shlex.quote(str(HERE.parent / "tests/cases/sample.in"))
+SAMPLE = quoted(ROOT / "tests/cases/sample.in")
 COMMANDS = {
     "four suits": ("four", "-j 1", 1.4),
     "CRLF, trailing spaces": ("crlf", "-j 1", 1.4),
@@ -38,12 +36,9 @@ CALLS = {
 @pytest.fixture(scope="module")
 def released():
     """The folder of that release's programs."""
-    home = WORK / RELEASE
-    if not (home / "bin/fastsolitario").exists():
-        subprocess.run([sys.executable, "-m", "venv", home], check=True)
-        source = f"git+{HERE.parent.as_uri()}@{RELEASE}"
-        subprocess.run([home / "bin/python", "-m", "pip", "install", "-q", source], check=True)
-    return shlex.quote(str(home / "bin"))
+    folder = build_commit(RELEASE)
+    assert folder, f"this clone lacks commit {RELEASE}"
+    return quoted(folder / ".venv/bin")
 
 
 @pytest.mark.parametrize("name", COMMANDS)

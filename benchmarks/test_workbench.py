@@ -7,7 +7,7 @@ import shutil
 
 import inputs
 import pytest
-from programs import FAST, HERE, MIB, WORK, output, scalar
+from programs import FAST, HERE, MIB, WORK, output, yardstick
 
 import fastsolitario as fs
 
@@ -23,7 +23,9 @@ def test_generate(race, size):
     ours = f"{FAST} generate {made.deals} --seed 1 -j 1 -o generated"
     # Replacing a file makes ext4 write the new one to disk at once, so each round starts without.
     options = {"digest": digest_of(b""), "target": 2, "untimed": (WORK / "generated").unlink}
-    race("generate to a new file", ours, f"{scalar()} < {made.name}", "scalar.c", made, **options)
+    race(
+        "generate to a new file", ours, f"{yardstick()} < {made.name}", "scalar.c", made, **options
+    )
     assert filecmp.cmp(WORK / "generated", WORK / made.name, shallow=False)
     (WORK / "generated").unlink()
 
@@ -31,7 +33,7 @@ def test_generate(race, size):
 @pytest.mark.parametrize("ending", ["LF", "CRLF"])
 def test_check(ending, race, size):
     made = inputs.make("four", int(size * 1.74))
-    verdicts = output(f"{scalar()} < {made.name}")
+    verdicts = output(f"{yardstick()} < {made.name}")
     (WORK / "answers").write_bytes(verdicts.replace(b"\n", b"\n" if ending == "LF" else b"\r\n"))
     digest = digest_of(f"answers: accepted, {made.deals:,} verdicts\n".encode())
     ours, judge = f"{FAST} check {made.name} answers", f"{FAST} {made.name}"
@@ -42,7 +44,7 @@ def test_stats(race, size):
     made = inputs.make("four", size)
     ours, judge = f"{FAST} stats --json {made.name}", f"{FAST} {made.name}"
     printed = output(ours)
-    assert json.loads(printed)["wins"] == output(f"{scalar()} < {made.name}").count(b"GANA")
+    assert json.loads(printed)["wins"] == output(f"{yardstick()} < {made.name}").count(b"GANA")
     race("stats", ours, judge, "judge", made, digest=digest_of(printed), target=0.7)
 
 
@@ -69,13 +71,13 @@ def test_validate(command, race, size):
 
 def test_odds(race):
     made = inputs.make("four", 10**9)
-    ours, yardstick = (
+    ours, plain = (
         f"{FAST} odds --suits 4 | grep -o '[0-9]*$' | sed -n 1p",
-        f"{scalar()} < {made.name}",
+        f"{yardstick()} < {made.name}",
     )
     digest = digest_of(b"%d\n" % FOUR_SUIT_WINS)
     options = {"digest": digest, "memory": 2048 * MIB, "target": 0.1, "rounds": 0.6}
-    race("odds, four suits", ours, yardstick, "scalar.c on 1 GB", **options)
+    race("odds, four suits", ours, plain, "scalar.c on 1 GB", **options)
 
 
 def test_a_billion_deals_win_as_often_as_the_count_says(benchmark, size):

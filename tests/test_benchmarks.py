@@ -1,22 +1,127 @@
-"""The regression gate's comparison. `make bench-gate` does the measuring."""
+"""What the gate and `make compare` conclude. No test here depends on how long anything takes."""
 
 import importlib
+import os
+import subprocess
+import sys
 
 import pytest
-from support import ROOT
+from support import ROOT, posix
+
+pytestmark = posix
+USUAL = (ROOT / "benchmarks/yardstick/textbook.py").read_text()
+
+
+@pytest.fixture
+def gate(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "benchmarks")
+    return importlib.import_module("gate")
 
 
 @pytest.mark.parametrize(
     ("new", "failure"),
     [
         ({"kernel": 104}, None),
-        ({"kernel": 106}, "regression: cost: kernel: was 100, now 106"),
-        ({}, "regression: cost: kernel: was 100, now missing"),
-        ({"kernel": 100, "other": 1}, "cost: other: is 1, and is not recorded"),
+        ({"kernel": 106}, "cost: kernel: was 100, now 106"),
+        ({}, "cost: kernel: was 100, now missing"),
+        ({"kernel": 100, "other": 1}, "cost: other: was not recorded, now 1"),
     ],
 )
-def test_compare(new, failure, monkeypatch):
-    monkeypatch.syspath_prepend(ROOT / "benchmarks")
-    gate = importlib.import_module("gate")
-    failures = gate.compare("cost", {"kernel": 100}, new, lambda _, was: (0, was * 1.05))
-    assert [line.partition(" (limit")[0] for line in failures] == ([failure] if failure else [])
+def test_figures_are_compared(new, failure, gate):
+    results = gate.compare("cost", {"kernel": 100}, new, lambda was: was * 1.05)
+    failures = [line for verdict, line in results if verdict != "passed"]
+    assert failures == ([failure] if failure else [])
+
+
+# The seconds of each attempt's rounds: the recorded commit, this tree, and that commit again.
+SAME, SLOW, NOISY = (1, 1.02, 1), (1, 1.25, 1), (1, 2, 1.4)
+
+
+@pytest.mark.parametrize(
+    ("attempts", "verdict"),
+    [
+        ([SAME], "passed"),
+        ([SLOW, NOISY, SAME], "passed"),
+        ([SLOW, NOISY, SLOW], "regression"),
+        ([NOISY, SLOW, NOISY], "inconclusive"),
+        ([(1, 1, 1.4)] * 3, "inconclusive"),
+    ],
+)
+def test_a_timing_counts_only_if_its_control_holds(attempts, verdict, gate, monkeypatch):
+    timings = gate.timings
+    times = (time for attempt in attempts for time in attempt * timings.ROUNDS)
+    monkeypatch.setattr(timings, "seconds", lambda _: next(times))
+    monkeypatch.setattr(timings.Race, "command", lambda *_: "")
+    race = timings.RACES["one thread"]
+    assert timings.decide(lambda: timings.speed(race, "ours", "recorded"))[0] == verdict
+
+
+@pytest.mark.parametrize(
+    ("ours", "control", "verdict"),
+    [(1.8, 1.8, "passed"), (1.0, 1.8, "regression"), (1.0, 1.0, "inconclusive")],
+)
+def test_a_busy_machine_is_no_lost_thread(ours, control, verdict, gate, monkeypatch):
+    timings = gate.timings
+    monkeypatch.setattr(timings, "_busy", lambda figure: figure)
+    monkeypatch.setattr(timings.Race, "command", lambda _, figure: figure)
+    assert timings.decide(lambda: timings.cpus_kept_busy(ours, control))[0] == verdict
+
+
+@pytest.mark.parametrize(
+    ("verdicts", "code", "passed"),
+    [("passed", 0, True), ("passed inconclusive", 0, False), ("inconclusive regression", 1, False)],
+)
+def test_the_gate_passes_only_what_it_saw(verdicts, code, passed, gate, capsys):
+    assert gate.conclude((verdict, "a line") for verdict in verdicts.split()) == code
+    assert ("The gate passed" in capsys.readouterr().out) == passed
+
+
+def test_without_figures_the_recorded_commit_is_counted(gate, monkeypatch, tmp_path):
+    recorded = {"commit": "abc", "toolchain": "another", "instructions": {"baseline x": 1}}
+    monkeypatch.setattr(gate, "count_instructions", lambda *arguments: arguments[-1])
+    monkeypatch.setattr(gate, "recorded_build", {"abc": tmp_path}.get)
+    assert gate.recorded_instructions(recorded, ["baseline"]) == tmp_path
+    with pytest.raises(SystemExit, match="2"):
+        gate.recorded_instructions(recorded | {"commit": "lost"}, ["baseline"])
+
+
+@pytest.fixture(scope="module")
+def compare(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("compare")
+
+    def run(solution, source=""):
+        if source:
+            (folder / solution).write_text(source)
+        command = [sys.executable, ROOT / "benchmarks/compare.py", solution, "--size", "1e6"]
+        settings = os.environ | {"BENCH_DIR": str(folder / "bench")}
+        result = subprocess.run(command, cwd=folder, env=settings, capture_output=True, text=True)
+        assert "Traceback" not in result.stderr
+        return result
+
+    return run
+
+
+def test_a_right_solution_is_in_the_chart(compare):
+    result = compare("right.py", USUAL)
+    names = {line.split("  ")[0] for line in result.stdout.splitlines()}
+    others = {"fastsolitario, 1 thread", "scalar.c", "C++ with cin and stack", "textbook.py"}
+    assert (result.returncode, "deals a second" in result.stdout) == (0, True)
+    assert {"yours: right.py", "wc -l", *others} <= names
+
+
+@pytest.mark.parametrize(
+    ("solution", "source", "message"),
+    [
+        ("wrong.py", USUAL.replace("while waste and", "if waste and"), "stops a cascade early"),
+        ("echo PIERDE", "", "is for deal 2 of bench/mixed-100000:\n\n    "),
+        ("extra.py", f"{USUAL}print('bye')", "printed 'bye' after its last verdict"),
+        ("crash.py", f"{USUAL}sys.exit(3)", "exited with code 3"),
+        ("broken.c", "int main(", "could not be compiled"),
+        ("./absent", "", "could not be started"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_a_wrong_solution_is_told_why(solution, source, message, compare):
+    result = compare(solution, source)
+    assert (result.returncode, result.stdout) == (1, "")
+    assert message in result.stderr

@@ -1,0 +1,61 @@
+"""Charts the speed of a solution beside fastsolitario, the yardsticks and `wc -l`."""
+
+import argparse
+import sys
+from statistics import median
+
+import inputs
+import solutions
+from chart import Bar, draw
+from programs import FAST, YARDSTICKS, digest_and_peak, seconds, yardstick
+
+from fastsolitario.system.machine import usable_cpus
+
+ROUNDS = 3
+ENOUGH = 10  # seconds, after which a program sits out the remaining rounds
+
+
+def contenders(size):
+    """Each name, with its command and its input. Their verdicts are checked."""
+    whole = inputs.make("four", size)
+    found = {"fastsolitario, 1 thread": (f"{FAST} -q -j 1", whole)}
+    if (cpus := usable_cpus()) > 1:
+        found[f"fastsolitario, {cpus} threads"] = f"{FAST} -q -j {cpus}", whole
+    for name, (_, share) in YARDSTICKS.items():
+        try:
+            found[name] = yardstick(name), inputs.make("four", size // share)
+        except FileNotFoundError as error:
+            print(f"{name} is left out, because {error.filename} is missing.", file=sys.stderr)
+    for name, (command, made) in found.items():
+        if digest_and_peak(f"{command} < {made.name}")[0] != made.digest:
+            sys.exit(f"{name} and scalar.c disagree about {made.name}.")
+    return found | {"wc -l": ("wc -l", whole)}
+
+
+def race(field):
+    times = {name: [] for name in field}
+    for _ in range(ROUNDS):
+        for name, (command, made) in field.items():
+            if sum(times[name]) < ENOUGH:
+                times[name].append(seconds(f"{command} < {made.name}"))
+    return [Bar(name, made.deals, median(times[name])) for name, (_, made) in field.items()]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("solution", nargs="?", help="a source, an executable or a shell command")
+    parser.add_argument("--size", type=float, default=1e9, help="bytes of input (default: 1e9)")
+    args = parser.parse_args()
+    field = {}
+    if args.solution:
+        print(f"Checking {args.solution}", file=sys.stderr)
+        try:
+            field[f"yours: {args.solution}"] = solutions.prepare(args.solution, int(args.size))
+        except solutions.Rejected as reason:
+            sys.exit(f"\n{args.solution} was not timed.\n{reason}")
+    print("Timing each program on random four-suit deals", file=sys.stderr)
+    print("", draw(race(field | contenders(int(args.size)))), sep="\n")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,96 @@
+"""The gate's timings: this tree in turns with a build of the recorded commit.
+
+That build is also the control. It is put to each test in this tree's place, and when it fails
+too, the machine is to blame.
+"""
+
+import os
+import shlex
+from statistics import median
+from typing import NamedTuple
+
+import inputs
+from programs import quoted, seconds
+
+SIZE, ROUNDS, ATTEMPTS = 400_000_000, 7, 3
+LEAST_BUSY = 1.3  # CPU time over wall time, which on one thread cannot pass 1
+PASSED, INCONCLUSIVE, REGRESSION = "passed", "inconclusive", "regression"
+
+CALLS = """import fastsolitario as fs, sys
+lines = sys.stdin.read().splitlines()[1::2]
+for _ in range(20): wins = list(map(fs.wins, lines))
+print(*("GANA" if won else "PIERDE" for won in wins), sep="\\n")"""
+
+
+class Race(NamedTuple):
+    kind: str  # of input
+    size: int
+    template: str
+    floor: float = 0.87  # of the recorded commit's speed
+
+    @property
+    def input(self):
+        return inputs.make(self.kind, self.size)
+
+    def command(self, programs):
+        """For the build whose programs are in that folder."""
+        return self.template.format(bin=quoted(programs), file=self.input.name)
+
+
+JUDGE = "{bin}/fastsolitario -q"
+RACES = {
+    "one thread": Race("four", SIZE, JUDGE + " -j 1 {file}"),
+    "two threads": Race("four", 2 * SIZE, JUDGE + " -j 2 {file}", floor=0.8),
+    "one suit": Race("one", SIZE, JUDGE + " -j 1 {file}"),
+    "commas": Race("commas", SIZE, JUDGE + " -j 1 {file}"),
+    "a pipe": Race("four", SIZE, "cat {file} | " + JUDGE + " -j 2", floor=0.7),
+    "python backend": Race("four", SIZE // 200, JUDGE + " -j 1 --backend python {file}"),
+    "single calls": Race(
+        "four", SIZE // 400, "{bin}/python -c " + shlex.quote(CALLS) + " < {file}"
+    ),
+    "start-up": Race("four", 1000, JUDGE + " {file}"),
+}
+
+
+class Attempt(NamedTuple):
+    passed: bool
+    control_passed: bool
+    figures: str
+
+
+def decide(attempt):
+    """A verdict, and its figures. A regression has to show twice, and never be refuted."""
+    failures = []
+    for _ in range(ATTEMPTS):
+        passed, control_passed, figures = attempt()
+        if control_passed and passed:
+            return PASSED, figures
+        if control_passed:
+            failures.append(figures)
+    return (REGRESSION, failures[-1]) if len(failures) > 1 else (INCONCLUSIVE, figures)
+
+
+def speed(race, ours, recorded):
+    """The control must keep its own speed, from one run to the next, with half the leeway."""
+    ours, recorded = race.command(ours), race.command(recorded)
+    rounds = [[seconds(one) for one in (recorded, ours, recorded)] for _ in range(ROUNDS)]
+    ratio = median((before + after) / 2 / own for before, own, after in rounds)
+    control = median(min(before, after) / max(before, after) for before, _, after in rounds)
+    figures = f"{ratio:.2f} of the recorded speed (floor {race.floor}, control {control:.2f})"
+    return Attempt(ratio >= race.floor, control >= race.floor**0.5, figures)
+
+
+def cpus_kept_busy(ours, recorded):
+    race = Race("four", 2 * SIZE, JUDGE + " {file}")
+    rounds = [[_busy(race.command(one)) for one in (ours, recorded)] for _ in range(ROUNDS)]
+    # The best round shows that threads are used; the usual one, that CPUs were there to use.
+    busy, control = max(own for own, _ in rounds), median(other for _, other in rounds)
+    figures = f"{busy:.2f} (floor {LEAST_BUSY}, control {control:.2f})"
+    return Attempt(busy >= LEAST_BUSY, control >= LEAST_BUSY, figures)
+
+
+def _busy(command):
+    before = os.times()
+    wall = seconds(command)
+    after = os.times()
+    return (sum(after[2:4]) - sum(before[2:4])) / wall
