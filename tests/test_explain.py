@@ -1,6 +1,7 @@
 import json
 
-from support import CASES, SAMPLE, WIN, canonical, oracle, random_decks, run
+import pytest
+from support import CASES, SAMPLE, VALUES, WIN, canonical, oracle, random_decks, run
 
 import fastsolitario as fs
 
@@ -61,3 +62,17 @@ def test_a_lone_deal_needs_no_count():
         assert run("explain", "--extract", stdin=text).stdout == WIN + b"0\n"
     assert b":1:14: " in run("explain", stdin=WIN[2:].replace(b"7", b"8")).stderr
     assert b"count before the cards is missing" in run("explain", stdin=WIN[2:] * 2).stderr
+
+
+@pytest.mark.parametrize("first", ["1O", "2O", "3O", "1 O"])
+def test_a_count_of_one_is_not_part_of_the_first_card(first):
+    others = [f"{value}O" for value in VALUES if value != int(first[0])]
+    deal = " ".join([first, *others])
+    assert run("explain", "--deal", 2, stdin=f"1 {deal} 1 {deal} 0".encode()).returncode == 0
+    with pytest.raises(fs.InputError, match=r"12 O is missing$"):
+        fs.judge_text(f"1 {deal.replace('12O', '11O')} 0")
+
+
+@pytest.mark.parametrize("ending", ["\x1a", " \x1a", " 0\x1a", "\r\n\x1a"])
+def test_a_lone_deal_may_end_in_ctrl_z(ending):
+    assert fs.explain(WIN.decode().strip() + ending).won

@@ -166,3 +166,8 @@ def test_the_function(tmp_path):
 def test_a_wide_space_after_a_canonical_deal(space):
     (fault,) = faults(WIN[:-1] + space.encode() + SAMPLE, canonical=True)[:1]
     assert (fault.line, fault.column, fault.reason[:11]) == (2, 43, "expected LF")
+
+
+def test_a_negative_limit_is_named():
+    with pytest.raises(ValueError, match="max_errors"):
+        fs.validate(CASES / "sample.in", max_errors=-1)

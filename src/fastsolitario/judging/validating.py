@@ -1,5 +1,6 @@
 """Lists the faults of an input, carrying on after each."""
 
+import operator
 from collections.abc import Generator
 from contextlib import closing
 from itertools import islice
@@ -8,7 +9,7 @@ from ..backend.results import Extent
 from ..engine.reader import Reader
 from ..engine.resources import Resources
 from ..engine.tasks import Task
-from ..errors import InputError, InputProblem
+from ..errors import InputError, InputWarning
 from ..game.notation import first_difference
 from ..game.rules import USUAL, Rules, settle
 from ..hints import Bytes, Readable
@@ -40,6 +41,8 @@ def validate(
     >>> [(fault.line, fault.column) for fault in validate("bad/eight.in")]
     [(4, 14)]
     """
+    if max_errors is not None and operator.index(max_errors) < 0:
+        raise ValueError(f"max_errors must not be negative, but is {max_errors}")
     reader, faults = Reader(Resources(backend, threads)), []
     try:
         for file in Input(source).members():
@@ -57,7 +60,7 @@ def find_faults(
     """Each fault, among counts of the good deals between them. A warning is a fault here."""
     try:
         for event in reader.events(given, (CountCanonical if canonical else Count)(rules)):
-            yield InputError(*event.args) if isinstance(event, InputProblem) else event
+            yield event.as_error() if isinstance(event, InputWarning) else event
     except InputError as error:  # damage to an archive, after which nothing can be read
         yield error
 

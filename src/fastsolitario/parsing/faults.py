@@ -1,7 +1,7 @@
 """Reads one deal slowly, to say what is wrong with it.
 
-Backends only stop at what they cannot take. Every message about a deal is
-worded here, from text that does not depend on how the input was cut.
+Backends only stop at what they cannot take. The message is worded afterwards,
+from text that does not depend on how the input was cut.
 """
 
 import re
@@ -12,7 +12,7 @@ from ..game.cards import SUIT_COUNTS, SUITS, VALUES, Pack
 from ..game.notation import CTRL_Z, LONGEST_DEAL
 from ..hints import Bytes
 from . import hunches
-from .tokens import LINE_END, Fault, Tokens
+from .tokens import ANY_VALUE, LINE_END, Fault, Tokens
 
 DIGITS = b"0123456789"
 
@@ -41,8 +41,9 @@ def lacks_count(text: Bytes, ended: bool) -> bool:
     tokens = Tokens(text, ended)
     card = tokens.next_between_deals()
     if _number(card) in VALUES[13] and not LINE_END.match(text, tokens.stop):
-        card += tokens.next()
-    return bool(re.fullmatch(rb"0*(?:1[0-3]|[1-9])[OCEBoceb]", card))
+        suit = tokens.next()
+        card += b"" if suit[:1].isdigit() else suit  # "1 2O" is a count and a card, not 12O
+    return bool(re.fullmatch(rb"0*%s[OCEBoceb]" % ANY_VALUE, card))
 
 
 def _read_deal(tokens: Tokens, pack: Pack, first: bool) -> tuple[bytes, int]:

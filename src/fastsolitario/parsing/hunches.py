@@ -3,9 +3,13 @@
 import re
 from codecs import BOM_UTF8
 
-from ..sources.signatures import COMPRESSIONS, format_of
+from ..game.cards import SPANISH, VALUES
+from ..game.notation import WORDS
+from ..sources.signatures import COMPRESSIONS, SPREADSHEET, format_of
 
 OTHER_PACK = " (for another pack, see --ranks)"
+OTHER_VALUES = tuple(set(VALUES[13]) - set(VALUES[SPANISH]))
+VERDICTS = [word.encode() for word in WORDS]
 UNPACK = "unpack it, or name it as a file to judge, validate or stats"
 
 _UTF16 = rb"(?:\xff\xfe|\xfe\xff)?(?:\0|\0?(?:[ -~]\0)+)"
@@ -17,7 +21,7 @@ def about_the_file(token: bytes) -> str:
     if kind == "zip":
         return f"; this is a spreadsheet, to be saved as CSV, or a zip file: {UNPACK}"
     if kind == "spreadsheet":
-        return "; this looks like a spreadsheet: save it as text or CSV"
+        return SPREADSHEET
     # These two get here when nothing is decoded, or when they were applied twice.
     if kind == "UTF-16" or token.startswith(BOM_UTF8):
         return "; this starts with a byte order mark"
@@ -49,7 +53,7 @@ def about_a_number(token: bytes) -> str:
 
 
 def about_a_value(value: int, progress: str) -> str:
-    if value in (8, 9, 13):
+    if value in OTHER_VALUES:
         return f"; this deck has no {13 if value == 13 else '8 or 9'}{OTHER_PACK}"
     return "" if value else f"; {progress}"
 
@@ -59,7 +63,7 @@ def about_a_suit(letter: bytes, progress: str) -> str:
         return "; oros is the letter O"
     if letter.isdigit():
         return f"; a suit is missing, or {progress}"
-    if letter in (b"GANA", b"PIERDE"):
+    if letter in VERDICTS:
         return "; this looks like an output file"
     if re.match(rb"[OCEBoceb]\d", letter):
         return "; cards need a space between them"

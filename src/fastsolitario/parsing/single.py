@@ -9,7 +9,7 @@ from ..game.cards import SUIT_COUNTS, VALUES, Pack
 from ..game.notation import CTRL_Z, blanked, measure
 from ..hints import Any
 from .faults import find_misfit, read_deal
-from .hunches import OTHER_PACK
+from .hunches import OTHER_PACK, OTHER_VALUES
 from .tokens import Fault
 
 _LISTERS = ("to_pylist", "to_list", "tolist")
@@ -63,7 +63,7 @@ def from_text(text: bytes, pack: Pack, number: int) -> bytes:
 
 def read_lone_deal(text: bytes, pack: Pack) -> bytes:
     """Reads a deck, whose suit count and final 0 are optional. Raises `Fault`."""
-    plain = blanked(text)
+    plain = blanked(text.removesuffix(CTRL_Z))
     words, prefix = plain.split(), b""
     if not (len(words) > 1 and words[0].isdigit() and words[1][:1].isdigit()):
         values = sum(word[:1].isdigit() for word in words)
@@ -98,7 +98,7 @@ def _code(card: Any, pack: Pack, number: int) -> int:
         if (code := pack.codes.get(f"{card[0]} {card[1]}".upper())) is not None:
             return code
         expected = f"a value ({pack.values_in_words}) and a suit (O, C, E or B)"
-        reason = f"expected {expected}, found {card!r}{OTHER_PACK * (card[0] in (8, 9, 13))}"
+        reason = f"expected {expected}, found {card!r}{OTHER_PACK * (card[0] in OTHER_VALUES)}"
     elif is_null(card):
         reason = "expected a card, found a missing value"
     elif not hasattr(card, "__index__"):

@@ -5,12 +5,12 @@ import re
 from ..errors import quote
 from ..game.notation import LONGEST_DEAL, blanked
 from ..sources.signatures import TAR_START, format_of, is_tar
-from .hunches import UNPACK
-from .tokens import Fault, Incomplete, Tokens
+from .hunches import UNPACK, VERDICTS
+from .tokens import ANY_VALUE, Fault, Incomplete, Tokens
 
 MOST_TITLES = 5
 
-_CARD = rb"(?:1[0-3]|[1-9]) *+[OCEBoceb]"
+_CARD = rb"%s *+[OCEBoceb]" % ANY_VALUE
 _TEN_CARDS = rb"(?:%s ++0*+){9}%s(?![A-Za-z])" % (_CARD, _CARD)
 
 
@@ -62,7 +62,7 @@ def _refuse_tar(piece: bytes, text: bytes, ended: bool) -> None:
 
 
 def _output_file(titles: dict[int, bytes]) -> Fault | None:
-    if not titles or any(word.upper() not in (b"GANA", b"PIERDE") for word in titles.values()):
+    if not titles or any(word.upper() not in VERDICTS for word in titles.values()):
         return None
     found = "only verdicts: there are no deals, and this looks like an output file"
     return Fault(0, f"expected deals, found {found}")

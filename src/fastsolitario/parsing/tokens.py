@@ -6,6 +6,7 @@ from ..game.notation import LONGEST_DEAL, blanked
 from ..hints import Bytes
 
 GLANCE = 1024  # bytes: nearly every question is settled by these, so the rest is looked at later
+ANY_VALUE = rb"(?:1[0-3]|[1-9])"  # of a card in any pack
 LINE_END = re.compile(rb"[\r\n]")
 
 _WIDEST_SEPARATOR = 3

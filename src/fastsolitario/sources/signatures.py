@@ -14,6 +14,7 @@ COMPRESSIONS = {
 }
 UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 TAR_START = 265  # bytes that tell a tar
+SPREADSHEET = "; this looks like a spreadsheet: save it as text or CSV"  # ends a message
 
 _FORMATS = {
     **COMPRESSIONS,
