@@ -9,11 +9,11 @@ import subprocess
 import sys
 
 import pytest
-from support import CASES, ROOT, run
+from support import CASES, ROOT, posix, run
 
 import fastsolitario as fs
 
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="grade needs POSIX")
+pytestmark = posix
 
 RIGHT = {
     "c": ROOT / "tests/programs/right.c",
@@ -177,6 +177,13 @@ def test_subfolders_executables_and_other_tests(tmp_path):
         "script": ("AC", 2),
     }
     assert reports["reverses.c"]["input"].startswith("1\n")
+
+
+def test_the_backend_flag_overrides_the_variable_throughout(tmp_path, monkeypatch):
+    monkeypatch.setenv("FASTSOLITARIO_BACKEND", "absent")
+    (tmp_path / "silent.py").touch()
+    result = run("grade", tmp_path, "--backend", "baseline", "--tests", CASES / "sample.in")
+    assert (result.returncode, b"Pass 1" in result.stdout) == (1, True)
 
 
 def test_other_rules(tmp_path):

@@ -67,9 +67,13 @@ class MissingExtra(ImportError):
         )
 
 
+def cause_of(error: Exception) -> str:
+    return getattr(error, "strerror", None) or str(error) or type(error).__name__
+
+
 def describe(error: OSError) -> str:
     """An I/O failure as `FILE: the cause`."""
-    cause = error.strerror or str(error)
+    cause = cause_of(error)
     return printable(f"{error.filename}: {cause}" if error.filename is not None else cause)
 
 

@@ -1,4 +1,4 @@
-"""The hot functions, which exist twice: compiled and in Python. Only type checkers need this."""
+"""The hot functions, which exist twice: compiled and in Python."""
 
 from typing import Protocol
 

@@ -8,7 +8,7 @@ import os
 import shlex
 from argparse import ArgumentParser, Namespace
 from contextlib import closing
-from dataclasses import asdict, astuple, fields
+from dataclasses import asdict
 from functools import cache, partial
 from itertools import chain, islice
 from subprocess import list2cmdline
@@ -17,7 +17,7 @@ from tempfile import SpooledTemporaryFile
 from ..engine.reader import Reader
 from ..engine.resources import Resources
 from ..engine.tasks import Judge, ListDecks
-from ..errors import InputError, MissingExtra, UsageError, counted, printable
+from ..errors import InputError, MissingExtra, UsageError, cause_of, counted, printable
 from ..game.rules import Rules
 from ..grading.cases import Case
 from ..grading.mistakes import MOST_DEALS, diagnose, first_part
@@ -25,7 +25,7 @@ from ..grading.outputs import Grade, grade
 from ..render.records import to_csv, to_json
 from ..sources.inputs import Input
 from .inputs import as_input, open_reader, shown
-from .options import add_column, add_json, as_flags, rules_in
+from .options import add_column, add_json_or_csv, as_flags, rules_in
 from .output import report
 from .progress import Bar
 
@@ -36,9 +36,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("input", metavar="INPUT", help="the deals")
     parser.add_argument("outputs", nargs="+", metavar="OUTPUT", help="a program's verdicts")
     add_column(parser)
-    formats = parser.add_mutually_exclusive_group()
-    add_json(formats)
-    formats.add_argument("--csv", action="store_true", help="print CSV")
+    add_json_or_csv(parser)
 
 
 def run(args: Namespace) -> int:
@@ -61,8 +59,7 @@ def run(args: Namespace) -> int:
             except InputError as error:
                 grades.append(Grade(shown(path), error=error.reason))
             except (OSError, MissingExtra) as error:
-                cause = getattr(error, "strerror", None) or str(error)
-                grades.append(Grade(shown(path), error=cause))
+                grades.append(Grade(shown(path), error=cause_of(error)))
                 code = 2
     for result in grades:
         if result.first_wrong_deal:
@@ -71,7 +68,7 @@ def run(args: Namespace) -> int:
     if args.json:
         report(to_json({"deals": deals, "outputs": [asdict(result) for result in grades]}))
     elif args.csv:
-        report(to_csv([[field.name for field in fields(Grade)], *map(astuple, grades)]))
+        report(to_csv(Grade, grades))
     else:
         report("\n".join(printable(line) for result in grades for line in _lines(result, deals)))
     return code or int(not all(result.accepted for result in grades))

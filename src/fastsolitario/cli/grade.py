@@ -13,14 +13,13 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing, suppress
-from dataclasses import asdict, astuple, fields
+from dataclasses import asdict
 
 from ..engine.reader import Reader
 from ..engine.tasks import ListDecks
 from ..errors import UsageError
 from ..explaining import explain
 from ..game.rules import Rules
-from ..generating.recipes import SEEDS
 from ..grading.cases import Case
 from ..grading.grader import Grader, Report
 from ..grading.sandbox import Limits, open_sandbox
@@ -28,9 +27,10 @@ from ..grading.submissions import find_programs
 from ..grading.suite import make_suite
 from ..render.records import to_csv, to_json
 from .inputs import as_input, open_reader
-from .options import add_json, at_least, rules_in
+from .options import add_json_or_csv, at_least, rules_in
 from .output import complain, report, show, warn
 from .progress import Bar
+from .recipes import add_seed
 from .saving import Originals, open_output
 
 LONGEST_STORY = 26  # cards in a game that is shown when there are several programs
@@ -40,7 +40,7 @@ def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("programs", nargs="+", metavar="PROGRAM")
     add("--tests", nargs="+", metavar="PATH", help="inputs to use, in place of its own")
-    add("--seed", type=at_least(0, SEEDS[-1]), default=0, help="for its own tests (default: 0)")
+    add_seed(parser, 0, "its own tests")
     add("--time-limit", type=_seconds, default=2.0, metavar="SECONDS", help="default: 2")
     add(
         "--memory-limit",
@@ -50,9 +50,7 @@ def configure(parser: ArgumentParser) -> None:
         help="default: 1024",
     )
     add("--save", metavar="FOLDER", help="keep each smallest failing input there")
-    formats = parser.add_mutually_exclusive_group()
-    add_json(formats)
-    formats.add_argument("--csv", action="store_true", help="print CSV")
+    add_json_or_csv(parser)
 
 
 def run(args: Namespace) -> int:
@@ -68,14 +66,10 @@ def run(args: Namespace) -> int:
     if args.json:
         report(to_json({"programs": list(map(asdict, reports))}))
     elif args.csv:
-        report(
-            to_csv(
-                [[field.name for field in fields(Report)], *map(astuple, reports)], multiline=True
-            )
-        )
+        report(to_csv(Report, reports, multiline=True))
     else:
         with suppress(BrokenPipeError):
-            _show(reports, rules_in(args))
+            _show(args, reports)
     if args.save:
         _save(args, reports)
     return (
@@ -117,13 +111,13 @@ def _read_tests(reader: Reader, paths: list[str], rules: Rules) -> list[Case]:
         ]
 
 
-def _show(reports: list[Report], rules: Rules) -> None:
+def _show(args: Namespace, reports: list[Report]) -> None:
     from ..render import grades
 
     for graded in reports:
         if graded.result not in ("AC", None):
             last = (graded.input or "").splitlines()[-2:-1]
-            game = explain(last[0], rules=rules) if last else None
+            game = explain(last[0], rules=rules_in(args), backend=args.backend) if last else None
             if game and len(game.cards) > LONGEST_STORY and len(reports) > 1:
                 game = None
             test = f", first on the test {graded.test}" if graded.test else ""

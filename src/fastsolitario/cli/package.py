@@ -11,16 +11,16 @@ from pathlib import Path
 
 from ..engine.resources import Resources
 from ..errors import UsageError
-from ..generating.recipes import SEEDS
 from ..grading.package import PHRASES, package_files
 from ..grading.suite import make_suite
-from .options import at_least, rules_in
+from .options import rules_in
 from .output import warn
+from .recipes import add_seed
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("folder", metavar="FOLDER", help="a new or empty one")
-    parser.add_argument("--seed", type=at_least(0, SEEDS[-1]), default=0, help="default: 0")
+    add_seed(parser, 0, "the tests")
     parser.add_argument(
         "--language", choices=PHRASES, default="es", help="of the statement (default: es)"
     )

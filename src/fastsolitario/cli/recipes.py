@@ -8,7 +8,12 @@ from .options import at_least
 
 def add_recipe(parser: ArgumentParser) -> None:
     parser.add_argument("--suits", type=_suits, metavar="K", help="1 to 4, or a range (default: 4)")
-    parser.add_argument("--seed", type=at_least(0, SEEDS[-1]), help="default: 0")
+    add_seed(parser, None, "the deals")  # so that `stats` can tell whether it was given
+
+
+def add_seed(parser: ArgumentParser, default: int | None, chooses: str) -> None:
+    summary = f"chooses {chooses} (default: 0)"
+    parser.add_argument("--seed", type=at_least(0, SEEDS[-1]), default=default, help=summary)
 
 
 def _suits(text: str) -> str:

@@ -6,14 +6,13 @@ import operator
 from fractions import Fraction
 from math import factorial
 
-from ..backend import name_of
 from ..engine.resources import Resources
 from ..errors import BackendError
 from ..game.cards import SUIT_COUNTS
 from ..game.rules import Rules, settle
 from ..hints import Progress
 from . import recursion, witness
-from .positions import Problem
+from .positions import Bound, Problem
 
 MOST_CARDS_IN_PYTHON = 26  # two suits of any pack
 
@@ -78,7 +77,7 @@ def find_longest(
 ) -> tuple[int, bytes]:
     """The most passes that a win takes, and such a deck."""
 
-    def bound(most: bool) -> recursion.Bound:
+    def bound(most: bool) -> Bound:
         if _is_in_python(problem, resources):
             return recursion.bound_passes(problem, most)
         from . import layers
@@ -93,7 +92,7 @@ def find_longest(
 
 def check_memory(problem: Problem, resources: Resources, count: bool, longest: bool) -> None:
     """Raises `MemoryError` now, if that work would later."""
-    if name_of(resources.backend) != "python":
+    if resources.is_compiled:
         from .layers import memory_to_bound, memory_to_count
         from .tables import require_memory
 
@@ -102,7 +101,7 @@ def check_memory(problem: Problem, resources: Resources, count: bool, longest: b
 
 
 def _is_in_python(problem: Problem, resources: Resources) -> bool:
-    if name_of(resources.backend) != "python":
+    if resources.is_compiled:
         return False
     if problem.size > MOST_CARDS_IN_PYTHON:
         raise BackendError(

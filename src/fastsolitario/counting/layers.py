@@ -11,8 +11,7 @@ from math import factorial
 from ..backend.native.count import bound_rows, count_rows
 from ..hints import Progress
 from ..system.threads import thread_map
-from .positions import Position, Problem
-from .recursion import Bound
+from .positions import Bound, Position, Problem
 from .tables import DIGIT_BITS, Table, allocate, maps_for, new_layer, place, share_out
 
 TASK_CELLS = 1 << 20  # some milliseconds of work, so that Ctrl-C is seen soon

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import combinations
 from typing import NamedTuple
 
@@ -62,3 +62,7 @@ class Position(NamedTuple):
                 others = sorted((i - (i > played), n) for i, n in heads.items() if i != played)
                 after = Position(heads[played] - 1, tuple(others), played - 1)
                 yield Move(new_head, played, turn >= len(this_pass), after)
+
+
+# The most passes that a win from a position can still begin, or the fewest; None if none wins.
+Bound = Callable[[Position], int | None]

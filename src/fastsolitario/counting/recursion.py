@@ -1,13 +1,9 @@
 """The count and the bounds as plain recursions, for the Python backend. They suit two suits."""
 
-from collections.abc import Callable
 from functools import cache
 from math import factorial
 
-from .positions import Position, Problem
-
-# The most passes that a win from a position can still begin, or the fewest; None if none wins.
-Bound = Callable[[Position], int | None]
+from .positions import Bound, Position, Problem
 
 
 def count_wins(problem: Problem) -> int:

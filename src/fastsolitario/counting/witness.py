@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable
 
-from .positions import Move, Position, Problem
-from .recursion import Bound
+from .positions import Bound, Move, Position, Problem
 
 
 def longest_win(problem: Problem, most: Bound, fewest: Bound | None) -> tuple[int, bytes]:

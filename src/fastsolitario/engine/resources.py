@@ -2,7 +2,7 @@
 
 import operator
 
-from ..backend import forced, load
+from ..backend import forced, load, name_of
 from ..hints import Final
 from ..system.machine import keep_heap, room_for_threads, usable_cpus
 
@@ -23,6 +23,10 @@ class Resources:
         self.backend_name: Final = backend or forced()
         self.backend: Final = load(self.backend_name)
         self.chunk_size: Final = chunk_size or self.backend.chunk_size
+
+    @property
+    def is_compiled(self) -> bool:
+        return name_of(self.backend) != "python"
 
     def threads(self) -> int:
         """How many to use. The default is read from system files, which takes a while."""

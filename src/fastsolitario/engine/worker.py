@@ -1,4 +1,4 @@
-"""What runs on a cluster's workers. Each function's first argument is a `Remote`."""
+"""What runs on a cluster's workers."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from typing import Any, NamedTuple
 
-from ..errors import BackendError, ClusterError, InputError, InputProblem, MissingExtra
+from ..errors import BackendError, ClusterError, InputError, InputProblem, MissingExtra, cause_of
 from ..hints import T
 from ..parsing.blocks import Block, Scan
 from ..sources.files import SeekableFile, Source
@@ -135,4 +135,4 @@ def _unchanged(file: Remote, ranged: Ranged) -> Iterator[Source]:
 
 
 def _on_a_worker(error: OSError, name: str) -> OSError:
-    return OSError(error.errno or errno.EIO, f"{error.strerror} (on a worker)", name)
+    return OSError(error.errno or errno.EIO, f"{cause_of(error)} (on a worker)", name)

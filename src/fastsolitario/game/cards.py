@@ -38,5 +38,9 @@ class Pack:
         """Whether the deck is one or more whole suits, with no card twice."""
         return self._size_of_whole_suits.get(frozenset(deck)) == len(deck)
 
+    def in_suits(self, deck: bytes, suits: dict[int, int]) -> bytes:
+        """The same game, with each suit's cards replaced by those of the suit that it maps to."""
+        return bytes(self.ranks * suits[card // self.ranks] + card % self.ranks for card in deck)
+
 
 pack_of = cache(Pack)

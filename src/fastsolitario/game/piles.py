@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from .cards import pack_of
-from .rules import USUAL, Rules
+from .rules import UNREACHED, USUAL, Rules
 
 
 class Move(NamedTuple):
@@ -34,7 +34,7 @@ class Solver(NamedTuple):
     first_card_on_top: bool = False
     draw: int | None = None  # in place of the rules'
     short_turn: str = "played"
-    longest_cascade: int = 99
+    longest_cascade: int = UNREACHED
     progress: str = "pass"
     counts_cards: bool = False
 
@@ -46,7 +46,7 @@ class Solver(NamedTuple):
         hand, draw = list(deck)[:: -1 if self.reverses_deck else 1], self.draw or self.rules.draw
         array, passes = hand[:], 0
         moves: list[Move] = []
-        while hand and passes != (self.rules.passes or 99):
+        while hand and passes != (self.rules.passes or UNREACHED):
             passes, before = passes + 1, len(moves)
             array[: len(hand)] = hand
             waste: list[int] = []
@@ -90,20 +90,3 @@ class Solver(NamedTuple):
         if self.progress == "size":
             return has_new_size
         return any(move.placed for move in moves[-1 if self.progress == "last turn" else 0 :])
-
-
-# Mistakes that can win a game that loses, and those that can lose one that wins.
-FALSE_WINS = (
-    Solver(reverses_pile=True),
-    Solver(first_card_on_top=True),
-    Solver(short_turn="dropped", progress="size"),
-    Solver(longest_cascade=1),
-    Solver(longest_cascade=2),
-    Solver(draw=1),
-)
-FALSE_LOSSES = (
-    Solver(reverses_pile=True),
-    Solver(short_turn="unchecked"),
-    Solver(short_turn="old array", counts_cards=True),
-    *(Solver(longest_cascade=limit) for limit in (1, 2, 3, 4, 6)),
-)

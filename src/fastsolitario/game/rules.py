@@ -7,6 +7,7 @@ import operator
 from .cards import SPANISH, VALUES
 
 DRAWS = range(1, 6)
+UNREACHED = 99  # a limit on cards or passes that no game comes to
 
 
 class Rules:
@@ -59,6 +60,10 @@ class Rules:
 
 
 USUAL = Rules()
+
+
+def with_passes(rules: Rules, passes: int | None) -> Rules:
+    return Rules(rules.draw, passes, rules.ranks)
 
 
 def settle(rules: Rules | None, ranks: int | None = None) -> Rules:

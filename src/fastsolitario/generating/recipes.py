@@ -59,3 +59,7 @@ def amount(name: str, value: int) -> int:
 def always_wins(rules: Rules) -> bool:
     """Turned one at a time, each suit's wanted card comes up in every pass."""
     return rules.draw == 1 and (rules.passes is None or rules.passes >= rules.ranks)
+
+
+def with_verdict(backend: Backend, decks: Decks, rules: Rules, won: bool) -> Decks:
+    return backend.select(decks, backend.play(decks, False, rules).won, won)

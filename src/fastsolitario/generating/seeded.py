@@ -5,7 +5,6 @@ from collections.abc import Generator
 from contextlib import closing
 from itertools import count, islice
 
-from ..backend import name_of
 from ..backend.results import Decks
 from ..deals import Deals, as_deals
 from ..engine.resources import Resources
@@ -13,7 +12,7 @@ from ..errors import NoSuchDeal
 from ..game.notation import WORDS
 from ..game.rules import Rules
 from ..system.threads import thread_map
-from .recipes import Recipe, always_wins, amount, recipe_of
+from .recipes import Recipe, always_wins, amount, recipe_of, with_verdict
 
 PATIENCE, PATIENCE_IN_PYTHON = 10**8, 10**5  # deals in which a verdict must turn up
 
@@ -66,9 +65,7 @@ def batches(
 
     def sift(skip: int) -> tuple[Decks, bytes]:
         decks = recipe.shuffle(backend, skip, size)
-        return finish(
-            backend.select(decks, backend.play(decks, False, rules).won, bool(recipe.only))
-        )
+        return finish(with_verdict(backend, decks, rules, bool(recipe.only)))
 
     if recipe.only is False and always_wins(rules):
         raise NoSuchDeal("no deal loses under these rules")
@@ -82,7 +79,7 @@ def batches(
             shuffle, range(start, start + n, size), resources.threads, lambda _: n <= size
         )
     elif n:
-        unseen, patience = 0, PATIENCE_IN_PYTHON if name_of(backend) == "python" else PATIENCE
+        unseen, patience = 0, PATIENCE if resources.is_compiled else PATIENCE_IN_PYTHON
         with closing(thread_map(sift, count(0, size), resources.threads, operator.not_)) as made:
             for decks, text in made:
                 if (unseen := 0 if decks else unseen + size) >= patience:

@@ -9,18 +9,34 @@ from ..counting import find_longest, problem_of
 from ..engine.resources import Resources
 from ..errors import NoSuchDeal
 from ..game.cards import SPANISH, SUITS, pack_of
-from ..game.piles import FALSE_LOSSES, FALSE_WINS, Solver
-from ..game.rules import USUAL, Rules
+from ..game.piles import Solver
+from ..game.rules import UNREACHED, USUAL, Rules, with_passes
 from ..parsing.single import as_deck
 from .climbing import CLIMB, Climber, by_passes, by_placed, level
 from .longest import LONGEST_WINS
-from .recipes import Recipe, always_wins
+from .recipes import Recipe, always_wins, with_verdict
 
 TRIES = 500  # to find one deal, before settling for any with the right verdict
 SAMPLE = 256  # shuffled deals that are played at once
 RARE = 40  # samples without the verdict, after which it is looked for by climbing
 MOST_SUITS_PROVED = 2  # under other rules: the proof for more would take seconds
 REMEMBERED = 50_000  # deals, so as not to repeat them
+
+# Mistakes that can win a game that loses, and those that can lose one that wins.
+FALSE_WINS = (
+    Solver(reverses_pile=True),
+    Solver(first_card_on_top=True),
+    Solver(short_turn="dropped", progress="size"),
+    Solver(longest_cascade=1),
+    Solver(longest_cascade=2),
+    Solver(draw=1),
+)
+FALSE_LOSSES = (
+    Solver(reverses_pile=True),
+    Solver(short_turn="unchecked"),
+    Solver(short_turn="old array", counts_cards=True),
+    *(Solver(longest_cascade=limit) for limit in (1, 2, 3, 4, 6)),
+)
 
 
 def traps(recipe: Recipe, resources: Resources) -> Iterator[bytes]:
@@ -54,7 +70,7 @@ class Search:
         self.random, self.resources, self.rules = random, resources, rules
         self.suits, self.won = suits, won
         self.climber = Climber(random, resources.backend, rules, won, effort)
-        found = next(filter(None, map(self._sample, range(RARE))), None)
+        found = next(filter(None, (self._sample() for _ in range(RARE))), None)
         self.start = found[0] if found else self.one_cascade() if won else self._rare_loss()
         self.is_possible = bool(self.start)
         self.ordinary = self._shuffled() if found else self.climber.wander(self.start, level)
@@ -89,7 +105,7 @@ class Search:
         return self.climb_passes()
 
     def climb_passes(self) -> Iterator[bytes]:
-        goal = min(3 * self.rules.ranks * self.suits // 4, self.rules.passes or 99)
+        goal = min(3 * self.rules.ranks * self.suits // 4, self.rules.passes or UNREACHED)
         return self.climber.summits(self.ordinary, by_passes, goal)
 
     def one_cascade(self) -> bytes:
@@ -115,7 +131,7 @@ class Search:
         """Losses are rare only with a draw of one, where they are wins that run out of passes."""
         if always_wins(self.rules):
             return b""
-        endless = Rules(self.rules.draw, None, self.rules.ranks)
+        endless = with_passes(self.rules, None)
         climber = Climber(self.random, self.resources.backend, endless, won=True)
         climbed = climber.summits(
             iter(self.one_cascade, None), by_passes, (self.rules.passes or 0) + 1
@@ -124,13 +140,13 @@ class Search:
         return b"" if Solver(self.rules).wins(deck) else deck
 
     def _in_other_suits(self, deck: bytes) -> bytes:
-        ranks, suits = self.rules.ranks, self.random.sample(range(len(SUITS)), len(SUITS))
-        return bytes(ranks * suits[card // ranks] + card % ranks for card in deck)
+        suits = self.random.sample(range(len(SUITS)), len(SUITS))
+        return pack_of(self.rules.ranks).in_suits(deck, dict(enumerate(suits)))
 
-    def _sample(self, _: object = None) -> list[bytes]:
+    def _sample(self) -> list[bytes]:
         backend, seed = self.resources.backend, self.random.getrandbits(64)
         decks = backend.shuffle(seed, 1, SAMPLE, self.suits, self.suits, self.rules.ranks)
-        return list(backend.select(decks, backend.play(decks, False, self.rules).won, self.won))
+        return list(with_verdict(backend, decks, self.rules, self.won))
 
     def _shuffled(self) -> Iterator[bytes]:
         while True:

@@ -2,18 +2,20 @@
 
 import signal
 from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 from ..errors import printable
 from .cases import Case
 from .sandbox import Command, Limits, Run, Sandbox
 
 
-class Attempt(NamedTuple):
+@dataclass(frozen=True)
+class Attempt:
     case: Case
     run: Run
 
-    @property
+    @cached_property
     def result(self) -> str:
         # A program that prints without end may run out of time before it fills the limit.
         is_flooding = len(self.run.output) > (1 << 16) + 4 * len(self.case.text)

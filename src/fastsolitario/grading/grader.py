@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..errors import counted, describe
+from ..errors import cause_of, counted
 from .attempts import Attempt, Runner, runner
 from .cases import Case
 from .mistakes import diagnose, first_part
@@ -51,7 +51,7 @@ class Grader:
         except DoesNotBuild as error:
             report.result, report.detail = "CE", str(error)[:SHOWN].strip()
         except OSError as error:
-            report.result, report.error = None, error.strerror or describe(error)
+            report.result, report.error = None, cause_of(error)
         return report
 
     def _test(self, report: Report, attempt: Runner) -> None:

@@ -9,7 +9,7 @@ from ..errors import counted, quote
 from ..game.cards import SPANISH, pack_of
 from ..game.notation import WORDS
 from ..game.piles import Solver
-from ..game.rules import DRAWS, Rules
+from ..game.rules import DRAWS, Rules, with_passes
 from .cases import Case
 
 MOST_DEALS = 5000  # of each case, that a model has to play
@@ -49,11 +49,11 @@ def diagnose(seen: Sequence[Seen]) -> str | None:
     truth, said = (b"".join(column) for column in zip(*pairs, strict=True))
     wrong = sum(one != other for one, other in zip(truth, said, strict=True))
     is_varied, is_enough = len(set(truth)) == 2, len(truth) >= FEWEST_DEALS
+    if wrong == len(truth) and is_varied:
+        return "It prints GANA and PIERDE the wrong way round."
     fitting = {*_about_passes(seen, truth, said), *_about_the_game(seen)}
     if len(set(said)) == 1 and (is_varied or is_enough):
         return _about_a_constant(bool(said[0]), seen[0].case.rules, len(fitting))
-    if wrong == len(truth) and is_varied:
-        return "It prints GANA and PIERDE the wrong way round."
     if not is_enough or wrong < FEWEST_WRONG:
         return None
     if all(said[:-1] == truth[1:] for truth, said in pairs):  # as the start of a longer output
@@ -129,8 +129,8 @@ def _models(rules: Rules) -> Iterator[tuple[str, Solver, bool]]:
     right = Solver(rules)
     yield "It does not reset the foundations between deals.", right, True
     if rules.passes:
-        yield "It ignores the limit on passes.", Solver(Rules(rules.draw, None, rules.ranks)), False
-        longer = Rules(rules.draw, rules.passes + 1, rules.ranks)
+        yield "It ignores the limit on passes.", Solver(with_passes(rules, None)), False
+        longer = with_passes(rules, rules.passes + 1)
         yield "It allows one pass more than the limit.", Solver(longer), False
     for sentence, changes in _MISREADINGS:
         yield sentence, right._replace(**changes), False

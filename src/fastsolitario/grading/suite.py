@@ -64,10 +64,7 @@ def _choices(searches: dict[int, list[Search]], rules: Rules) -> list[bytes]:
 
     def in_suits(deck: bytes, chosen: tuple[int, ...]) -> bytes:
         own = sorted({card // rules.ranks for card in deck})
-        return bytes(
-            rules.ranks * chosen[own.index(card // rules.ranks)] + card % rules.ranks
-            for card in deck
-        )
+        return pack_of(rules.ranks).in_suits(deck, dict(zip(own, chosen, strict=True)))
 
     return [
         in_suits(deck, chosen)

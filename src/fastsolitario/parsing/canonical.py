@@ -31,7 +31,7 @@ class CanonicalParser(RecoveringParser[T]):
         if not (tokens.next() and tokens.is_comment()):
             return None
         reason = "expected a deal for the canonical form, found a comment"
-        error = InputError(*self.describe(tokens.start, reason))
+        error = self.error(tokens.start, reason)
         tokens.skip_line()
         self.skip(tokens.stop)
         return error
@@ -52,7 +52,7 @@ class CanonicalParser(RecoveringParser[T]):
             raise Incomplete
         if found != ENDING:
             fault = _difference(found, ENDING)
-            yield InputError(*self.describe(fault.offset, fault.reason))
+            yield self.error(fault.offset, fault.reason)
         self.step = None
 
     def describe(self, offset: int, reason: str) -> tuple[str, str, int, int, int]:

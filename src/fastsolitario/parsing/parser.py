@@ -66,7 +66,7 @@ class Parser(Generic[T]):
         return True
 
     def on_fault(self, fault: Fault) -> InputError:
-        raise InputError(*self.describe(fault.offset, fault.reason)) from None
+        raise self.error(fault.offset, fault.reason) from None
 
     def read_start(self) -> Iterator[T | InputProblem]:
         start = bytes(self.pending[: len(BOM_UTF8)])
@@ -126,7 +126,7 @@ class Parser(Generic[T]):
         if not self.done.deals or before.rstrip(b' \t"').endswith((b",", b";")):
             found = "a 0 with more numbers after it; it looks like a row index, or another cell"
             reason = f"expected a deal, found {found} of a table: try --column"
-            self.if_number_follows = InputError(*self.describe(len(before), reason))
+            self.if_number_follows = self.error(len(before), reason)
         self.skip(end)
         self.step = self.read_ending
 
@@ -160,6 +160,9 @@ class Parser(Generic[T]):
 
     def skip(self, size: int, deals: int = 0) -> None:
         self.advance(Extent(deals, size, *measure(bytes(self.pending[:size]))))
+
+    def error(self, offset: int, reason: str) -> InputError:
+        return InputError(*self.describe(offset, reason))
 
     def warning(self, offset: int, reason: str) -> InputWarning:
         return InputWarning(*self.describe(offset, reason))

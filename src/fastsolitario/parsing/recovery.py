@@ -30,7 +30,7 @@ class RecoveringParser(Parser[T]):
 
     def on_fault(self, fault: Fault) -> InputError:
         self.step = self.read_bad_deal
-        return InputError(*self.describe(fault.offset, fault.reason))
+        return self.error(fault.offset, fault.reason)
 
     def read_bad_deal(self) -> Iterator[T | InputProblem]:
         for window in (GLANCE, SEARCH):
@@ -45,7 +45,7 @@ class RecoveringParser(Parser[T]):
             raise Incomplete
         if len(self.pending) >= SEARCH:
             reason = "expected another deal within 128 KiB, found none; the rest is not checked"
-            yield InputError(*self.describe(SEARCH, reason))
+            yield self.error(SEARCH, reason)
         self.step = None
 
     def _find_next_deal(self, text: bytes, plain: bytes, is_last_look: bool) -> int:

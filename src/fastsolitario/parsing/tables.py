@@ -8,14 +8,17 @@ from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from ..backend.interface import Backend
 from ..backend.results import Decks
 from ..errors import InputError, printable
 from ..game.notation import CTRL_Z, blanked, measure
 from ..game.rules import Rules
+from ..hints import TYPE_CHECKING
 from . import hunches
 from .cells import pack_cells, read_cells
 from .tokens import Fault
+
+if TYPE_CHECKING:
+    from ..backend.interface import Backend
 
 LONGEST_ROW = 1 << 22
 MOST_LISTED = 30  # column names in a message

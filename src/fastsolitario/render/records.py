@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from ..errors import printable
+from ..hints import Any
 
 
 def to_json(value: object) -> str:
@@ -11,7 +12,11 @@ def to_json(value: object) -> str:
     return json.dumps(value, indent=2)
 
 
-def to_csv(rows: Iterable[Iterable[object]], multiline: bool = False) -> str:
+def to_csv(kind: type, records: Iterable[Any], multiline: bool = False) -> str:
+    """Instances of a dataclass, under a header of its fields."""
+    from dataclasses import astuple, fields
+
+    rows = [tuple(field.name for field in fields(kind)), *map(astuple, records)]
     return "\n".join(",".join(csv_field(value, multiline) for value in row) for row in rows)
 
 

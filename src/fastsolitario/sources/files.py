@@ -8,6 +8,7 @@ import time
 from _thread import _local, allocate_lock
 from collections.abc import Iterator
 
+from ..errors import InputError
 from ..hints import Any, Bytes, Progress
 from ..system import pipes
 
@@ -63,6 +64,17 @@ class Memory(Source):
             return memoryview(self._data)[offset : offset + size]
         with self._lock:
             return bytes(self._data[offset : offset + size])
+
+
+class Refused(Source):
+    """A member that will not be read. It says why when its turn comes."""
+
+    def __init__(self, name: str, reason: str) -> None:
+        super().__init__(name)
+        self.reason = reason
+
+    def stream(self, size: int) -> Iterator[bytes]:
+        raise InputError(self.reason, self.name)
 
 
 class Stream(Source):

@@ -4,23 +4,11 @@ import errno
 import os
 from collections.abc import Iterable, Iterator
 
-from ..errors import InputError
 from .compression import SUFFIXES
-from .files import Source
+from .files import Refused, Source
 from .paths import member_name
 
 _INPUT_ENDINGS = tuple(f".in{suffix}" for suffix in ("", *SUFFIXES))
-
-
-class Refused(Source):
-    """A member that will not be read. It says why when its turn comes."""
-
-    def __init__(self, name: str, reason: str) -> None:
-        super().__init__(name)
-        self.reason = reason
-
-    def stream(self, size: int) -> Iterator[bytes]:
-        raise InputError(self.reason, self.name)
 
 
 def is_hidden(inner: str) -> bool:

@@ -10,8 +10,8 @@ from math import inf
 from ..errors import InputError
 from ..hints import Any
 from .decoding import Decoded, unpack
-from .files import Source
-from .folders import Refused, is_hidden, is_input, no_inputs
+from .files import Refused, Source
+from .folders import is_hidden, is_input, no_inputs
 from .members import LINK, PIECE, Member, Members, check_limits
 from .paths import member_name
 

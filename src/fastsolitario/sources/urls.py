@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ..errors import MissingExtra
+from ..errors import MissingExtra, cause_of
 from ..hints import Any
 
 READ_AHEAD = 1 << 23  # more would fetch much of another task's range on a cluster
@@ -53,5 +53,4 @@ class RemoteFile:
         except FileNotFoundError:
             raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), self._url) from None
         except Exception as error:
-            cause = getattr(error, "strerror", None) or str(error) or type(error).__name__
-            raise OSError(errno.EIO, cause, self._url) from error
+            raise OSError(errno.EIO, cause_of(error), self._url) from error

@@ -9,10 +9,11 @@ from contextlib import contextmanager, suppress
 
 from ..errors import InputError, MissingExtra
 from .compression import decompress
-from .files import Source
-from .folders import Refused, choose, is_hidden, is_input, no_inputs
+from .files import Refused, Source
+from .folders import choose, is_hidden, is_input, no_inputs
 from .members import LINK, PIECE, Member, Members, check_limits
 from .paths import member_name
+from .signatures import SPREADSHEET
 
 LARGEST_DIRECTORY = 1 << 23  # bytes: zipfile holds the whole list of members in memory
 DIRECTORY_ENTRY = b"PK\1\2"
@@ -63,8 +64,7 @@ def read_zip(source: Source) -> Members:
         _check_listing(archive, entry, source.name)
     if not (chosen := set(choose(inner for inner, _ in entries))):
         is_office = any(inner in ("[Content_Types].xml", "mimetype") for inner, _ in entries)
-        hint = "; this looks like a spreadsheet: save it as text or CSV" * is_office
-        raise InputError(no_inputs(len(entries)) + hint, source.name)
+        raise InputError(no_inputs(len(entries)) + SPREADSHEET * is_office, source.name)
     for inner, entry in sorted(entries, key=lambda pair: pair[0]):
         if inner in chosen:
             name = member_name(source.name, inner)

@@ -10,7 +10,7 @@ from libc.string cimport memset
 from .cards cimport SUITS, Rules
 from .decks cimport DECK_ROWS, load_decks, store_decks, whole_suits
 from .kernel cimport SETS, Games, begin
-from .lanes cimport LANES, bits, lanes, lowest_bit, splat
+from .lanes cimport LANES, bits, lanes, lowest_bit
 from .rounds cimport LOAD, Rounds, first_lanes, open_rounds, play, play_the_rest
 from .scanner cimport scan, width_of
 from .separators cimport count_lines, is_digit

@@ -3,10 +3,21 @@
  * A `lanes` is LANES bytes side by side. C's own & | ^ ~ + - >> work on it, lane
  * by lane. A mask is 0xFF in the lanes where it holds and 0 in the others.
  *
+ * This file defines these for every vector instruction set:
+ *
  *   splat(byte)              the byte in every lane
- *   load(at)                 LANES bytes from memory
  *   splat_index(i)           the same for i below 64, at no cost in a loop
+ *   load(at)                 LANES bytes from memory
  *   eq(a, b), gt(a, b)       masks; gt compares signed bytes
+ *   times(a, byte)           the product, modulo 256
+ *   transpose(from, offset, rows)
+ *                            sets 16 rows: lane l of rows[i] is from[l][offset + i]
+ *   count_bits(set), lowest_bit(set)
+ *                            how many bits an integer has, and the place of its lowest
+ *   prefetch(at, ahead)      starts to bring that memory into the cache
+ *
+ * The header of each instruction set supplies its name, INSTRUCTIONS, and these:
+ *
  *   even(a)                  mask of the lanes that are even and not negative
  *   among(table, a)          mask of the lanes where a is table[a % 16]; table[0] is not 0
  *   bits(mask)               an integer with bit l set where the mask holds in lane l
@@ -14,14 +25,14 @@
  *   pick_by_top_bit(t, a, b) a where t has its top bit, else b
  *   fill(mask, a, b)         pick, for when b is 0 wherever the mask holds
  *   least(a, b), most(a, b)  the unsigned minimum, and the signed maximum
- *   times(a, byte)           the product, modulo 256
  *   lookup(table, index)     table[index] of 16 bytes, or 0 for an index past it
  *   bit_of(n, byte)          that byte of the long number 1 << n
- *   transpose(from, offset, rows)
- *                            sets 16 rows: lane l of rows[i] is from[l][offset + i]
  *   pack(keep, rows, count, to, stride)
  *                            moves the kept lanes of rows[i], side by side, to
  *                            `to + i * stride`; it may write LANES bytes there
+ *   load_line(from, offset)  for `transpose`: 16 bytes of from[0], then of from[16] if they fit
+ *   zip_low(a, b), zip_high(a, b)
+ *                            for `transpose`: in each 16 lanes, one half of a's and b's by turns
  */
 #include <stdint.h>
 #include <string.h>

@@ -8,7 +8,7 @@ from string import Template
 
 from ...game.cards import pack_of
 from ...game.piles import Solver
-from ...game.rules import Rules
+from ...game.rules import UNREACHED, Rules, with_passes
 from ..cases import Case
 from ..suite import MOST_DEALS
 
@@ -63,7 +63,7 @@ def _wrong_solutions(suite: Sequence[Case]) -> Iterator[tuple[str, bytes]]:
     cap, right = max(longest - 1, 1), Solver(rules)
     changes = {
         "caps_passes": (
-            Solver(Rules(rules.draw, cap, rules.ranks)),
+            Solver(with_passes(rules, cap)),
             "pass < PASSES",
             f"pass < {cap}",
         ),
@@ -100,7 +100,7 @@ def _fill(name: str, rules: Rules, language: str = "en") -> bytes:
         Template((files(__package__) / f"{name}.in").read_text("utf-8"))
         .substitute(
             draw=rules.draw,
-            passes=min(rules.passes or 99, 99),
+            passes=min(rules.passes or UNREACHED, UNREACHED),
             ranks=rules.ranks,
             values=list(values),
             value_list=", ".join(map(str, values)),
