@@ -9,7 +9,7 @@ from ..backend.results import Extent
 from ..engine.reader import Reader
 from ..engine.resources import Resources
 from ..engine.tasks import Task
-from ..errors import InputError, InputWarning
+from ..errors import InputError, InputProblem
 from ..game.notation import first_difference
 from ..game.rules import USUAL, Rules, settle
 from ..hints import Bytes, Readable
@@ -60,7 +60,7 @@ def find_faults(
     """Each fault, among counts of the good deals between them. A warning is a fault here."""
     try:
         for event in reader.events(given, (CountCanonical if canonical else Count)(rules)):
-            yield event.as_error() if isinstance(event, InputWarning) else event
+            yield InputError(*event.args) if isinstance(event, InputProblem) else event
     except InputError as error:  # damage to an archive, after which nothing can be read
         yield error
 
