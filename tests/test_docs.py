@@ -44,8 +44,10 @@ def test_python(page, tmp_path, monkeypatch):
 
 @having("](")
 def test_links(page):
-    for target in re.findall(r"\]\((?!https:)([^)#]+)", page.read_text("utf-8")):
-        assert (page.parent / target).exists(), target
+    for name, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)", page.read_text("utf-8")):
+        text = (page.parent / (name or page.name)).read_text("utf-8")
+        headings = re.findall(r"^#+ (.*)", text.lower(), re.MULTILINE)
+        assert anchor in ["", *(heading.replace(" ", "-") for heading in headings)], (name, anchor)
 
 
 @pytest.mark.parametrize("name", [name for name in fs.__all__ if isfunction(getattr(fs, name))])

@@ -1,7 +1,7 @@
 # The lock-step kernel: plays LANES games at once, one in each lane.
 #
-# The cards never change order, and only each suit's next wanted card, its head,
-# can be played. So no card is ever turned. For one game, the idea is:
+# A head is a suit's next wanted card, and docs/heads.md says when one comes up.
+# For one game, the kernel does this:
 #
 #     waste_top = -1
 #     while deck:
@@ -11,7 +11,6 @@
 #         waste_top = index - 1
 #
 # Lanes cannot branch, so a game that is over only clears its `playing` mask.
-# docs/architecture.md follows a game through these steps.
 
 from .cards cimport SUITS, Rules, likely
 from .decks cimport DECK_ROWS, IS_CARD, NEXT_RANK
