@@ -69,7 +69,7 @@ package: .venv/built
 
 dev: package .venv/tools
 
-.venv/built: setup.py pyproject.toml $(CYTHON) $(wildcard $(NATIVE)/*.h) | $(BIN)/python
+.venv/built: setup.py pyproject.toml $(CYTHON) $(wildcard $(NATIVE)/*.h) | $(BIN)/pip
 	@echo "Building fastsolitario in .venv" >&2
 	@$(PIP) --editable . >&2
 	@touch $@
@@ -78,5 +78,6 @@ dev: package .venv/tools
 	$(PIP) --editable '.[dev]'
 	@touch $@
 
-$(BIN)/python:
+# Where venv fails for want of ensurepip, it leaves a python but no pip.
+$(BIN)/pip:
 	@$(PYTHON) -m venv .venv

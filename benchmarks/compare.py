@@ -3,6 +3,7 @@
 import argparse
 import sys
 from statistics import median
+from subprocess import CalledProcessError
 
 import inputs
 import solutions
@@ -24,8 +25,8 @@ def contenders(size):
     for name, (_, share) in YARDSTICKS.items():
         try:
             found[name] = yardstick(name), inputs.make("four", size // share)
-        except FileNotFoundError as error:
-            print(f"{name} is left out, because {error.filename} is missing.", file=sys.stderr)
+        except (OSError, CalledProcessError):
+            print(f"{name} is left out, because it cannot be compiled here.", file=sys.stderr)
     for name, (command, made) in found.items():
         if digest_and_peak(f"{command} < {made.name}")[0] != made.digest:
             sys.exit(f"{name} and scalar.c disagree about {made.name}.")
@@ -58,4 +59,9 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except (OSError, CalledProcessError) as error:
+        sys.exit(f"The comparison failed: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -1,6 +1,5 @@
 """The harness: each benchmark takes turns with a reference, and is reported as a ratio to it."""
 
-import os
 from statistics import median
 
 import pytest
@@ -17,10 +16,6 @@ def pytest_addoption(parser):
     group.addoption("--solution", action="append", default=[], help="a command to compare")
     group.addoption("--targets", action="store_true", help="show the ratios that are aimed for")
     group.addoption("--update-readme", action="store_true", help="redraw the README's chart")
-
-
-def pytest_configure():
-    os.environ.pop("FASTSOLITARIO_BACKEND", None)
 
 
 def pytest_generate_tests(metafunc):

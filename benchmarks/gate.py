@@ -1,7 +1,8 @@
 """Fails on a regression from the commit in recorded.json. --record moves that to today's.
 
 Instruction counts catch slower code, whatever else the machine is doing. Timings catch what they
-cannot see, such as a lost thread. The exit code is 1 for a regression, and 2 if it cannot check.
+cannot see, such as a lost thread. The exit code is 1 for a regression, 2 if it cannot count
+instructions or run something, and 0 otherwise, even if a timing is inconclusive.
 """
 
 import argparse
@@ -11,6 +12,7 @@ import platform
 import shutil
 import subprocess
 import sys
+import zlib
 from functools import cache, partial
 from pathlib import Path
 
@@ -33,14 +35,14 @@ def toolchain(programs):
     """What the instruction counts of the build in that folder depend on, besides its code."""
     script = "from fastsolitario.backend.native.scalar import compiler; print(compiler)"
     compiler = subprocess.check_output([programs / "python", "-c", script], text=True).strip()
-    return f"{platform.machine()}, {compiler}, Python {platform.python_version()}"
+    return f"{platform.machine()}, {compiler}, Python {sys.version}"
 
 
 @cache
 def recorded_build(commit):
     """The folder of the recorded commit, built as this tree is; None without its history."""
     ours = toolchain(OURS)
-    folder = build_commit(commit, ours)
+    folder = build_commit(commit, f"-{zlib.crc32(ours.encode()):08x}")
     if folder and (theirs := toolchain(folder / ".venv/bin")) != ours:
         shutil.rmtree(folder)
         give_up(f"this tree was built with {ours}, but {commit} with {theirs}; set CC to match")
@@ -67,7 +69,7 @@ def recorded_instructions(recorded, backends):
         return {name: count for name, count in figures.items() if name.split()[0] in backends}
     print(f"No figures are recorded for {toolchain(OURS)}, so {recorded['commit']} is counted.")
     if not (folder := recorded_build(recorded["commit"])):
-        give_up(f"this clone lacks commit {recorded['commit']}")
+        give_up(f"this clone lacks commit {recorded['commit']}; try git fetch --unshallow")
     return count_instructions(backends, folder / ".venv/bin", folder)
 
 
@@ -157,4 +159,7 @@ def main():
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    try:
+        sys.exit(main())
+    except (OSError, subprocess.CalledProcessError) as error:
+        give_up(error)

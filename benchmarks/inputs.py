@@ -39,13 +39,17 @@ def make(kind, size):
     """An input whose canonical form takes about `size` bytes."""
     name = f"{kind}-{size}"
     note = WORK / f"{name}.json"
-    if not note.exists():
+    if not (note.exists() and all((WORK / file).exists() for file in _read(note)[:2])):
         WORK.mkdir(parents=True, exist_ok=True)
         canonical, deals, text_size = (_generate if kind in GENERATED else _repeat)(
             kind, size, name
         )
         digest, _ = digest_and_peak(f"{yardstick()} < {canonical}")
         note.write_text(json.dumps(Input(name, canonical, deals, text_size, digest)))
+    return _read(note)
+
+
+def _read(note):
     return Input(*json.loads(note.read_text()))
 
 

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import re
 import shlex
 import subprocess
 import sys
@@ -14,6 +13,8 @@ HERE = Path(__file__).parent
 ROOT = HERE.parent
 WORK = Path(os.environ.get("BENCH_DIR", ROOT / "build/bench")).resolve()
 MIB = 1 << 20
+
+os.environ.pop("FASTSOLITARIO_BACKEND", None)  # each benchmark chooses its own
 
 
 def quoted(path):
@@ -41,26 +42,22 @@ def build(source, *flags, name=None):
     return target
 
 
-def command_for(source, name=None):
-    """The shell command that runs a C, C++ or Python source."""
-    if source.suffix == ".py":
-        return f"{PYTHON} {quoted(source)}"
-    return quoted(build(source, name=name))
-
-
 def yardstick(name="scalar.c"):
-    return command_for(HERE / "yardstick" / YARDSTICKS[name][0])
+    """The shell command that runs it."""
+    source = HERE / "yardstick" / YARDSTICKS[name][0]
+    return f"{PYTHON} {quoted(source)}" if source.suffix == ".py" else quoted(build(source))
 
 
 def build_commit(commit, label=""):
     """The folder of a built copy of that commit; None if this clone's history lacks it."""
-    folder = WORK / re.sub(r"[^\w.]+", "-", f"{commit} {label}".strip())
-    if not (folder / "Makefile").exists():
+    folder = WORK / f"commit-{commit}{label}"
+    if not folder.exists():
         archive = subprocess.run(["git", "archive", commit], cwd=ROOT, capture_output=True)
         if archive.returncode:
             return None
-        folder.mkdir(parents=True, exist_ok=True)
-        subprocess.run(["tar", "-x"], input=archive.stdout, cwd=folder, check=True)
+        (partial := WORK / f"partial-{commit}").mkdir(parents=True, exist_ok=True)
+        subprocess.run(["tar", "-x"], input=archive.stdout, cwd=partial, check=True)
+        partial.rename(folder)
     subprocess.run(["make", "-s", "package", f"PYTHON={PYTHON}"], cwd=folder, check=True)
     return folder
 
@@ -79,7 +76,8 @@ def digest_and_peak(command):
     arguments = [build(HERE / "peak.c"), WORK / "peak.txt", "sh", "-c", command]
     with subprocess.Popen(arguments, cwd=WORK, stdout=subprocess.PIPE) as process:
         digest = hashlib.file_digest(process.stdout, "sha256").hexdigest()
-    assert process.returncode == 0, f"failed: {command}"
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, command)
     return digest, int((WORK / "peak.txt").read_text())
 
 

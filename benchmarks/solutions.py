@@ -9,14 +9,15 @@ from contextlib import suppress
 from pathlib import Path
 
 import inputs
-from programs import FAST, WORK, command_for, output, quoted
+from programs import FAST, WORK, build, output, quoted
 
-SOURCES = (".c", ".cpp", ".cc", ".cxx", ".py")
+COMPILED = (".c", ".cpp", ".cc", ".cxx")
 SHARES = (1000, 100, 10, 1)
 PATIENCE = 25  # seconds that a run on the next share may be expected to take
 FIRST_SIZE, FIRST_LIMIT = 100_000, 10  # bytes of deals of every size, and seconds for them
 MOST_BLOCKS = 1 << 19  # of a file, so that endless output does not fill the disk
 OUTPUT = WORK / "solution.out"
+GRADE = f"\nTo find the smallest input that does so: {FAST} grade PROGRAM"
 
 
 class Rejected(Exception):
@@ -28,23 +29,26 @@ def prepare(solution, size):
 
     `solution` is a source file, an executable or a shell command.
     """
-    command = _command(solution)
-    _check(command, inputs.make("mixed", FIRST_SIZE), FIRST_LIMIT)
+    command = f"(cd {quoted(os.getcwd())} && exec sh -c {quoted(_command(solution))})"
+    start_up = _check(command, inputs.make("mixed", FIRST_SIZE), FIRST_LIMIT)
     for share in SHARES:
         made = inputs.make("four", max(size // share, 1000))
-        if 10 * _check(command, made, 2 * PATIENCE) > PATIENCE:
+        if start_up + 10 * (_check(command, made, 2 * PATIENCE) - start_up) > PATIENCE:
             break
     return command, made
 
 
 def _command(solution):
-    if os.path.isfile(solution):
-        path = Path(solution).absolute()
+    if not os.path.isfile(path := os.path.expanduser(solution)):
+        return solution
+    if (path := Path(path).absolute()).suffix in COMPILED:
         try:
-            solution = command_for(path, "solution") if path.suffix in SOURCES else quoted(path)
+            return quoted(build(path, name="solution"))
         except (OSError, subprocess.CalledProcessError):
             raise Rejected("It could not be compiled.") from None
-    return f"(cd {quoted(os.getcwd())} && {solution})"
+    is_script = os.access(path, os.X_OK) and path.suffix == ".py" and path.read_bytes()[:2] == b"#!"
+    # Its author's Python has the packages that it imports, and ours may not.
+    return f"python3 {quoted(path)}" if path.suffix == ".py" and not is_script else quoted(path)
 
 
 def _check(command, made, limit):
@@ -57,15 +61,19 @@ def _check(command, made, limit):
         try:
             run.wait(limit)
         except subprocess.TimeoutExpired:
-            raise Rejected(f"It was still running after {limit} s on {_path(made)}.") from None
+            raise Rejected(
+                f"It was still running after {limit} s on {_path(made)}.{GRADE}"
+            ) from None
         finally:
             with suppress(OSError):
                 os.killpg(run.pid, signal.SIGKILL)
     taken = time.perf_counter() - start
     if run.returncode in (126, 127):  # the shell has said why
-        raise Rejected("It could not be started. Name an executable, a source or a command.")
-    crash = [f"It exited with code {run.returncode} on {_path(made)}."] if run.returncode else []
-    if faults := crash + _faults(made):
+        kinds = "an executable, a C, C++ or Python source, or a command such as 'java Main'"
+        raise Rejected(f"It could not be started. Name {kinds}.")
+    if run.returncode:  # it may have lost what it had buffered, so its output blames no deal
+        raise Rejected(f"It exited with code {run.returncode} on {_path(made)}.{GRADE}")
+    if faults := _faults(made):
         raise Rejected("\n".join(faults))
     return taken
 

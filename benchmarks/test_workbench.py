@@ -115,7 +115,9 @@ def test_other_rules(flags, race, size):
 @pytest.mark.parametrize("flag", ["--draw 3", "--longest"])
 def test_other_counts(flag, race):
     ours, usual = f"{FAST} odds --suits 4 {flag}", f"{FAST} odds --suits 4"
-    options = {"digest": digest_of(output(ours)), "memory": 2048 * MIB, "rounds": 0.6}
+    printed = output(ours)
+    assert (b"1 in 445" if "draw" in flag else b"takes 38 passes") in printed
+    options = {"digest": digest_of(printed), "memory": 2048 * MIB, "rounds": 0.6}
     race(f"odds {flag}", ours, usual, "odds", target=0.5 if "draw" in flag else None, **options)
 
 

@@ -13,6 +13,7 @@ import inputs
 from programs import quoted, seconds
 
 SIZE, ROUNDS, ATTEMPTS = 400_000_000, 7, 3
+FLOOR = 0.87  # of the recorded commit's speed at the same work, on as many threads
 LEAST_BUSY = 1.3  # CPU time over wall time, which on one thread cannot pass 1
 PASSED, INCONCLUSIVE, REGRESSION = "passed", "inconclusive", "regression"
 
@@ -26,7 +27,6 @@ class Race(NamedTuple):
     kind: str  # of input
     size: int
     template: str
-    floor: float = 0.87  # of the recorded commit's speed
 
     @property
     def input(self):
@@ -40,10 +40,10 @@ class Race(NamedTuple):
 JUDGE = "{bin}/fastsolitario -q"
 RACES = {
     "one thread": Race("four", SIZE, JUDGE + " -j 1 {file}"),
-    "two threads": Race("four", 2 * SIZE, JUDGE + " -j 2 {file}", floor=0.8),
+    "two threads": Race("four", 2 * SIZE, JUDGE + " -j 2 {file}"),
     "one suit": Race("one", SIZE, JUDGE + " -j 1 {file}"),
     "commas": Race("commas", SIZE, JUDGE + " -j 1 {file}"),
-    "a pipe": Race("four", SIZE, "cat {file} | " + JUDGE + " -j 2", floor=0.7),
+    "a pipe": Race("four", SIZE, "cat {file} | " + JUDGE + " -j 2"),
     "python backend": Race("four", SIZE // 200, JUDGE + " -j 1 --backend python {file}"),
     "single calls": Race(
         "four", SIZE // 400, "{bin}/python -c " + shlex.quote(CALLS) + " < {file}"
@@ -59,15 +59,17 @@ class Attempt(NamedTuple):
 
 
 def decide(attempt):
-    """A verdict, and its figures. A regression has to show twice, and never be refuted."""
-    failures = []
+    """A verdict, and its figures. A regression must show twice, and a pass outnumber failures."""
+    passes = failures = 0
     for _ in range(ATTEMPTS):
         passed, control_passed, figures = attempt()
-        if control_passed and passed:
-            return PASSED, figures
         if control_passed:
-            failures.append(figures)
-    return (REGRESSION, failures[-1]) if len(failures) > 1 else (INCONCLUSIVE, figures)
+            passes, failures = passes + passed, failures + (not passed)
+        if passes > failures:
+            return PASSED, figures
+        if failures > 1 and not passes:
+            return REGRESSION, figures
+    return INCONCLUSIVE, figures
 
 
 def speed(race, ours, recorded):
@@ -76,8 +78,8 @@ def speed(race, ours, recorded):
     rounds = [[seconds(one) for one in (recorded, ours, recorded)] for _ in range(ROUNDS)]
     ratio = median((before + after) / 2 / own for before, own, after in rounds)
     control = median(min(before, after) / max(before, after) for before, _, after in rounds)
-    figures = f"{ratio:.2f} of the recorded speed (floor {race.floor}, control {control:.2f})"
-    return Attempt(ratio >= race.floor, control >= race.floor**0.5, figures)
+    figures = f"{ratio:.2f} of the recorded speed (floor {FLOOR}, control {control:.2f})"
+    return Attempt(ratio >= FLOOR, control >= FLOOR**0.5, figures)
 
 
 def cpus_kept_busy(ours, recorded):

@@ -19,29 +19,35 @@ def gate(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("new", "failure"),
+    ("counts", "peak", "failure"),
     [
-        ({"kernel": 104}, None),
-        ({"kernel": 106}, "cost: kernel: was 100, now 106"),
-        ({}, "cost: kernel: was 100, now missing"),
-        ({"kernel": 100, "other": 1}, "cost: other: was not recorded, now 1"),
+        ({"kernel": 104}, 30, None),
+        ({"kernel": 106}, 30, "instructions a deal: kernel: was 100, now 106"),
+        ({}, 30, "instructions a deal: kernel: was 100, now missing"),
+        ({"kernel": 100, "new": 1}, 30, "instructions a deal: new: was not recorded, now 1"),
+        ({"kernel": 100}, 32, "peak MiB: file: was 15, now 32"),
     ],
 )
-def test_figures_are_compared(new, failure, gate):
-    results = gate.compare("cost", {"kernel": 100}, new, lambda was: was * 1.05)
+def test_figures_are_compared(counts, peak, failure, gate, monkeypatch):
+    monkeypatch.setattr(gate, "recorded_instructions", lambda *_: {"kernel": 100})
+    monkeypatch.setattr(gate, "count_instructions", lambda _: counts)
+    monkeypatch.setattr(gate, "measure_memory", lambda: {"file": peak})
+    monkeypatch.setattr(gate, "time_races", lambda _: [])
+    results = gate.check({"commit": "abc", "memory": {"file": 15}}, [])
     failures = [line for verdict, line in results if verdict != "passed"]
     assert failures == ([failure] if failure else [])
 
 
 # The seconds of each attempt's rounds: the recorded commit, this tree, and that commit again.
-SAME, SLOW, NOISY = (1, 1.02, 1), (1, 1.25, 1), (1, 2, 1.4)
+SAME, SLOW, NOISY = (1, 1.02, 1), (1, 1.2, 1), (1, 2, 1.4)
 
 
 @pytest.mark.parametrize(
     ("attempts", "verdict"),
     [
         ([SAME], "passed"),
-        ([SLOW, NOISY, SAME], "passed"),
+        ([SLOW, SAME, SAME], "passed"),
+        ([SLOW, NOISY, SAME], "inconclusive"),
         ([SLOW, NOISY, SLOW], "regression"),
         ([NOISY, SLOW, NOISY], "inconclusive"),
         ([(1, 1, 1.4)] * 3, "inconclusive"),
@@ -118,6 +124,7 @@ def test_a_right_solution_is_in_the_chart(compare):
         ("crash.py", f"{USUAL}sys.exit(3)", "exited with code 3"),
         ("broken.c", "int main(", "could not be compiled"),
         ("./absent", "", "could not be started"),
+        ("Main.java", "class Main {}", "such as 'java Main'"),
     ],
     ids=lambda value: value[:12],
 )
