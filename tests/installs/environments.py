@@ -36,6 +36,6 @@ class Environment:
         assert result.stdout == SAMPLE_OUT.decode()
         return result.stderr
 
-    def run_tests(self):
+    def run_tests(self, *options):
         pytest = [self.python, "-m", "pytest", "-q", "-p", "no:cacheprovider"]
-        print(shell(*pytest, ROOT / "tests", cwd=self.folder).stdout.splitlines()[-1])
+        print(shell(*pytest, *options, ROOT / "tests", cwd=self.folder).stdout.splitlines()[-1])

@@ -3,6 +3,7 @@
 import json
 import sys
 import tarfile
+import tomllib
 
 import pytest
 from environments import Environment, shell
@@ -14,13 +15,27 @@ NO_WARNINGS = "-Wall -Wextra -Werror"
 NOT_GNU = "-fgnuc-version=0 -Wno-unused -Wno-unused-parameter"
 
 
-@pytest.mark.parametrize("package", ["python=3.11", "python", "python-freethreading"])
-def test_other_pythons(package, sdist, tmp_path):
-    shell("micromamba", "create", "-y", "-p", tmp_path / "conda", "-c", "conda-forge", package)
-    fresh = Environment(tmp_path, tmp_path / "conda/bin/python")
+def from_conda(package, folder):
+    shell("micromamba", "create", "-y", "-p", folder / "conda", "-c", "conda-forge", package)
+    fresh = Environment(folder, folder / "conda/bin/python")
     print(shell(fresh.python, "-VV").stdout)
+    return fresh
+
+
+@pytest.mark.parametrize("package", ["python=3.11", "python"])
+def test_other_pythons(package, sdist, tmp_path):
+    fresh = from_conda(package, tmp_path)
     fresh.install(f"{sdist}[test]", **STRICT)
     fresh.run_tests()
+
+
+def test_free_threading(sdist, tmp_path):
+    """Polars has no build for it, so the tests that import Polars are left out."""
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    wanted = [name for name in project["optional-dependencies"]["test"] if "polars" not in name]
+    fresh = from_conda("python-freethreading", tmp_path)
+    fresh.install(*(name.replace("fastsolitario", str(sdist)) for name in wanted), **STRICT)
+    fresh.run_tests(f"--ignore={ROOT}/tests/test_frames.py", "-k", "not api.md")
 
 
 @pytest.mark.parametrize(("flags", "instructions"), [("", "AVX2"), (NOT_GNU, "plain C")])
