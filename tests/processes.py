@@ -11,14 +11,17 @@ from subprocess import PIPE
 from support import COMMAND
 
 
+def usual_handlers():
+    """For a child. A background job inherits Ctrl-C ignored, and one under nohup SIGHUP."""
+    for number in (signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, signal.SIG_DFL)
+
+
 @contextmanager
 def start(*arguments, **options):
-    def allow_ctrl_c():
-        signal.signal(signal.SIGINT, signal.SIG_DFL)  # a background job inherits it ignored
-
     options = {"stdin": PIPE, "stdout": PIPE, "stderr": PIPE, **options}
     if os.name == "posix":
-        options["preexec_fn"] = allow_ctrl_c
+        options["preexec_fn"] = usual_handlers
     with subprocess.Popen([*COMMAND, *map(str, arguments)], bufsize=0, **options) as process:
         try:
             yield process

@@ -27,7 +27,8 @@ from fastsolitario.sources.inputs import Input
 
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "cases"
-SAMPLE = (CASES / "sample.in").read_bytes()
+GOOD, BAD = CASES / "sample.in", CASES / "bad/eight.in"
+SAMPLE = GOOD.read_bytes()
 SAMPLE_OUT = (CASES / "sample.out").read_bytes()
 COMPILED = ["avx2", "baseline"] if scalar.runs_avx2() else ["baseline"]
 BACKENDS = [*COMPILED, "python"]

@@ -126,7 +126,12 @@ def test_play(backend):
 
 @pytest.mark.parametrize("deal", [set(CODES), frozenset(CODES), dict.fromkeys(CODES)])
 def test_what_has_no_order_is_no_deal(deal, backend):
-    for call in (fs.wins, fs.play, fs.explain, lambda row, **_: fs.judge_array([CODES, row])):
+    for call in (
+        fs.wins,
+        fs.play,
+        fs.explain,
+        lambda row, **how: fs.judge_array([CODES, row], **how),
+    ):
         with pytest.raises(TypeError, match="no order"):
             call(deal, backend=backend)
     for many in ({tuple(CODES)}, {tuple(CODES): 1}, TEXT):

@@ -1,7 +1,6 @@
 """A real scheduler and two worker processes, on loopback."""
 
 import gzip
-import json
 import os
 import pickle
 import signal
@@ -16,6 +15,7 @@ from functools import partial
 import fsspec
 import pytest
 from distributed import Client
+from processes import usual_handlers
 from support import CASES, COMMAND, SAMPLE, SAMPLE_OUT, posix, run, serve, wait_until
 
 import fastsolitario as fs
@@ -108,7 +108,7 @@ def test_errors_keep_their_position(client):
     assert (raised.value.deal, raised.value.line, raised.value.column) == (2, 4, 14)
 
 
-def test_a_file_system_that_is_not_the_disk(client, large, tmp_path):
+def test_a_file_system_that_is_not_the_disk(client, large):
     def store(data):
         fsspec.filesystem("memory").pipe("/deals", data)
 
@@ -118,14 +118,7 @@ def test_a_file_system_that_is_not_the_disk(client, large, tmp_path):
         fs.judge_file("memory://deals")
 
 
-def test_urls_without_a_cluster(large, tmp_path):
-    with zipfile.ZipFile(tmp_path / "all.zip", "w") as archive:
-        archive.write(large, "deals.in")
-    summary = json.loads(run("stats", "--json", f"zip://deals.in::{tmp_path}/all.zip").stdout)
-    assert summary["wins"] == fs.judge_file(large).wins
-
-
-def test_a_changed_file_is_judged_anew(client, large, tmp_path):
+def test_a_changed_file_is_judged_anew(client, tmp_path):
     path = tmp_path / "deals"
     path.write_bytes(fs.generate(20_000, seed=1).to_text().encode())
     held = fs.iter_verdicts(path, client=client)  # its tasks stay in the workers' memory
@@ -262,7 +255,7 @@ def test_a_signal_cancels_the_tasks(number, client, large, tmp_path):
         [*remote_command(client), *[large] * 999, "-o", tmp_path / "out"],
         stdout=subprocess.DEVNULL,
         stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=usual_handlers,
     ) as process:
         wait_until(lambda: tasks(client))
         process.send_signal(number)

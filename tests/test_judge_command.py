@@ -6,13 +6,11 @@ import signal
 import sys
 
 import pytest
-from support import CASES, SAMPLE, SAMPLE_OUT, WIN, run
+from support import BAD, CASES, GOOD, SAMPLE, SAMPLE_OUT, WIN, run
 
 import fastsolitario as fs
 from fastsolitario.cli import arguments, running
 from fastsolitario.cli.options import COMMANDS
-
-GOOD, BAD = CASES / "sample.in", CASES / "bad/eight.in"
 
 
 @pytest.mark.parametrize(

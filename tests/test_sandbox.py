@@ -3,14 +3,14 @@
 import os
 import signal
 import socket
-import subprocess
 import sys
 import uuid
 from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from support import COMMAND, wait_until
+from processes import start
+from support import wait_until
 
 from fastsolitario.grading.sandbox import Command, Limits, open_sandbox
 
@@ -101,11 +101,7 @@ def test_ctrl_c_ends_every_program(way, tmp_path, monkeypatch):
     )
     (tmp_path / "temporary").mkdir()
     monkeypatch.setenv("TMPDIR", str(tmp_path / "temporary"))
-    with subprocess.Popen(
-        [*COMMAND, "grade", program, "--time-limit=60"],
-        stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as process:
+    with start("grade", program, "--time-limit=60") as process:
         wait_until(lambda: len(running(f"-s\0{tmp_path}")) >= 2)
         process.send_signal(signal.SIGINT)
         assert process.wait(30) == 130

@@ -5,11 +5,9 @@ import stat
 import zipfile
 
 import pytest
-from support import CASES, SAMPLE, SAMPLE_OUT, posix, run
+from support import BAD, GOOD, SAMPLE, SAMPLE_OUT, posix, run
 
 from fastsolitario.cli import main
-
-GOOD, BAD = CASES / "sample.in", CASES / "bad/eight.in"
 
 
 def test_output_is_replaced_only_on_success(tmp_path):

@@ -6,7 +6,7 @@ import subprocess
 import time
 
 import pytest
-from processes import expect, start
+from processes import expect, start, usual_handlers
 from support import COMMAND, WIN
 
 if os.name != "posix":
@@ -121,10 +121,6 @@ runpy.run_module("fastsolitario")
     ],
 )
 def test_a_signal_at_an_awkward_moment(moment, number, large, tmp_path):
-    def usual_handlers():
-        for each in (signal.SIGINT, signal.SIGHUP):
-            signal.signal(each, signal.SIG_DFL)
-
     words = [moment, int(number), "-j", 2, large, "-o", tmp_path / "out"]
     command = [COMMAND[0], "-c", AT_A_MOMENT, *map(str, words)]
     result = subprocess.run(command, capture_output=True, timeout=60, preexec_fn=usual_handlers)

@@ -1,19 +1,21 @@
 """File objects, URLs and threads, each as awkward as the real ones are."""
 
 import io
+import json
 import os
 import subprocess
 import sys
 import tarfile
 import threading
 import time
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import fsspec
 import pytest
 import requests
-from support import CASES, SAMPLE, WIN, posix, serve
+from support import CASES, SAMPLE, WIN, posix, run, serve
 
 import fastsolitario as fs
 from fastsolitario.sources.files import SeekableFile
@@ -70,6 +72,13 @@ def test_http_without_ranges(large):
             assert fs.judge_file(response.raw) == fs.judge_file(large)
         with pytest.raises(FileNotFoundError):
             fs.judge_file(f"{address}/absent")
+
+
+def test_a_member_by_url(large, tmp_path):
+    with zipfile.ZipFile(tmp_path / "all.zip", "w") as archive:
+        archive.write(large, "deals.in")
+    summary = json.loads(run("stats", "--json", f"zip://deals.in::{tmp_path}/all.zip").stdout)
+    assert summary["wins"] == fs.judge_file(large).wins
 
 
 def test_threads_share_a_memory_url(large):
