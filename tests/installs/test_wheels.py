@@ -32,7 +32,7 @@ def windows(wheels, tmp_path_factory):
     shutil.rmtree(home / "lib")  # Linux's place for pip, which Wine could mistake for Lib
     (home / "DLLs/_wmi.pyd").unlink(missing_ok=True)  # it fails under Wine, and is optional
     # NumPy needs Microsoft's C library, which comes with this Python. A crash must open no dialog.
-    settings = {"WINEDLLOVERRIDES": "ucrtbase=n;winedbg.exe=d", "WINEDEBUG": "-all"}
+    settings = {"WINEDLLOVERRIDES": "ucrtbase=n,b;winedbg.exe=d", "WINEDEBUG": "-all"}
     in_prefix = partial(shell, cwd=folder, WINEPREFIX=str(folder / "prefix"), **settings)
 
     def run(program, *arguments):
