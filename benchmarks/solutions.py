@@ -46,9 +46,9 @@ def _command(solution):
             return quoted(build(path, name="solution"))
         except (OSError, subprocess.CalledProcessError):
             raise Rejected("It could not be compiled.") from None
-    is_script = os.access(path, os.X_OK) and path.suffix == ".py" and path.read_bytes()[:2] == b"#!"
-    # Its author's Python has the packages that it imports, and ours may not.
-    return f"python3 {quoted(path)}" if path.suffix == ".py" and not is_script else quoted(path)
+    if path.suffix == ".py" and not (os.access(path, os.X_OK) and path.read_bytes()[:2] == b"#!"):
+        return f"python3 {quoted(path)}"  # not ours, which may lack what it imports
+    return quoted(path)
 
 
 def _check(command, made, limit):
@@ -61,9 +61,8 @@ def _check(command, made, limit):
         try:
             run.wait(limit)
         except subprocess.TimeoutExpired:
-            raise Rejected(
-                f"It was still running after {limit} s on {_path(made)}.{GRADE}"
-            ) from None
+            reason = f"It was still running after {limit} s on {_path(made)}."
+            raise Rejected(reason + GRADE) from None
         finally:
             with suppress(OSError):
                 os.killpg(run.pid, signal.SIGKILL)
@@ -80,9 +79,8 @@ def _check(command, made, limit):
 
 def _faults(made):
     """Lines that show the first wrong deal of its output, if there is one."""
-    graded = json.loads(output(f"{FAST} check {made.name} {OUTPUT.name} --json; true"))["outputs"][
-        0
-    ]
+    printed = output(f"{FAST} check {made.name} {OUTPUT.name} --json; true")
+    (graded,) = json.loads(printed)["outputs"]
     if graded["accepted"]:
         return []
     if not (deal := graded["first_wrong_deal"]):

@@ -17,10 +17,10 @@ FLOOR = 0.87  # of the recorded commit's speed at the same work, on as many thre
 LEAST_BUSY = 1.3  # CPU time over wall time, which on one thread cannot pass 1
 PASSED, INCONCLUSIVE, REGRESSION = "passed", "inconclusive", "regression"
 
-CALLS = """import fastsolitario as fs, sys
+CALLS = shlex.quote("""import fastsolitario as fs, sys
 lines = sys.stdin.read().splitlines()[1::2]
 for _ in range(20): wins = list(map(fs.wins, lines))
-print(*("GANA" if won else "PIERDE" for won in wins), sep="\\n")"""
+print(*("GANA" if won else "PIERDE" for won in wins), sep="\\n")""")
 
 
 class Race(NamedTuple):
@@ -45,9 +45,7 @@ RACES = {
     "commas": Race("commas", SIZE, JUDGE + " -j 1 {file}"),
     "a pipe": Race("four", SIZE, "cat {file} | " + JUDGE + " -j 2"),
     "python backend": Race("four", SIZE // 200, JUDGE + " -j 1 --backend python {file}"),
-    "single calls": Race(
-        "four", SIZE // 400, "{bin}/python -c " + shlex.quote(CALLS) + " < {file}"
-    ),
+    "single calls": Race("four", SIZE // 400, "{bin}/python -c " + CALLS + " < {file}"),
     "start-up": Race("four", 1000, JUDGE + " {file}"),
 }
 
