@@ -5,6 +5,7 @@ import itertools
 import os
 import random
 import re
+import shlex
 import subprocess
 import sys
 import threading
@@ -44,6 +45,12 @@ def run(*arguments, stdin=b"", **options):
     result = subprocess.run([*COMMAND, *map(str, arguments)], **feed, **options)
     assert b"Traceback" not in (result.stderr or b"")
     return result
+
+
+def run_suggested(line, *more):
+    """Runs a command that the product printed, split as this system's shell would."""
+    words = [word.strip('"') for word in shlex.split(line, posix=os.name == "posix")]
+    return run(*words[1:], *more)
 
 
 def oracle(deck, reverse=False, lone=True, cascade=99, cap=99, swap=False, draw=2, ranks=10):

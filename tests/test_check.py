@@ -2,10 +2,9 @@ import csv
 import gzip
 import io
 import json
-import shlex
 
 import pytest
-from support import CASES, SAMPLE_OUT, Endless, posix, run
+from support import CASES, SAMPLE_OUT, Endless, posix, run, run_suggested
 
 from fastsolitario import InputError
 from fastsolitario.engine.resources import Resources
@@ -57,7 +56,7 @@ def test_a_class(tmp_path):
     absent, ana, luis, cut = json.loads(result.stdout)["outputs"]
     assert (result.returncode, ana["accepted"], luis["accepted"]) == (2, True, False)
     assert ("No such file" in absent["error"], "truncated" in cut["error"]) == (True, True)
-    assert run(*shlex.split(luis["explain"])[1:]).stdout.startswith(b"Deal 3 of")
+    assert run_suggested(luis["explain"]).stdout.startswith(b"Deal 3 of")
 
 
 @posix

@@ -4,12 +4,21 @@ import hashlib
 import io
 import json
 import pickle
-import shlex
 
 import numpy as np
 import pyarrow as pa
 import pytest
-from support import CASES, SPELLINGS, WIN, canonical, outcome, random_decks, rows_of, run
+from support import (
+    CASES,
+    SPELLINGS,
+    WIN,
+    canonical,
+    outcome,
+    random_decks,
+    rows_of,
+    run,
+    run_suggested,
+)
 
 import fastsolitario as fs
 
@@ -122,7 +131,7 @@ def test_every_command(tmp_path):
         DEALS[:40], 13
     )
     wrong = json.loads(run("check", path, "-", "--json", *FLAGS, stdin=b"PIERDE").stdout)
-    story = run(*shlex.split(wrong["outputs"][0]["explain"])[1:]).stdout
+    story = run_suggested(wrong["outputs"][0]["explain"]).stdout
     assert b"3 at a time; in a/b/c, c lands on top" in story
     assert b"GANA" in story
     assert b"no more passes" in run("explain", "--passes", 2, stdin=WIN).stdout

@@ -4,12 +4,21 @@ import csv
 import gzip
 import io
 import json
-import shlex
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import CASES, SAMPLE_OUT, WIN, canonical, outcome, random_decks, rows_of, run
+from support import (
+    CASES,
+    SAMPLE_OUT,
+    WIN,
+    canonical,
+    outcome,
+    random_decks,
+    rows_of,
+    run,
+    run_suggested,
+)
 
 DECK = WIN[2:-1].decode()
 INDEXED = CASES / "reported/pandas-index.csv"
@@ -84,8 +93,8 @@ def test_every_command_that_reads_takes_it():
     assert run("validate", *option, INDEXED).stdout.endswith(b"valid, 3 deals\n")
     assert run("validate", "--canonical", *option, INDEXED).returncode == 2
     checked = run("check", INDEXED, "-", "--json", *option, stdin=b"PIERDE PIERDE GANA")
-    command = shlex.split(json.loads(checked.stdout)["outputs"][0]["explain"])
-    assert run(*command[1:], "--extract").stdout == WIN + b"0\n"
+    command = json.loads(checked.stdout)["outputs"][0]["explain"]
+    assert run_suggested(command, "--extract").stdout == WIN + b"0\n"
 
 
 def test_validate_lists_every_bad_cell():

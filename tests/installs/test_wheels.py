@@ -36,7 +36,10 @@ def windows(wheels, tmp_path_factory):
     in_prefix = partial(shell, cwd=folder, WINEPREFIX=str(folder / "prefix"), **settings)
 
     def run(program, *arguments):
-        return in_prefix("wine", home / program, *arguments).stdout
+        # At random addresses, Wine now and then fails to start a process.
+        return in_prefix(
+            "setarch", "--addr-no-randomize", "wine", home / program, *arguments
+        ).stdout
 
     # From Linux, pip does not see that Windows needs the last two.
     wanted = [f"{wheels['win_amd64']}[test]", "colorama", "tzdata"]
