@@ -26,7 +26,7 @@ class Row(NamedTuple):
 
 
 def show(rows, targets, update_readme):
-    console = Console(width=140, markup=False, highlight=False)
+    console = Console(width=160, markup=False, highlight=False)
     console.print(table(rows, targets))
     if bars := [Bar(row.chart, row.deals, row.seconds) for row in rows if row.chart]:
         console.print(drawn := draw(bars))
