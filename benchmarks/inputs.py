@@ -12,8 +12,8 @@ from typing import NamedTuple
 from programs import FAST, WORK, digest_and_peak, output, run, yardstick
 
 import fastsolitario as fs
-from fastsolitario.engine.resources import Resources
 from fastsolitario.generating.traps import Search
+from fastsolitario.resources import Resources
 
 ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
 # How to generate a kind, and its mean suit count.

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import fastsolitario as fs
 from fastsolitario.backend import load
-from fastsolitario.parsing.cells import pack_cells
+from fastsolitario.reading.columns import pack_cells
 
 DEALS, CALLS = 20_000, 500
 KINDS = [

@@ -7,7 +7,7 @@ from programs import FAST, WORK
 
 import fastsolitario as fs
 from fastsolitario.backend import load
-from fastsolitario.engine import cluster
+from fastsolitario.reading import cluster
 
 
 @pytest.fixture(scope="module")

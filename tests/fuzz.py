@@ -9,16 +9,16 @@ import atheris
 
 # The compiled code has coverage of its own. Tracing the fallback too would only slow the search.
 with atheris.instrument_imports(include=["fastsolitario.parsing", "fastsolitario.sources"]):
+    from fastsolitario.parsing.cells import pack_cells
+    from fastsolitario.parsing.single import read_lone_deal
+    from fastsolitario.parsing.tokens import Fault
+    from fastsolitario.sources.files import Memory
     from support import COMPILED, SPELLINGS, canonical, faults, outcome, random_decks
 
     from fastsolitario import InputError, Rules, validate
     from fastsolitario.backend import load, python
     from fastsolitario.backend.results import Decks, Outcomes
     from fastsolitario.game.cards import pack_of
-    from fastsolitario.parsing.cells import pack_cells
-    from fastsolitario.parsing.single import read_lone_deal
-    from fastsolitario.parsing.tokens import Fault
-    from fastsolitario.sources.files import Memory
 
 
 class Run:

@@ -35,7 +35,7 @@ fi
 # Left out are the tests whose time goes to Python, which is slow here, and the middle sizes.
 chosen='not (python or recursion or longest or 2-10 or 3-10 or 1-12 or 4-10-canonical or 4-13-canonical)'
 LD_PRELOAD=$runtime exec $python -m pytest -q --capture=sys -k "$chosen" \
-    tests/test_rules.py tests/test_cross_check.py tests/test_lanes.py tests/test_arrays.py \
-    tests/test_other_rules.py::test_every_combination_against_the_oracle \
-    tests/test_odds.py tests/test_check.py tests/test_generate.py::test_pinned_bytes tests/test_stats.py::test_histograms \
-    tests/test_judge_command.py::test_details
+    tests/game/test_rules.py tests/backend/test_cross_check.py tests/backend/test_lanes.py tests/reading/test_arrays.py \
+    tests/game/test_other_rules.py::test_every_combination_against_the_oracle \
+    tests/counting/test_odds.py tests/grading/test_check.py tests/generating/test_generate.py::test_pinned_bytes tests/test_stats.py::test_histograms \
+    tests/cli/test_judge_command.py::test_details

@@ -18,13 +18,13 @@ import pytest
 
 from fastsolitario import InputError
 from fastsolitario.backend.native import scalar  # a missing extension fails every test
-from fastsolitario.engine.reader import Reader
-from fastsolitario.engine.resources import Resources
-from fastsolitario.engine.tasks import Judge
+from fastsolitario.errors import InputProblem
+from fastsolitario.files.inputs import Input
+from fastsolitario.files.sources import Memory
 from fastsolitario.game.rules import USUAL
-from fastsolitario.judging.validating import find_faults
-from fastsolitario.sources.files import Memory, Stream
-from fastsolitario.sources.inputs import Input
+from fastsolitario.reading.reader import Reader
+from fastsolitario.reading.tasks import Count, Judge, Options
+from fastsolitario.resources import Resources
 
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "cases"
@@ -125,14 +125,19 @@ def respell(decks, rng, oddness):
     return (text + choose("0\n", "0", "00 \r\n", "0\n\x1a", "0\x1a")).encode()
 
 
+def in_memory(data):
+    return Input.of(Memory(data), "t")
+
+
 def outcome(data, backend, threads=1, chunk=None, stream=False, column=None, rules=USUAL):
     """All that reading `data` gives: a row for each deal, the warnings, and the error."""
-    source = Stream("t", io.BytesIO(data)) if stream else Memory("t", data)
+    source = Input.of(io.BytesIO(data), "t") if stream else in_memory(data)
+    options = Options(column, archives=False)
     rows, warnings = [], []
     resources = Resources(backend, threads, chunk)
     reader = Reader(resources, on_warning=lambda warning: warnings.append(str(warning)))
     try:
-        for batch in reader.batches(Input(source, column=column), Judge(True, rules)):
+        for batch in reader.results([source], Judge(True, rules), options):
             rows += zip(batch.won, batch.suits, batch.placed, batch.passes, strict=True)
     except InputError as error:
         return rows, warnings, str(error)
@@ -142,8 +147,9 @@ def outcome(data, backend, threads=1, chunk=None, stream=False, column=None, rul
 def faults(text, backend=None, canonical=False, threads=2, chunk=None):
     """The faults that `validate` lists."""
     reader = Reader(Resources(backend, threads, chunk))
-    found = find_faults(reader, Input(Memory("t", text)), canonical)
-    return [event for event in found if not isinstance(event, int)]
+    options = Options(archives=False, canonical=canonical, recovers=True)
+    events = reader.events([in_memory(text)], Count(), options)
+    return [InputError(*event.args) for _, event in events if isinstance(event, InputProblem)]
 
 
 def rows_of(decks, rules=USUAL):

@@ -17,8 +17,8 @@ PACKAGE = Path(fastsolitario.__file__).parent
 
 # Each may import only from itself and those before it.
 LAYERS = [
-    *("version", "hints", "errors", "game", "system", "backend", "sources", "parsing"),
-    *("columns", "verdicts", "deals", "engine", "render", "tallies"),
+    *("version", "aliases", "errors", "game", "system", "backend", "resources", "files"),
+    *("reading", "verdicts", "deals", "render", "tallies", "writing", "answering"),
     *("judging", "counting", "generating", "explaining", "grading", "cli"),
 ]
 
@@ -65,6 +65,6 @@ def test_the_architecture_page_lists_the_layers_in_order():
 def test_judging_imports_nothing_heavy():
     script = "import sys; from fastsolitario.cli import main; main([]); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], input=SAMPLE).decode().split()
-    assert "fastsolitario.parsing" in loaded
-    assert not {"argparse", "typing", "dataclasses"} & set(loaded)
+    assert "fastsolitario.reading.parser" in loaded
+    assert not {"dataclasses", "threading", "zipfile", "tarfile", "csv"} & set(loaded)
     assert not {"numpy", "rich", "distributed", "fsspec", "matplotlib", "isal"} & set(loaded)

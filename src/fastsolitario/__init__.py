@@ -12,11 +12,17 @@ if TYPE_CHECKING:
     from .game.rules import Rules
     from .generating.seeded import generate
     from .generating.simulating import simulate
-    from .judging.arrays import judge_array
-    from .judging.files import iter_verdicts, judge_file, judge_text, read_deals
-    from .judging.single import play, wins
-    from .judging.tallying import stats
-    from .judging.validating import validate
+    from .judging import (
+        iter_verdicts,
+        judge_array,
+        judge_file,
+        judge_text,
+        play,
+        read_deals,
+        stats,
+        validate,
+        wins,
+    )
     from .tallies import Stats
     from .verdicts import Verdicts
 else:
@@ -30,11 +36,10 @@ else:
         "game.rules": ("Rules",),
         "generating.seeded": ("generate",),
         "generating.simulating": ("simulate",),
-        "judging.arrays": ("judge_array",),
-        "judging.files": ("iter_verdicts", "judge_file", "judge_text", "read_deals"),
-        "judging.single": ("play", "wins"),
-        "judging.tallying": ("stats",),
-        "judging.validating": ("validate",),
+        "judging": (
+            *("iter_verdicts", "judge_array", "judge_file", "judge_text"),
+            *("play", "read_deals", "stats", "validate", "wins"),
+        ),
         "tallies": ("Stats",),
         "verdicts": ("Verdicts",),
     }

@@ -6,12 +6,13 @@ import operator
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
+from typing import Any, SupportsIndex, overload
 
+from .aliases import Column
 from .backend import load
 from .backend.results import Decks
 from .game.cards import SPANISH, SUITS
 from .game.rules import Rules, settle
-from .hints import Any, Column, SupportsIndex, overload
 from .verdicts import as_array
 
 BATCH = 1 << 15  # deals that are checked at a time
@@ -87,7 +88,7 @@ class Deals(Sequence[tuple[int, ...]]):
         is_many = isinstance(index, Iterable) and getattr(index, "shape", None) != ()
         if isinstance(index, tuple) or not is_many:
             return tuple(self._deck(operator.index(index)))
-        from .parsing.single import in_order
+        from .reading.values import in_order
 
         chosen = list(in_order(index))
         if not chosen or any(type(one).__name__ not in ("bool", "bool_") for one in chosen):
@@ -140,7 +141,7 @@ def rules_for(given: object, rules: Rules | None) -> Rules:
 
 
 def _checked(given: Any, rules: Rules) -> Decks:
-    from .columns import as_batches
+    from .reading.columns import as_batches
 
     parts: list[Decks] = []
     for batch in as_batches(given, BATCH):

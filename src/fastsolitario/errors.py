@@ -71,10 +71,10 @@ def cause_of(error: Exception) -> str:
     return getattr(error, "strerror", None) or str(error) or type(error).__name__
 
 
-def describe(error: OSError) -> str:
-    """An I/O failure as `FILE: the cause`."""
-    cause = cause_of(error)
-    return printable(f"{error.filename}: {cause}" if error.filename is not None else cause)
+def describe(error: Exception) -> str:
+    """An I/O failure comes as `FILE: the cause`."""
+    cause, name = cause_of(error), getattr(error, "filename", None)
+    return printable(cause if name is None else f"{name}: {cause}")
 
 
 def counted(number: int, noun: str) -> str:

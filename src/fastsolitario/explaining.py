@@ -5,18 +5,16 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
+from .aliases import Deal
 from .backend import load
 from .game.cards import pack_of
-from .game.piles import Move as Move
-from .game.piles import Solver
+from .game.piles import Move as Move  # pickles look for it here
+from .game.piles import play
 from .game.rules import USUAL, Rules, settle
-from .hints import Deal
-from .parsing.single import as_deck
+from .reading.values import as_deck
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
-
-Move.__module__ = __name__  # stored games look for it here
 
 
 class Stuck(NamedTuple):
@@ -71,7 +69,7 @@ def explain(deal: Deal, *, rules: Rules | None = None, backend: str | None = Non
     load(backend)  # every backend tells the same story, but one that is unavailable is an error
     rules = settle(rules)
     cards = as_deck(deal, pack_of(rules.ranks))
-    moves, left = Solver(rules).play(cards)
+    moves, left = play(cards, rules)
     ran_out = any(move.placed for move in moves if move.pass_number == rules.passes)
     stuck = (
         Stuck(card, left[i + 1])

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from copy import deepcopy
 from math import sqrt
+from typing import Any
 
 from .backend.results import Histogram
 from .game.cards import SUIT_COUNTS
-from .hints import Any
 from .render import charts
 
 Z_95 = 1.959963984540054

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from typing import Any, overload
 
 from .backend.results import Outcome as Outcome  # pickles look for it here
 from .backend.results import Outcomes
 from .game.notation import spell_verdicts
-from .hints import Any, overload
 
 
 class Verdicts(Sequence[bool]):

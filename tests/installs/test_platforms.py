@@ -9,6 +9,7 @@ import pytest
 from environments import Environment, shell
 from support import CASES, ROOT
 
+ON_ARM = ("rules", "cross_check", "lanes", "arrays")
 STRICT = {"FASTSOLITARIO_REQUIRE_NATIVE": "1"}
 NO_WARNINGS = "-Wall -Wextra -Werror"
 # Clang then takes the paths that MSVC takes, where Cython cannot mark what is unused.
@@ -35,7 +36,7 @@ def test_free_threading(sdist, tmp_path):
     wanted = [name for name in project["optional-dependencies"]["test"] if "polars" not in name]
     fresh = from_conda("python-freethreading", tmp_path)
     fresh.install(*(name.replace("fastsolitario", str(sdist)) for name in wanted), **STRICT)
-    fresh.run_tests(f"--ignore={ROOT}/tests/test_frames.py", "-k", "not api.md")
+    fresh.run_tests(f"--ignore={ROOT}/tests/reading/test_frames.py", "-k", "not api.md")
 
 
 @pytest.mark.parametrize(("flags", "instructions"), [("", "AVX2"), (NOT_GNU, "plain C")])
@@ -112,6 +113,6 @@ def test_aarch64(arm_root, sdist, tmp_path):
         return shell(*emulated, *arguments, cwd=tmp_path, PYTHONPATH=str(source / "src")).stdout
 
     assert json.loads(python("-m", "fastsolitario", "info", "--json"))["instructions"] == "NEON"
-    tests = [ROOT / f"tests/test_{name}.py" for name in ("rules", "cross_check", "lanes", "arrays")]
+    tests = [next(ROOT.glob(f"tests/*/test_{name}.py")) for name in ON_ARM]
     chosen = "not python and (not each_lane or 1-13-joined or None-10-commas)"  # emulation is slow
     print(python("-m", "pytest", "-q", "-pno:cacheprovider", "-k", chosen, *tests)[-80:])

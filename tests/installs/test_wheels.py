@@ -76,7 +76,7 @@ def test_the_command_on_windows(windows):
 
 
 def test_the_tests_on_windows(windows):
-    files = sorted(ROOT.glob("tests/test_*.py"))
+    files = sorted(set(ROOT.glob("tests/**/test_*.py")) - set(ROOT.glob("tests/installs/*")))
     chosen = [f"Z:{file}" for file in files if file.stem[len("test_") :] not in NOT_UNDER_WINE]
     printed = windows("python.exe", "-m", "pytest", "-q", "-pno:cacheprovider", *chosen)
     print(printed.splitlines()[-1])

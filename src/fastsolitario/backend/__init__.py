@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 import sys
 from functools import cache, partial
+from typing import TYPE_CHECKING
 
 from ..errors import BackendError
-from ..hints import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from collections.abc import Callable

@@ -2,8 +2,8 @@
 
 from typing import Protocol
 
+from ..aliases import Bytes
 from ..game.rules import Rules
-from ..hints import Bytes
 from .results import Decks, Extent, Histogram, Outcome, Outcomes
 
 
@@ -27,15 +27,27 @@ class Backend(Protocol):
         """Like `judge`, but gives the deals themselves."""
 
     def judge_cells(
-        self, text: Bytes, offsets: memoryview, details: bool, rules: Rules | None = None
+        self, text: Bytes, starts: Bytes, stops: Bytes, details: bool, rules: Rules | None = None
     ) -> Outcomes:
-        """Plays a deal from between each two 64-bit offsets, its count and a final 0 optional.
+        """Plays a deal from between each pair of 64-bit offsets, its count and a final 0 optional.
 
         Stops at the first cell that is not one legal deal, and may stop at an odd one that is.
         """
 
-    def read_cells(self, text: Bytes, offsets: memoryview, rules: Rules | None = None) -> Decks:
+    def read_cells(
+        self, text: Bytes, starts: Bytes, stops: Bytes, rules: Rules | None = None
+    ) -> Decks:
         """Like `judge_cells`, but gives the deals themselves."""
+
+    def split_rows(
+        self, text: Bytes, delimiter: bytes | None, column: int, most: int = -1
+    ) -> tuple[Extent, bytes, bytes]:
+        """Finds that column's cell in the rows of CSV that the text starts with, `most` at most.
+
+        A row starts with a line end. The extent stops before one, and counts the rows as deals.
+        If there is a delimiter, rows with only empty cells are passed over. It stops at any row
+        that has loose quotes, is over 64 KiB, or whose cell is too short to be a deal.
+        """
 
     def play(self, decks: Decks, details: bool, rules: Rules | None = None) -> Outcomes:
         """Plays up to the first deal that is not legal."""

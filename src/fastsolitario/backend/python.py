@@ -7,14 +7,14 @@ altogether, so the two are a real check on each other.
 import re
 from array import array
 from functools import cache
-from itertools import pairwise, takewhile
+from itertools import takewhile
 from operator import add
 
+from ..aliases import Bytes
 from ..game.cards import SPANISH, SUIT_COUNTS, SUITS, pack_of
 from ..game.notation import LONGEST_DEAL, WORDS, blanked, blanked_with_comments, measure, spell_deal
 from ..game.notation import spell_verdicts as spell_verdicts
 from ..game.rules import USUAL, Rules
-from ..hints import Bytes
 from .results import Decks, Extent, Histogram, Outcome, Outcomes
 
 instructions = "Python"
@@ -22,6 +22,7 @@ chunk_size = 1 << 15
 
 _COUNT = re.compile(rb" *+\d++ ++\d")
 _LONG_VALUES = {b"10": b"w", b"11": b"x", b"12": b"y", b"13": b"z"}  # as one byte each
+_SHORTEST_DECK = len("1O 2O 3O 4O 5O 6O 7O 10O 11O 12O")
 _GAMMA = 0x9E3779B97F4A7C15
 
 
@@ -58,15 +59,30 @@ def read(text: Bytes, rules: Rules | None = None) -> tuple[Extent, Decks]:
 
 
 def judge_cells(
-    text: Bytes, offsets: memoryview, details: bool, rules: Rules | None = None
+    text: Bytes, starts: Bytes, stops: Bytes, details: bool, rules: Rules | None = None
 ) -> Outcomes:
-    return play(read_cells(text, offsets, rules), details, rules)
+    return play(read_cells(text, starts, stops, rules), details, rules)
 
 
-def read_cells(text: Bytes, offsets: memoryview, rules: Rules | None = None) -> Decks:
+def read_cells(text: Bytes, starts: Bytes, stops: Bytes, rules: Rules | None = None) -> Decks:
     ranks = (rules or USUAL).ranks
-    decks = (_read_cell(bytes(text[start:stop]), ranks) for start, stop in pairwise(offsets))
+    bounds = zip(array("q", bytes(starts)), array("q", bytes(stops)), strict=True)
+    decks = (_read_cell(bytes(text[start:stop]), ranks) for start, stop in bounds)
     return Decks.of(list(takewhile(bool, decks)), ranks)
+
+
+def split_rows(
+    text: Bytes, delimiter: bytes | None, column: int, most: int = -1
+) -> tuple[Extent, bytes, bytes]:
+    pattern, starts, stops, at = _row(delimiter, column), array("q"), array("q"), 0
+    while len(starts) != most and (row := pattern.match(text, at, at + LONGEST_DEAL)):
+        start, stop = row.span(row.lastindex or 0)
+        if stop - start < _SHORTEST_DECK:
+            break
+        starts.append(start)
+        stops.append(stop)
+        at = row.end()
+    return Extent(len(starts), at, *measure(bytes(text[:at]))), bytes(starts), bytes(stops)
 
 
 def play(decks: Decks, details: bool, rules: Rules | None = None) -> Outcomes:
@@ -162,6 +178,17 @@ def _grammar(ranks: int) -> tuple[re.Pattern[bytes], bytes]:
     signs = b"".join(_LONG_VALUES.get(value, value) for value in values) + SUITS.encode()
     table = bytes.maketrans(signs, bytes([*range(ranks), *pack.aces]))
     return re.compile(rb"[ \n]*+0*+(?:%s)(?= )" % decks), table
+
+
+@cache
+def _row(delimiter: bytes | None, column: int) -> re.Pattern[bytes]:
+    """A regular row, after any empty ones. Its last group is the cell, without its quotes."""
+    cell = rb' *+(?:"(%s(?:[^"]++|"")*+)"|(?!")(%s[^_\r\n]*+))'
+    other, wanted, line_end = cell % (b"?:", b"?:"), cell % (b"", b""), rb"(?>\r\n?|\n)"
+    row = rb"%s(?:%s_){%d}+%s(?:_%s)*+" % (line_end, other, column, wanted, other)
+    empty = rb'(?:%s *+(?:"")?+(?:_ *+(?:"")?+)*+(?=[\r\n]))*+' % line_end
+    pattern = (empty + row).replace(b"_", delimiter) if delimiter else line_end + wanted
+    return re.compile(pattern.replace(b"[^_", b"[^") + rb"(?=[\r\n])")
 
 
 def _scan(text: bytes, ranks: int) -> tuple[Extent, list[bytes]]:

@@ -3,23 +3,21 @@
 from __future__ import annotations
 
 import sys
-from collections import namedtuple
 from collections.abc import Iterable, Iterator, Sequence
 from io import BytesIO
+from typing import NamedTuple
 
+from ..aliases import Bytes
 from ..game.cards import SPANISH, SUITS
-from ..hints import TYPE_CHECKING, Bytes
 
-if TYPE_CHECKING:
-    from typing import NamedTuple
 
-    class Outcome(NamedTuple):
-        won: bool
-        placed: int
-        passes: int
+class Outcome(NamedTuple):
+    won: bool
+    placed: int
+    passes: int
 
-else:
-    Outcome = namedtuple("Outcome", ["won", "placed", "passes"], module="fastsolitario.verdicts")
+
+Outcome.__module__ = "fastsolitario.verdicts"  # where pickles look for it
 
 
 class Record:
@@ -76,6 +74,14 @@ class Outcomes(Record):
     def __len__(self) -> int:
         return len(self.won)
 
+    @property
+    def nbytes(self) -> int:
+        return len(self.won) + 3 * len(self.suits)
+
+    def part(self, start: int, stop: int) -> Outcomes:
+        columns = self.won, self.suits, self.placed, self.passes
+        return Outcomes(*(column[start:stop] for column in columns))
+
     @staticmethod
     def concatenate(parts: Sequence[Outcomes]) -> Outcomes:
         rows = [(part.won, part.suits, part.placed, part.passes) for part in parts]
@@ -92,6 +98,10 @@ class Decks(Record):
 
     def __len__(self) -> int:
         return len(self.suits)
+
+    @property
+    def nbytes(self) -> int:
+        return len(self.cards) + len(self.suits)
 
     def __iter__(self) -> Iterator[bytes]:
         cards, start = bytes(self.cards), 0
@@ -122,7 +132,7 @@ class Histogram(Record):
 
     __slots__ = ("counts",)
     BINS = 64
-    SIZE = len(SUITS) * 2 * BINS * 8
+    SIZE = nbytes = len(SUITS) * 2 * BINS * 8
 
     def __init__(self, counts: bytes) -> None:
         self.counts = counts

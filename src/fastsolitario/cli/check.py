@@ -7,29 +7,16 @@ example:
 import os
 import shlex
 from argparse import ArgumentParser, Namespace
-from contextlib import closing
 from dataclasses import asdict
-from functools import cache, partial
-from itertools import chain, islice
 from subprocess import list2cmdline
-from tempfile import SpooledTemporaryFile
 
-from ..engine.reader import Reader
-from ..engine.resources import Resources
-from ..engine.tasks import Judge, ListDecks
-from ..errors import InputError, MissingExtra, UsageError, cause_of, counted, printable
-from ..game.rules import Rules
-from ..grading.cases import Case
-from ..grading.mistakes import MOST_DEALS, diagnose, first_part
-from ..grading.outputs import Grade, grade
+from ..errors import UsageError, counted, printable
+from ..grading.checking import Checked, check
 from ..render.records import to_csv, to_json
-from ..sources.inputs import Input
-from .inputs import as_input, open_reader, shown
+from .opening import as_input, open_reader
 from .options import add_column, add_json_or_csv, as_flags, rules_in
 from .output import report
 from .progress import Bar
-
-TRUTH_IN_MEMORY = 1 << 24  # deals; more go to a temporary file
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -42,47 +29,20 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     if [args.input, *args.outputs].count("-") > 1:
         raise UsageError("standard input can be read only once")
-    grades = []
-    code = 0
-    with SpooledTemporaryFile(TRUTH_IN_MEMORY) as truth, open_reader(args, Bar(args)) as reader:
-        given = as_input(args.input, args.column)
-        first_deals = cache(partial(_first_deals, given, rules_in(args), reader.resources))
-        for outcomes in reader.batches(given, Judge(rules=rules_in(args))):
-            truth.write(outcomes.won)
-        deals = truth.tell()
-        for path in args.outputs:
-            try:
-                with reader.open(as_input(path)) as output:
-                    grades.append(grade(output, truth, reader.resources, start := bytearray()))
-                if not grades[-1].accepted and (case := first_deals()):
-                    grades[-1].mistake = diagnose([first_part(case, b"\n".join(start.split()))])
-            except InputError as error:
-                grades.append(Grade(shown(path), error=error.reason))
-            except (OSError, MissingExtra) as error:
-                grades.append(Grade(shown(path), error=cause_of(error)))
-                code = 2
-    for result in grades:
+    with open_reader(args, Bar(args)) as reader:
+        given, outputs = as_input(args.input), map(as_input, args.outputs)
+        deals, results, all_opened = check(reader, given, args.column, rules_in(args), outputs)
+    for result in results:
         if result.first_wrong_deal:
             result.explain = _command_to_explain(args, result.first_wrong_deal)
 
     if args.json:
-        report(to_json({"deals": deals, "outputs": [asdict(result) for result in grades]}))
+        report(to_json({"deals": deals, "outputs": [asdict(result) for result in results]}))
     elif args.csv:
-        report(to_csv(Grade, grades))
+        report(to_csv(Checked, results))
     else:
-        report("\n".join(printable(line) for result in grades for line in _lines(result, deals)))
-    return code or int(not all(result.accepted for result in grades))
-
-
-def _first_deals(given: Input, rules: Rules, resources: Resources) -> Case | None:
-    """Read once more, which a pipe does not allow."""
-    if not os.path.isfile(given.path or ""):
-        return None
-    with closing(
-        Reader(resources, on_warning=lambda _: None).batches(given, ListDecks(rules))
-    ) as parts:
-        decks = list(islice(chain.from_iterable(parts), MOST_DEALS + 1))
-    return Case(given.name, decks, rules, resources.backend)
+        report("\n".join(printable(line) for result in results for line in _lines(result, deals)))
+    return int(not all(result.accepted for result in results)) if all_opened else 2
 
 
 def _command_to_explain(args: Namespace, deal: int) -> str:
@@ -93,7 +53,7 @@ def _command_to_explain(args: Namespace, deal: int) -> str:
     return list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 
-def _lines(result: Grade, deals: int) -> list[str]:
+def _lines(result: Checked, deals: int) -> list[str]:
     if result.error:
         return [f"{result.file}: unreadable: {result.error}"]
     if result.accepted:

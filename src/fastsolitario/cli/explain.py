@@ -7,26 +7,20 @@ examples:
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
+from contextlib import closing
 from itertools import islice
 
-from ..backend.results import Decks
-from ..engine.tasks import ListDecks
 from ..errors import UsageError, counted
 from ..explaining import explain
+from ..files.saving import write_stdout
 from ..game.cards import pack_of
 from ..game.notation import WORDS, spell_deal
-from ..parsing.lone import LoneDealParser
-from ..parsing.parser import Parser
+from ..reading.tasks import ListDecks, Options
 from ..render.records import to_json
-from .inputs import as_input, open_reader, shown
+from .opening import as_input, open_reader, shown
 from .options import add_column, add_json, at_least, rules_in
-from .output import say, show, write_stdout
+from .output import say, show
 from .progress import Bar
-
-
-class ListLoneDecks(ListDecks):
-    def policy(self) -> type[Parser[Decks]]:
-        return LoneDealParser
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -75,11 +69,12 @@ def run(args: Namespace) -> int:
 
 
 def _find(args: Namespace) -> bytes:
-    before = 0
-    with open_reader(args, Bar(args)) as reader:
-        for decks in reader.batches(
-            as_input(args.file, args.column), ListLoneDecks(rules_in(args))
-        ):
+    before, options = 0, Options(args.column, folders=False, archives=False, lone=True)
+    with (
+        open_reader(args, Bar(args)) as reader,
+        closing(reader.results([as_input(args.file)], ListDecks(rules_in(args)), options)) as parts,
+    ):
+        for decks in parts:
             if args.deal <= before + len(decks):
                 return next(islice(decks, args.deal - 1 - before, None))
             before += len(decks)

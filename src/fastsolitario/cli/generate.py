@@ -6,16 +6,16 @@ examples:
   fastsolitario generate 200 --traps -o tricky.in
 """
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from contextlib import closing
 
-from ..engine.resources import Resources
-from ..generating.recipes import recipe_of
+from ..backend.results import Decks
+from ..files.saving import open_output
+from ..generating.recipes import SEEDS, parse_suits, recipe_of
 from ..generating.seeded import batches
+from ..resources import Resources
 from .options import add_output, at_least, rules_in
 from .progress import Bar
-from .recipes import add_recipe
-from .saving import open_output
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -32,12 +32,33 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     recipe = recipe_of(args.suits or 4, args.seed or 0, args.only, args.traps, rules_in(args))
-    made = batches(args.n, recipe, Resources(args.backend, args.threads), spell=True)
-    done = 0
-    with open_output(args.output) as write, Bar(args, "deals", streams=True) as bar, closing(made):
-        for decks, text in made:
-            write(text)
-            done += len(decks)
-            bar.update("", done, args.n)
-        write(b"0\n")
+    resources, done = Resources(args.backend, args.threads), 0
+    with open_output(args.output) as output, Bar(args, "deals", streams=True) as bar:
+
+        def spell(decks: Decks) -> bytes:
+            return output.pack(resources.backend.spell_deals(decks)) if decks else b""
+
+        with closing(batches(args.n, recipe, resources, spell=spell)) as made:
+            for decks, text in made:
+                output.write(text)
+                bar.update("", done := done + len(decks), args.n)
+        output.put(b"0\n")
     return 0
+
+
+def add_recipe(parser: ArgumentParser) -> None:
+    parser.add_argument("--suits", type=_suits, metavar="K", help="1 to 4, or a range (default: 4)")
+    add_seed(parser, None, "the deals")  # so that `stats` can tell whether it was given
+
+
+def add_seed(parser: ArgumentParser, default: int | None, chooses: str) -> None:
+    summary = f"chooses {chooses} (default: 0)"
+    parser.add_argument("--seed", type=at_least(0, SEEDS[-1]), default=default, help=summary)
+
+
+def _suits(text: str) -> str:
+    try:
+        parse_suits(text)
+    except ValueError as error:
+        raise ArgumentTypeError(str(error)) from None
+    return text

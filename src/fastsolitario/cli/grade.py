@@ -11,27 +11,24 @@ examples:
 import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import asdict
+from functools import partial
 
-from ..engine.reader import Reader
-from ..engine.tasks import ListDecks
 from ..errors import UsageError
 from ..explaining import explain
-from ..game.rules import Rules
-from ..grading.cases import Case
-from ..grading.grader import Grader, Report
-from ..grading.sandbox import Limits, open_sandbox
+from ..files.saving import Originals, open_output
+from ..grading.cases import read_cases
+from ..grading.grader import Grader, Report, grade_all
+from ..grading.sandbox import Limits
 from ..grading.submissions import find_programs
 from ..grading.suite import make_suite
 from ..render.records import to_csv, to_json
-from .inputs import as_input, open_reader
+from .generate import add_seed
+from .opening import as_input, open_reader
 from .options import add_json_or_csv, at_least, rules_in
 from .output import complain, report, show, warn
 from .progress import Bar
-from .recipes import add_seed
-from .saving import Originals, open_output
 
 LONGEST_STORY = 26  # cards in a game that is shown when there are several programs
 
@@ -80,35 +77,17 @@ def run(args: Namespace) -> int:
 def _grade_all(args: Namespace, programs: list[str]) -> list[Report]:
     rules, limits = rules_in(args), Limits(args.time_limit, args.memory_limit << 20)
     with open_reader(args, Bar(args)) as reader:
-        given = _read_tests(reader, args.tests or [], rules)
-    suite, threads = make_suite(rules, args.seed, reader.resources), reader.resources.threads()
-    hidden = [*args.programs, *(args.tests or []), args.save or ""]
-    # The sandbox closes first, which ends any program that a thread is waiting for.
-    with (
-        ThreadPoolExecutor(threads) as pool,
-        open_sandbox(hidden) as sandbox,
-        Bar(args, "deals") as bar,
-    ):
-        if not sandbox.confines:
-            warn(args, "bubblewrap does not work here, so programs run with your rights")
-        grader = Grader(sandbox, given or suite, suite, limits)
-        pending = futures = [pool.submit(grader.grade, program) for program in programs]
-        while pending := list(wait(pending, timeout=0.2).not_done):
-            bar.update("programs", len(futures) - len(pending), len(futures))
-    return [future.result() for future in futures]
-
-
-def _read_tests(reader: Reader, paths: list[str], rules: Rules) -> list[Case]:
-    with closing(reader.files(map(as_input, paths), ListDecks(rules))) as files:
-        return [
-            Case(
-                file.name,
-                [deck for decks in parts for deck in decks],
-                rules,
-                reader.resources.backend,
-            )
-            for file, parts in files
-        ]
+        given = read_cases(reader, map(as_input, args.tests or []), rules)
+    suite = make_suite(rules, args.seed, reader.resources)
+    with Bar(args, "deals") as bar:
+        return grade_all(
+            programs,
+            partial(Grader, tests=given or suite, suite=suite, limits=limits),
+            hidden=[*args.programs, *(args.tests or []), args.save or ""],
+            threads=reader.resources.threads(),
+            on_warning=partial(warn, args),
+            on_progress=partial(bar.update, "programs"),
+        )
 
 
 def _show(args: Namespace, reports: list[Report]) -> None:
@@ -139,8 +118,8 @@ def _save(args: Namespace, reports: list[Report]) -> None:
                 name = os.path.relpath(path, os.path.commonpath(list(map(os.path.dirname, paths))))
             with open_output(
                 os.path.join(args.save, f"{name.replace('/', '-')}.in"), inputs
-            ) as write:
-                write(graded.input.encode())
+            ) as output:
+                output.put(graded.input.encode())
 
 
 def _seconds(text: str) -> float:

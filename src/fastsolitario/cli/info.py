@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from ..backend import backends, name_of
-from ..engine.resources import Resources
 from ..render.records import to_json
+from ..resources import Resources
 from ..version import __version__
 from .options import add_json
 from .output import say

@@ -5,28 +5,19 @@ examples:
   fastsolitario judge --answers tests/
 """
 
-from __future__ import annotations
-
+import sys
+from argparse import ArgumentParser, Namespace
 from contextlib import closing
 
-from ..engine.tasks import Judge
-from ..game.rules import USUAL
-from ..hints import TYPE_CHECKING
-from ..render.records import csv_field
-from .inputs import named_inputs, open_reader
+from ..errors import UsageError, counted, describe
+from ..files.saving import Originals, open_output
+from ..reading.tasks import Judge, Options
+from ..system.pipes import is_terminal
+from ..writing import write_verdicts
+from .opening import as_input, open_reader
 from .options import add_files, add_output, add_scheduler, rules_in
+from .output import complain
 from .progress import Bar
-from .saving import Originals, open_output
-
-if TYPE_CHECKING:
-    from argparse import ArgumentParser, Namespace
-
-# What the options are when none is given.
-DEFAULTS = {
-    **dict.fromkeys(["output", "scheduler", "backend", "column"]),
-    **dict.fromkeys(["answers", "details", "strict", "quiet"], False),
-    **{name: getattr(USUAL, name) for name in USUAL.__slots__},
-}
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -45,25 +36,34 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     if args.answers:
-        from .answers import write_answers
-
-        return write_answers(args)
+        return _answer(args)
+    inputs, task = map(as_input, args.files), Judge(args.details, rules_in(args))
     with (
-        open_output(args.output, Originals(args.files)) as write,
+        open_output(args.output, Originals(args.files)) as output,
         open_reader(args, Bar(args, streams=True)) as reader,
-        closing(reader.files(named_inputs(args), Judge(args.details, rules_in(args)))) as files,
+        closing(reader.events(inputs, task, Options(args.column))) as events,
     ):
-        backend = reader.resources.backend
-        for number, (file, batches) in enumerate(files):
-            several = len(args.files) > 1 or file.inner is not None
-            if args.details and not number:
-                write(b"deal,suits,verdict,placed,passes" + (b",file\n" if several else b"\n"))
-            ending = f",{csv_field(file.name)}\n".encode() if several else b"\n"
-            deal = 1
-            for outcomes in batches:
-                if args.details:
-                    write(backend.spell_details(outcomes, deal, ending))
-                else:
-                    write(backend.spell_verdicts(outcomes.won))
-                deal += len(outcomes)
+        write_verdicts(reader, events, output, args.details, several=len(args.files) > 1)
     return 0
+
+
+def _answer(args: Namespace) -> int:
+    from ..answering import Answers
+
+    if "-" in (*args.files, args.output):
+        raise UsageError("--answers needs named files or folders, not standard input or output")
+    inputs, task = map(as_input, args.files), Judge(rules=rules_in(args))
+    written = failed = code = 0
+    with (
+        open_reader(args, bar := Bar(args)) as reader,
+        closing(reader.events(inputs, task, Options(args.column))) as events,
+    ):
+        for error in Answers(args.output, Originals(args.files)).write(reader, events):
+            written, failed = written + (not error), failed + bool(error)
+            if error:
+                bar.clear()
+                complain(describe(error))
+                code = max(code, 2 if isinstance(error, OSError) else 1)
+    if failed or (is_terminal(sys.stderr) and not args.quiet):
+        complain(f"{counted(written, 'file')} answered, {failed:,} failed")
+    return code

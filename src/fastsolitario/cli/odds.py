@@ -8,15 +8,15 @@ examples:
 from argparse import ArgumentParser, Namespace
 from functools import partial
 from math import factorial
+from typing import Any
 
 from ..counting import check_memory, count_wins, find_longest, problem_of
 from ..counting.positions import Problem
-from ..engine.resources import Resources
 from ..errors import counted
 from ..game.cards import SUIT_COUNTS
 from ..game.notation import spell_cards
-from ..hints import Any
 from ..render.records import to_json
+from ..resources import Resources
 from .options import add_json, rules_in
 from .output import say
 from .progress import Bar

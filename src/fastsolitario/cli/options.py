@@ -1,14 +1,10 @@
 """The commands, and the options that several of them take."""
 
-from __future__ import annotations
+import argparse
+from collections.abc import Callable
 
 from ..game.cards import VALUES
 from ..game.rules import DRAWS, USUAL, Rules
-from ..hints import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    import argparse
-    from collections.abc import Callable
 
 COMMANDS = {
     "judge": "print GANA or PIERDE for each deal (the default)",
@@ -95,9 +91,9 @@ def at_least(lowest: int, highest: int = 2**63 - 1) -> Callable[[str], int]:
                 return int(text)
         except ValueError:
             pass
-        from argparse import ArgumentTypeError
-
         limit = "up" if highest == 2**63 - 1 else f"to {highest}"
-        raise ArgumentTypeError(f"expected a whole number from {lowest} {limit}, found {text!r}")
+        raise argparse.ArgumentTypeError(
+            f"expected a whole number from {lowest} {limit}, found {text!r}"
+        )
 
     return convert

@@ -9,13 +9,13 @@ import re
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ..engine.resources import Resources
 from ..errors import UsageError
 from ..grading.package import PHRASES, package_files
 from ..grading.suite import make_suite
+from ..resources import Resources
+from .generate import add_seed
 from .options import rules_in
 from .output import warn
-from .recipes import add_seed
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -5,19 +5,18 @@ from __future__ import annotations
 import os
 import sys
 import time
+from argparse import Namespace
 from contextlib import ExitStack
+from typing import TYPE_CHECKING
 
 from ..errors import printable
-from ..hints import TYPE_CHECKING
 from ..system.pipes import is_terminal
 from ..system.signals import OnSignal
 
 if TYPE_CHECKING:
-    from argparse import Namespace
-
     from rich.progress import Progress
 
-DELAY = 0.5  # seconds
+DELAY, PACE = 0.5, 0.1  # seconds before the bar first shows, and between its changes
 
 
 class Bar:
@@ -33,10 +32,10 @@ class Bar:
         self._showing = ExitStack()
 
     def update(self, label: str, done: int, size: int) -> None:
-        total = size or None
+        if not self.enabled or time.monotonic() < self._due:
+            return
+        total, self._due = size or None, time.monotonic() + PACE
         if self._shown is None:
-            if not self.enabled or time.monotonic() < self._due:
-                return
             self._shown = self._make()
             self._shown.add_task("", completed=done, total=total)
             self._showing.enter_context(OnSignal(_restore_terminal))

@@ -1,16 +1,40 @@
-"""Runs the command that the arguments name, and turns its errors into messages."""
+"""Finds the command, parses its arguments, runs it, and turns its errors into messages.
 
-from __future__ import annotations
+Only that command's module is imported.
+"""
 
+import argparse
 import os
 import warnings
 from collections.abc import Sequence
-from types import SimpleNamespace
+from functools import partial
+from importlib import import_module
+from typing import NoReturn
 
-from ..errors import BackendError, InputError, UsageError, describe
-from ..hints import Any
-from .options import COMMANDS
+from ..errors import BackendError, InputError, UsageError, describe, printable
+from ..version import __version__
+from .options import COMMANDS, add_rules, at_least
 from .output import complain, warn
+
+_SUMMARY = "Judges deals of Solitario, a Spanish patience game."
+_EXAMPLE = """\
+example:
+  $ echo "1  12 E 2 E 3 E 7 E 11 E 10 E 6 E 5 E 4 E 1 E  0" | fastsolitario
+  GANA
+
+'fastsolitario COMMAND --help' lists a command's options.
+exit codes: 0 done, 1 bad input, 2 wrong usage or an I/O failure, 130 Ctrl-C"""
+SHORT_WITH_VALUE = "oj"
+LONG_WITH_VALUE = (
+    *("--output", "--threads", "--backend", "--scheduler", "--column", "--max-errors", "--deal"),
+    *("--suits", "--seed", "--only", "--plot", "--random", "--draw", "--passes", "--ranks"),
+    *("--tests", "--time-limit", "--memory-limit", "--save", "--language"),
+)
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(printable(message))
 
 
 def run(argv: Sequence[str]) -> int:
@@ -35,24 +59,64 @@ def run(argv: Sequence[str]) -> int:
     return 2
 
 
-def parse(argv: Sequence[str]) -> Any:
-    """A call with only files and `-j N` does without argparse, a fifth of its time."""
-    files, threads = list(argv[1:] if argv and argv[0] == "judge" else argv), None
-    if (
-        "-j" in files[:-1]
-        and (count := files[files.index("-j") + 1]).isdecimal()
-        and len(count) < 9
-    ):
-        at, threads = files.index("-j"), int(count)
-        del files[at : at + 2]
-    if threads != 0 and all(
-        word[:1] != "-" and word not in COMMANDS and os.path.lexists(word) for word in files
-    ):
-        from . import judge
+def parse(argv: Sequence[str]) -> argparse.Namespace:
+    argv = list(argv)
+    at = 0
+    while at < len(argv) and argv[at].startswith("-") and argv[at] not in ("-", "--"):
+        at += 1 + _takes_next_word(argv[at])
+    word = argv[at] if at < len(argv) else ""
+    if word in COMMANDS:
+        name = argv.pop(at)
+    else:
+        name = "judge"
+        if argv[:1] in (["-h"], ["--help"]):
+            _overview().parse_args(argv)
+    command = import_module(f"{__package__}.{name}")
+    parser = _parser(f"fastsolitario {name}", command.__doc__)
+    parser.set_defaults(run=command.run)
+    command.configure(parser)
+    if name != "info":
+        add_rules(parser)
+    group = parser.add_argument_group("resources")
+    group.add_argument(
+        "-j", "--threads", type=at_least(1), metavar="N", help="default: the usable CPUs"
+    )
+    group.add_argument("--backend", metavar="NAME", help="default: the best; see 'info'")
+    group.add_argument("-q", "--quiet", action="store_true", help="no progress and no warnings")
+    # Options may come between file names, except where that parser would mishandle "--".
+    args = parser.parse_args(argv) if "--" in argv else parser.parse_intermixed_args(argv)
+    # A mistyped command is taken for a file. On a cluster, only the workers need to see files.
+    if word.isalpha() and word not in COMMANDS and not args.scheduler and not os.path.lexists(word):
+        raise UsageError(f"{word}: No such file or directory, nor command (see --help)")
+    if os.name == "nt":
+        from .wildcards import expand
 
-        return SimpleNamespace(
-            run=judge.run, files=files or ["-"], threads=threads, **judge.DEFAULTS
-        )
-    from . import arguments
+        expand(args)
+    return args
 
-    return arguments.parse(argv)
+
+def _takes_next_word(option: str) -> bool:
+    if option.startswith("--"):
+        return option in LONG_WITH_VALUE
+    takers = [at for at, letter in enumerate(option) if letter in SHORT_WITH_VALUE]
+    return takers[:1] == [len(option) - 1]  # as in -qj, but not in -j2
+
+
+def _overview() -> argparse.ArgumentParser:
+    commands = "\n".join(f"  {name:<10}{summary}" for name, summary in COMMANDS.items())
+    parser = _parser("fastsolitario", f"{_SUMMARY}\n\ncommands:\n{commands}")
+    parser.usage = "fastsolitario [COMMAND] [OPTION...] [FILE...]"
+    parser.epilog = _EXAMPLE
+    return parser
+
+
+def _parser(prog: str, description: str | None) -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog,
+        description=description,
+        allow_abbrev=False,  # an abbreviation would stop working when an option is added
+        # Given a width, argparse does not import shutil, and with it every compressor.
+        formatter_class=partial(argparse.RawDescriptionHelpFormatter, width=80),
+    )
+    parser.add_argument("--version", action="version", version=f"fastsolitario {__version__}")
+    return parser

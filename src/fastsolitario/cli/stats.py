@@ -8,20 +8,20 @@ examples:
 from argparse import ArgumentParser, Namespace
 from functools import partial
 
-from ..engine.resources import Resources
 from ..errors import UsageError
+from ..files.saving import Originals, open_output
 from ..generating.recipes import recipe_of
 from ..generating.simulating import play_shuffled
-from ..judging.tallying import summarise
+from ..judging import summarise
 from ..render.charts import image_format, plot
 from ..render.records import to_json
+from ..resources import Resources
 from ..tallies import Stats
-from .inputs import named_inputs, open_reader
+from .generate import add_recipe
+from .opening import as_input, open_reader
 from .options import add_files, add_json, add_scheduler, at_least, rules_in
 from .output import say
 from .progress import Bar
-from .recipes import add_recipe
-from .saving import Originals, open_output
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -42,9 +42,9 @@ def run(args: Namespace) -> int:
         raise UsageError("--random reads no file, and runs on this machine")
     if args.plot:
         kind = image_format(args.plot)  # before a long read, not after it
-        with open_output(args.plot, Originals(args.files)) as write:
+        with open_output(args.plot, Originals(args.files)) as output:
             stats = _stats(args)
-            write(plot(stats.to_dict(), kind))
+            output.put(plot(stats.to_dict(), kind))
     else:
         stats = _stats(args)
     say(to_json(stats.to_dict()) if args.json else str(stats))
@@ -54,7 +54,7 @@ def run(args: Namespace) -> int:
 def _stats(args: Namespace) -> Stats:
     if args.random is None:
         with open_reader(args, Bar(args)) as reader:
-            return summarise(reader, named_inputs(args), rules_in(args))
+            return summarise(reader, map(as_input, args.files), rules_in(args), args.column)
     recipe = recipe_of(args.suits or 4, args.seed or 0, rules=rules_in(args))
     with Bar(args, "deals") as bar:
         resources = Resources(args.backend, args.threads)

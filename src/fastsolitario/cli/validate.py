@@ -6,13 +6,15 @@ examples:
 """
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Generator
+from collections import Counter
+from collections.abc import Iterator
 from contextlib import closing
+from typing import Any
 
-from ..engine.reader import Reader
-from ..errors import InputError, UsageError, counted, describe, printable
-from ..judging.validating import find_faults
-from .inputs import as_input, open_reader, shown
+from ..errors import InputProblem, UsageError, counted, describe, printable
+from ..reading.reader import by_file
+from ..reading.tasks import Count, Options
+from .opening import as_input, open_reader
 from .options import add_files, at_least, rules_in
 from .output import complain, report
 from .progress import Bar
@@ -36,70 +38,54 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    if args.column is not None and (args.canonical or args.kattis):
+    canonical = args.canonical or args.kattis
+    if args.column is not None and canonical:
         raise UsageError("a table is never canonical: leave out --column, or the other option")
-    with open_reader(args, bar := Bar(args)) as reader:
-        listing = Listing(args, reader, bar)
-        for path in args.files:
-            listing.add_all(path)
-    if listing.several:
-        valid, invalid = listing.files - listing.invalid - listing.unread, listing.invalid
-        report(
-            f"{counted(listing.files, 'file')}: {valid:,} valid, {invalid:,} invalid"
-            + f", {listing.unread:,} unreadable" * bool(listing.unread)
-        )
-    code = 2 if listing.unread else int(bool(listing.invalid))
+    options = Options(
+        args.column,
+        archives=not args.kattis,  # a contest's validator is asked about the very bytes it is given
+        canonical=canonical,
+        recovers=True,
+        most_problems=args.max_errors,
+    )
+    inputs, several = map(as_input, args.files), len(args.files) > 1
+    files: Counter[str] = Counter()
+    with (
+        open_reader(args, bar := Bar(args)) as reader,
+        closing(reader.events(inputs, Count(rules_in(args)), options)) as events,
+    ):
+        for file, own in by_file(events):
+            several |= file.inner is not None
+            state, summary = _list_faults(own, args.max_errors, bar)
+            files[state] += 1
+            if summary and not (args.quiet and several):
+                bar.clear()
+                report(f"{printable(file.name)}: {state}, {summary}")
+            elif not summary and state == "invalid":  # nobody reads on
+                break
+    if several:
+        counts = f"{files['valid']:,} valid, {files['invalid']:,} invalid"
+        unread = f", {files['unreadable']:,} unreadable" * bool(files["unreadable"])
+        report(f"{counted(files.total(), 'file')}: {counts}{unread}")
+    code = 2 if files["unreadable"] else int(bool(files["invalid"]))
     return KATTIS_CODES.get(code, code) if args.kattis else code
 
 
-class Listing:
-    """Prints the faults of one file after another, and counts the files."""
-
-    def __init__(self, args: Namespace, reader: Reader, bar: Bar) -> None:
-        self.args, self.reader, self.bar = args, reader, bar
-        self.canonical = args.canonical or args.kattis
-        self.several = len(args.files) > 1
-        self.files = self.invalid = self.unread = 0
-
-    def add_all(self, path: str) -> None:
-        try:
-            given = as_input(path, self.args.column)
-            # A contest's validator is asked about the very bytes that it is given.
-            for file in [given] if self.args.kattis and not given.is_folder() else given.members():
-                self.several |= file.inner is not None
-                self._add(
-                    file.name, find_faults(self.reader, file, self.canonical, rules_in(self.args))
-                )
-        except InputError as error:  # in an archive itself
-            self._add(shown(path), (fault for fault in [error]))
-        except OSError as error:
-            self._add_unread(error)
-
-    def _add(self, name: str, events: Generator[int | InputError, None, None]) -> None:
-        deals = faults = 0
-        try:
-            with closing(events):
-                for event in events:
-                    if not isinstance(event, InputError):
-                        deals += event
-                        continue
-                    self.bar.clear()
-                    faults += 1
-                    if not report(str(event)) or faults == self.args.max_errors:
-                        break
-        except OSError as error:
-            self._add_unread(error)
-            return
-        self.files += 1
-        self.invalid += bool(faults)
-        if not (self.args.quiet and self.several):
-            stopped = " (stopped at --max-errors)" * (faults == self.args.max_errors)
-            bad, good = f"invalid, {counted(faults, 'fault')}", f"valid, {counted(deals, 'deal')}"
-            self.bar.clear()
-            report(f"{printable(name)}: {bad + stopped if faults else good}")
-
-    def _add_unread(self, error: OSError) -> None:
-        self.bar.clear()
-        complain(describe(error))
-        self.files += 1
-        self.unread += 1
+def _list_faults(events: Iterator[Any], most: int, bar: Bar) -> tuple[str, str | None]:
+    """Prints one file's faults. Returns its state, and what more there is to say of it."""
+    deals = faults = 0
+    for event in events:
+        if isinstance(event, OSError):
+            bar.clear()
+            complain(describe(event))
+            return "unreadable", None
+        if isinstance(event, InputProblem):
+            bar.clear()
+            faults += 1
+            if not report(str(event)):
+                return "invalid", None
+        else:
+            deals += event or 0
+    if not faults:
+        return "valid", counted(deals, "deal")
+    return "invalid", counted(faults, "fault") + " (stopped at --max-errors)" * (faults == most)

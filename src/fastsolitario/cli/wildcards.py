@@ -5,7 +5,7 @@ import os
 from argparse import Namespace
 
 from ..errors import UsageError
-from ..sources.paths import is_url
+from ..files.names import is_url
 
 LISTS, SINGLES = ("files", "outputs"), ("file", "input")  # the arguments that name inputs
 

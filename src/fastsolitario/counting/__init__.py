@@ -6,11 +6,11 @@ import operator
 from fractions import Fraction
 from math import factorial
 
-from ..engine.resources import Resources
+from ..aliases import Progress
 from ..errors import BackendError
 from ..game.cards import SUIT_COUNTS
 from ..game.rules import Rules, settle
-from ..hints import Progress
+from ..resources import Resources
 from . import recursion, witness
 from .positions import Bound, Problem
 
@@ -94,7 +94,7 @@ def check_memory(problem: Problem, resources: Resources, count: bool, longest: b
     """Raises `MemoryError` now, if that work would later."""
     if resources.is_compiled:
         from .layers import memory_to_bound, memory_to_count
-        from .tables import require_memory
+        from .storage import require_memory
 
         bounds = longest * (1 if problem.spare_passes is None else 2)
         require_memory(max(count * memory_to_count(problem), bounds * memory_to_bound(problem)))

@@ -8,11 +8,11 @@ from functools import partial
 from itertools import chain, pairwise
 from math import factorial
 
+from ..aliases import Progress
 from ..backend.native.count import bound_rows, count_rows
-from ..hints import Progress
 from ..system.threads import thread_map
 from .positions import Bound, Position, Problem
-from .tables import DIGIT_BITS, Table, allocate, maps_for, new_layer, place, share_out
+from .storage import DIGIT_BITS, Table, allocate, maps_for, new_layer, place, share_out
 
 TASK_CELLS = 1 << 20  # some milliseconds of work, so that Ctrl-C is seen soon
 WON = 128  # the cell of a finished game, in a table of bounds

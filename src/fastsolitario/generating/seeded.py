@@ -1,20 +1,21 @@
 """Makes deals from a seed."""
 
 import operator
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from contextlib import closing
 from itertools import count, islice
 
 from ..backend.results import Decks
 from ..deals import Deals, as_deals
-from ..engine.resources import Resources
 from ..errors import NoSuchDeal
 from ..game.notation import WORDS
 from ..game.rules import Rules
+from ..resources import Resources
 from ..system.threads import thread_map
 from .recipes import Recipe, always_wins, amount, recipe_of, with_verdict
 
 PATIENCE, PATIENCE_IN_PYTHON = 10**8, 10**5  # deals in which a verdict must turn up
+TRAPS_AT_ONCE = 32  # or a compressed output would have a member for each
 
 Made = Generator[tuple[Decks, bytes], None, None]  # batches, each with its text if that is wanted
 
@@ -52,13 +53,17 @@ def generate(
 
 
 def batches(
-    n: int, recipe: Recipe, resources: Resources, start: int = 0, spell: bool = False
+    n: int,
+    recipe: Recipe,
+    resources: Resources,
+    start: int = 0,
+    spell: Callable[[Decks], bytes] | None = None,
 ) -> Made:
-    """`n` deals after the first `start`, a batch at a time."""
+    """`n` deals after the first `start`, a batch at a time. `spell` runs on any thread."""
     backend, size, rules = resources.backend, batch_size(resources), recipe.rules
 
     def finish(decks: Decks) -> tuple[Decks, bytes]:
-        return decks, backend.spell_deals(decks) if spell else b""
+        return decks, spell(decks) if spell else b""
 
     def shuffle(skip: int) -> tuple[Decks, bytes]:
         return finish(recipe.shuffle(backend, skip, min(size, start + n - skip)))
@@ -72,8 +77,9 @@ def batches(
     if recipe.traps:
         from .traps import traps
 
-        for deck in islice(traps(recipe, resources), start, start + n):
-            yield finish(Decks.of([deck], rules.ranks))
+        found = islice(traps(recipe, resources), start, start + n)
+        while some := list(islice(found, TRAPS_AT_ONCE)):
+            yield finish(Decks.of(some, rules.ranks))
     elif recipe.only is None:
         yield from thread_map(
             shuffle, range(start, start + n, size), resources.threads, lambda _: n <= size

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from contextlib import closing
 
+from ..aliases import Progress
 from ..backend.results import Histogram
-from ..engine.resources import Resources
 from ..game.rules import Rules
-from ..hints import Progress
+from ..resources import Resources
 from ..system.threads import thread_map
 from ..tallies import Stats, as_stats
 from .recipes import Recipe, amount, recipe_of

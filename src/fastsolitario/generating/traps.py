@@ -6,12 +6,13 @@ from itertools import cycle, islice
 from random import Random
 
 from ..counting import find_longest, problem_of
-from ..engine.resources import Resources
 from ..errors import NoSuchDeal
 from ..game.cards import SPANISH, SUITS, pack_of
-from ..game.piles import Solver
+from ..game.mistakes import Solver, catalogue
+from ..game.piles import play
 from ..game.rules import UNREACHED, USUAL, Rules, with_passes
-from ..parsing.single import as_deck
+from ..reading.values import as_deck
+from ..resources import Resources
 from .climbing import CLIMB, Climber, by_passes, by_placed, level
 from .longest import LONGEST_WINS
 from .recipes import Recipe, always_wins, with_verdict
@@ -21,22 +22,6 @@ SAMPLE = 256  # shuffled deals that are played at once
 RARE = 40  # samples without the verdict, after which it is looked for by climbing
 MOST_SUITS_PROVED = 2  # under other rules: the proof for more would take seconds
 REMEMBERED = 50_000  # deals, so as not to repeat them
-
-# Mistakes that can win a game that loses, and those that can lose one that wins.
-FALSE_WINS = (
-    Solver(reverses_pile=True),
-    Solver(first_card_on_top=True),
-    Solver(short_turn="dropped", progress="size"),
-    Solver(longest_cascade=1),
-    Solver(longest_cascade=2),
-    Solver(draw=1),
-)
-FALSE_LOSSES = (
-    Solver(reverses_pile=True),
-    Solver(short_turn="unchecked"),
-    Solver(short_turn="old array", counts_cards=True),
-    *(Solver(longest_cascade=limit) for limit in (1, 2, 3, 4, 6)),
-)
 
 
 def traps(recipe: Recipe, resources: Resources) -> Iterator[bytes]:
@@ -80,9 +65,9 @@ class Search:
             kinds = [self.longest_wins(), iter(self.one_cascade, None)]
         else:
             kinds = [self.climb_passes(), self.climber.summits(self.ordinary, by_placed)]
-        for mistaken in FALSE_LOSSES if self.won else FALSE_WINS:
-            if mistaken.draw != self.rules.draw:
-                kinds.append(iter(partial(self.expose, mistaken._replace(rules=self.rules)), None))
+        for mistake in catalogue(self.rules):
+            if self.won in mistake.traps:
+                kinds.append(iter(partial(self.expose, mistake.solver), None))
         recent: set[bytes] = set()
         repeats = 0
         for deck in map(next, cycle(kinds)):
@@ -137,7 +122,7 @@ class Search:
             iter(self.one_cascade, None), by_passes, (self.rules.passes or 0) + 1
         )
         deck = self._proved_longest(endless) or next(climbed)
-        return b"" if Solver(self.rules).wins(deck) else deck
+        return deck if play(deck, self.rules)[1] else b""
 
     def _in_other_suits(self, deck: bytes) -> bytes:
         suits = self.random.sample(range(len(SUITS)), len(SUITS))

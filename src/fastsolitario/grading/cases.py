@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import closing
 from functools import cached_property
 from itertools import zip_longest
 
 from ..backend.interface import Backend
 from ..backend.results import Decks
+from ..files.inputs import Input
 from ..game.notation import spell_verdicts
 from ..game.rules import Rules
+from ..reading.reader import Reader, by_file
+from ..reading.tasks import ListDecks, Options
 
 
 class Case:
@@ -36,3 +40,17 @@ class Case:
         found = [line.rstrip(b" \t\r") for line in output.rstrip(b" \t\r\n").split(b"\n")]
         pairs = zip_longest(self.answer.split(), found if found != [b""] else [])
         return [line for line, (expected, seen) in enumerate(pairs) if expected != seen]
+
+
+def read_cases(reader: Reader, inputs: Iterable[Input], rules: Rules) -> list[Case]:
+    """One for each file."""
+    with closing(reader.events(inputs, ListDecks(rules), Options())) as events:
+        return [
+            Case(
+                file.name,
+                [deck for decks in filter(reader.heed, own) for deck in decks],
+                rules,
+                reader.resources.backend,
+            )
+            for file, own in by_file(events)
+        ]

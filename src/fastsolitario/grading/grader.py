@@ -1,13 +1,15 @@
 """Grades one program: builds it, runs the tests, and looks into the first failure."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 
+from ..aliases import Progress
 from ..errors import cause_of, counted
 from .attempts import Attempt, Runner, runner
 from .cases import Case
-from .mistakes import diagnose, first_part
-from .sandbox import Limits, Sandbox
+from .diagnosis import diagnose, first_part
+from .sandbox import Limits, Sandbox, open_sandbox
 from .shrinking import Shrinker, by_size, measure_slowness
 from .submissions import DoesNotBuild, build
 
@@ -98,6 +100,26 @@ class Grader:
             ended = [tried for tried in attempts if tried.result in ("AC", "WA")]
             report.mistake = diagnose([first_part(one.case, one.run.output) for one in ended])
             report.mistake = report.mistake or _leak(attempt, smallest.case)
+
+
+def grade_all(
+    programs: list[str],
+    new_grader: Callable[[Sandbox], Grader],
+    hidden: list[str],
+    threads: int,
+    on_warning: Callable[[str], None],
+    on_progress: Progress,
+) -> list[Report]:
+    """Grades them side by side, in a sandbox where the `hidden` paths cannot be seen."""
+    # The sandbox closes first, which ends any program that a thread is waiting for.
+    with ThreadPoolExecutor(threads) as pool, open_sandbox(hidden) as sandbox:
+        if not sandbox.confines:
+            on_warning("bubblewrap does not work here, so programs run with your rights")
+        grader = new_grader(sandbox)
+        pending = futures = [pool.submit(grader.grade, program) for program in programs]
+        while pending := list(wait(pending, timeout=0.2).not_done):
+            on_progress(len(futures) - len(pending), len(futures))
+    return [future.result() for future in futures]
 
 
 def _most_telling(failure: Attempt) -> Case:

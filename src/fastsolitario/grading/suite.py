@@ -3,11 +3,11 @@
 from itertools import combinations, islice
 from random import Random
 
-from ..engine.resources import Resources
 from ..game.cards import SPANISH, SUIT_COUNTS, SUITS, pack_of
 from ..game.rules import USUAL, Rules
 from ..generating.traps import Search
-from ..parsing.single import as_deck
+from ..reading.values import as_deck
+from ..resources import Resources
 from .cases import Case
 
 SAMPLE = (

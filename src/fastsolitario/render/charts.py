@@ -3,9 +3,9 @@
 import io
 import os
 from itertools import zip_longest
+from typing import Any
 
 from ..errors import MissingExtra, UsageError, counted
-from ..hints import Any
 
 BAR_WIDTH = 18
 HISTOGRAMS = {"placed": "cards placed", "passes": "passes"}

@@ -1,6 +1,7 @@
 """Draws grades with Rich. Whatever a program printed is escaped first."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from rich import box
 from rich.console import Group, RenderableType
@@ -9,7 +10,6 @@ from rich.table import Table
 from rich.text import Text
 
 from ..errors import printable
-from ..hints import Any
 
 MOST_LINES, LONGEST_LINE = 8, 240
 RESULTS = {

@@ -1,9 +1,9 @@
 """JSON and CSV that are safe to show on a terminal, or to open in a spreadsheet."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from ..errors import printable
-from ..hints import Any
 
 
 def to_json(value: object) -> str:

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator
-from functools import cache
 
 CGROUPS = "/sys/fs/cgroup"
 PROC = "/proc"
@@ -30,12 +29,6 @@ def room_for_threads() -> int | None:
         return None
     limit = getrlimit(RLIMIT_AS)[0]
     return None if limit == RLIM_INFINITY else max(limit // THREAD_SPACE - 1, 1)
-
-
-@cache
-def keep_heap() -> None:
-    """Once it has freed a large block, glibc keeps its heap between chunks: fewer page faults."""
-    bytes(1 << 23)
 
 
 def usable_memory() -> int | None:

@@ -7,8 +7,7 @@ So each of these has a safe answer for any exception.
 import os
 import stat
 from contextlib import suppress
-
-from ..hints import Any
+from typing import Any
 
 PIPE_SIZE = 1 << 20
 

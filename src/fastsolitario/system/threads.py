@@ -1,15 +1,13 @@
 """Runs work side by side and gives the results back in order, in bounded memory.
 
-Each call has threads of its own, and none outlives it, so a forked child
-inherits no pool. `concurrent.futures` would add a quarter to the start-up time.
+Each call has threads of its own, and none outlives it, so a forked child inherits no pool.
+`concurrent.futures` has no way to hand over part of a result, nor to stop work that has begun.
 """
 
-import sys
-from _thread import get_ident
-from collections import deque
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing
 
-from ..hints import Any, T, U
+from ..aliases import T, U
 
 
 def thread_map(
@@ -18,84 +16,52 @@ def thread_map(
     threads: Callable[[], int],
     inline: Callable[[T], bool] = lambda item: False,
 ) -> Generator[U, None, None]:
-    """Like `map`, on several threads. Only the caller's thread draws from `items`.
+    """Like `map`, on several threads. `stream_map` describes the arguments."""
 
-    An item that is `inline` runs on the caller's thread, once all before it are given back.
-    `threads` says how many to use, and is not called until another item comes.
+    def work(item: T) -> Generator[U, None, None]:
+        yield function(item)
+
+    with closing(stream_map(work, items, threads, inline)) as streams:
+        for _, results in streams:
+            yield from results
+
+
+def stream_map(
+    work: Callable[[T], Generator[U, None, None]],
+    items: Iterable[T],
+    threads: Callable[[], int],
+    inline: Callable[[T], bool],
+    weigh: Callable[[U], int] = lambda result: 0,
+) -> Generator[tuple[T, Iterator[U]], None, None]:
+    """Each item, with the results of its work. To ask for the next item ends that work.
+
+    items: only the caller's thread draws from them. An error there comes after earlier results.
+    threads: says how many to use, and is not called until an item needs one.
+    inline: whether the caller is to do an item's work, once all before it are given back.
+    weigh: a result's size in bytes. Work that gets too far ahead of the caller waits.
     """
     pool, size = None, 0
-    waiting: deque[Callable[[], U]] = deque()
     try:
         for item in items:
-            if inline(item) or (size := size or threads()) == 1:
-                while waiting:
-                    yield waiting.popleft()()
-                yield function(item)
-                continue
-            pool = pool or _Pool(function, size)
-            waiting.append(pool.submit(item))
-            if len(waiting) > 2 * pool.size:
-                yield waiting.popleft()()
-        while waiting:
-            yield waiting.popleft()()
+            if not inline(item) and (size := size or threads()) > 1:
+                if not pool:
+                    from .pool import Pool
+
+                    pool = Pool(size, weigh)
+                if pool.submit(item, work(item)):
+                    yield from pool.deliver(most=int(pool.is_due()))
+                    continue
+            if pool:
+                yield from pool.deliver()
+            with closing(work(item)) as results:
+                yield item, results
+    except Exception:
+        if pool:
+            yield from pool.deliver()
+        raise
+    else:
+        if pool:
+            yield from pool.deliver()
     finally:
         if pool:
             pool.close()
-
-
-class _Pool:
-    def __init__(self, function: Callable[[Any], Any], size: int) -> None:
-        import queue
-
-        self.size = size
-        self._function = function
-        self._new_queue: Callable[[], queue.SimpleQueue[Any]] = queue.SimpleQueue
-        self._tasks: queue.SimpleQueue[Any] = queue.SimpleQueue()
-        self._threads: list[Any] = []
-        self._closed = False
-
-    def submit(self, item: Any) -> Callable[[], Any]:
-        """Queues the item. Returns a function that waits for its result."""
-        if len(self._threads) < self.size:
-            self._add_thread()
-        if not self._threads:
-            return lambda: self._function(item)
-        self._tasks.put((item, reply := self._new_queue()))
-
-        def wait() -> Any:
-            result, error = reply.get()
-            if error:
-                raise error
-            return result
-
-        return wait
-
-    def _add_thread(self) -> None:
-        from threading import Thread
-
-        thread = Thread(target=self._work, name="fastsolitario", daemon=True)
-        try:
-            thread.start()
-        except RuntimeError:  # the system allows no more, so those that run will have to do
-            self.size = len(self._threads)
-        else:
-            self._threads.append(thread)
-
-    def _work(self) -> None:
-        while (task := self._tasks.get()) and not self._closed:
-            item, reply = task
-            try:
-                reply.put((self._function(item), None))
-            except BaseException as error:
-                reply.put((None, error))
-        # Each passes the word on. A count would miss a thread whose start Ctrl-C interrupted.
-        self._tasks.put(None)
-
-    def close(self) -> None:
-        """Drops the tasks that have not begun, and waits for those that have."""
-        self._closed = True
-        self._tasks.put(None)
-        # A dropped generator can be collected on any thread, or after threads have stopped.
-        if not sys.is_finalizing() and get_ident() not in [one.ident for one in self._threads]:
-            for thread in self._threads:
-                thread.join()

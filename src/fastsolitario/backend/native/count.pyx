@@ -4,7 +4,7 @@ from libc.stdint cimport uint8_t, uint16_t, uint64_t
 
 from .buffers cimport span_of
 from .extremes cimport SCRATCH_ROWS, fill_extremes
-from .positions cimport MOST_HEADS, Heads, Older, Rows, set_heads
+from .heads cimport MOST_HEADS, Heads, Older, Rows, set_heads
 from .sums cimport Sum, fill_sums
 
 

@@ -7,7 +7,7 @@
 from libc.stdint cimport uint8_t
 from libc.string cimport memset
 
-from .positions cimport (
+from .heads cimport (
     MOST_HEADS,
     NO_HEAD,
     Heads,

@@ -53,9 +53,9 @@ cdef inline void walk_codes(
 
 
 cdef inline void walk_cells(
-    Batches *batches, Span text, const int64_t *offsets, Py_ssize_t cells
+    Batches *batches, Span text, const int64_t *starts, const int64_t *stops, Py_ssize_t cells
 ) noexcept nogil:
-    """Takes a deal from between each two offsets, until there is something else."""
+    """Takes a deal from between each start and its stop, until there is something else."""
     cdef uint8_t deck[MOST_CARDS]
     cdef Py_ssize_t trusted = 0
     cdef Span cell
@@ -63,8 +63,8 @@ cdef inline void walk_cells(
     cdef int size
     while True:
         while batches.deals < min(cells, batches.refused):
-            cell.start = text.start + offsets[batches.deals]
-            cell.end = text.start + offsets[batches.deals + 1]
+            cell.start = text.start + starts[batches.deals]
+            cell.end = text.start + stops[batches.deals]
             if not text.start <= cell.start <= cell.end <= min(text.end, cell.start + LONGEST_TEXT):
                 break
             may_presume = batches.deals >= trusted and text.end - cell.end >= OVERREAD

@@ -1,11 +1,12 @@
 # The functions of ../interface.py that use no vectors. Every compiled backend shares them.
 
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.stdlib cimport getenv
 from libc.string cimport memcpy, memset
 
 from .buffers cimport Span, span_of, unfilled
 from .cards cimport SUITS, Rules, checked_ranks, rules_of
+from .csv cimport SHORTEST_DECK, Splitter, next_cell, open_splitter
 from .separators cimport is_white_space
 from .shuffle cimport SUIT_COPY, shuffle_one, state_of
 from .single cimport LONGEST_TEXT, PILE, play_piles, read_codes, read_text
@@ -21,7 +22,7 @@ from .spell cimport (
 )
 from .tokeniser cimport prepare_tokeniser
 
-from ..results import Decks, Histogram, Outcome
+from ..results import Decks, Extent, Histogram, Outcome
 
 
 cdef enum:
@@ -126,6 +127,27 @@ cdef int check_bounds(Span cards, const uint8_t *suits, Py_ssize_t deals, int ra
     if size > cards.end - cards.start or top_card >= SUITS * ranks or top_count >= SUITS:
         raise ValueError("these are not the card codes of deals")
     return checked_ranks(ranks)
+
+
+def split_rows(text, bytes delimiter, Py_ssize_t column, Py_ssize_t most=-1):
+    view = memoryview(text)
+    cdef Span span = span_of(view), cell
+    cdef Py_ssize_t rows = 0, room = view.nbytes // SHORTEST_DECK
+    room = room if most < 0 else min(room, most)
+    cdef bytes memory = unfilled(16 * room)
+    cdef int64_t *starts = <int64_t *><char *>memory
+    cdef int64_t *stops = starts + room
+    cdef Splitter splitter = open_splitter(span, delimiter[0] if delimiter else ord("\n"), column)
+    cdef const uint8_t *line
+    with nogil:
+        while rows < room and next_cell(&splitter, &cell):
+            starts[rows], stops[rows] = cell.start - span.start, cell.end - span.start
+            rows += 1
+        line = splitter.taken
+        while rows and line[-1] not in b"\r\n":
+            line -= 1
+    extent = Extent(rows, splitter.taken - span.start, splitter.lines, splitter.taken - line)
+    return extent, (<char *>starts)[:8 * rows], (<char *>stops)[:8 * rows]
 
 
 def read_answers(text):

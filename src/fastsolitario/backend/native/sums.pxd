@@ -7,7 +7,7 @@
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy, memset
 
-from .positions cimport NO_HEAD, Heads, Older, Source, head_at, known_head_played, new_head_played
+from .heads cimport NO_HEAD, Heads, Older, Source, head_at, known_head_played, new_head_played
 
 
 cdef enum:

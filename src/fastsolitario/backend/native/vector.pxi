@@ -22,6 +22,7 @@ from .scalar import (  # no-cython-lint
     spell_deals,
     spell_details,
     spell_verdicts,
+    split_rows,
     tally,
 )
 
@@ -44,17 +45,17 @@ def read(text, rules=None):
     return take_text(&batches, span_of(view)), decks_of(&batches)
 
 
-def judge_cells(text, offsets, bint details, rules=None):
+def judge_cells(text, starts, stops, bint details, rules=None):
     cdef Batches batches
-    _memory = open_to_play(&batches, rules, offsets.nbytes // 8, details)
-    take_cells(&batches, memoryview(text), memoryview(offsets))
+    _memory = open_to_play(&batches, rules, memoryview(starts).nbytes // 8, details)
+    take_cells(&batches, memoryview(text), memoryview(starts), memoryview(stops))
     return outcomes_of(&batches)
 
 
-def read_cells(text, offsets, rules=None):
+def read_cells(text, starts, stops, rules=None):
     cdef Batches batches
-    _memory = open_to_list(&batches, rules, offsets.nbytes // 8)
-    take_cells(&batches, memoryview(text), memoryview(offsets))
+    _memory = open_to_list(&batches, rules, memoryview(starts).nbytes // 8)
+    take_cells(&batches, memoryview(text), memoryview(starts), memoryview(stops))
     return decks_of(&batches)
 
 
@@ -111,12 +112,13 @@ cdef take_text(Batches *batches, Span text):
     return Extent(batches.deals, at - text.start, batches.lines, at - line, comments)
 
 
-cdef take_cells(Batches *batches, text, offsets):
+cdef take_cells(Batches *batches, text, starts, stops):
     cdef Span span = span_of(text)
-    cdef const int64_t *bounds = <const int64_t *>span_of(offsets).start
-    cdef Py_ssize_t cells = offsets.nbytes // 8 - 1
+    cdef const int64_t *start_of = <const int64_t *>span_of(starts).start
+    cdef const int64_t *stop_of = <const int64_t *>span_of(stops).start
+    cdef Py_ssize_t cells = min(starts.nbytes, stops.nbytes) // 8
     with nogil:
-        walk_cells(batches, span, bounds, cells)
+        walk_cells(batches, span, start_of, stop_of, cells)
 
 
 cdef outcomes_of(Batches *batches):

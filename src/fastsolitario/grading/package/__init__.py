@@ -7,7 +7,7 @@ from itertools import compress
 from string import Template
 
 from ...game.cards import pack_of
-from ...game.piles import Solver
+from ...game.mistakes import Solver, catalogue
 from ...game.rules import UNREACHED, Rules, with_passes
 from ..cases import Case
 from ..suite import MOST_DEALS
@@ -60,32 +60,11 @@ def _wrong_solutions(suite: Sequence[Case]) -> Iterator[tuple[str, bytes]]:
     longest = max(
         max(compress(case.outcomes.passes, case.outcomes.won), default=0) for case in suite
     )
-    cap, right = max(longest - 1, 1), Solver(rules)
-    changes = {
-        "caps_passes": (
-            Solver(with_passes(rules, cap)),
-            "pass < PASSES",
-            f"pass < {cap}",
-        ),
-        "draws_one_more": (right._replace(draw=rules.draw + 1), "% DRAW", "% (DRAW + 1)"),
-        "ignores_a_short_turn": (
-            right._replace(short_turn="unchecked"),
-            " && turned < hand.size()",
-            "",
-        ),
-        "places_one_card_a_turn": (
-            right._replace(longest_cascade=1),
-            "while (!waste",
-            "if (!waste",
-        ),
-        "reverses_the_pile": (
-            right._replace(reverses_pile=True),
-            "hand = waste",
-            "hand.assign(waste.rbegin(), waste.rend())",
-        ),
-    }
+    cap = max(longest - 1, 1)
+    changes = [(Solver(with_passes(rules, cap)), ("caps_passes", "pass < PASSES", f"pass < {cap}"))]
+    changes += [(mistake.solver, mistake.edit) for mistake in catalogue(rules) if mistake.edit]
     source = _fill("solution.cpp", rules).decode().partition("\n")[2]
-    for name, (solver, old, new) in changes.items():
+    for solver, (name, old, new) in changes:
         games = (pair for case in suite for pair in zip(case.decks, case.outcomes.won, strict=True))
         if any(solver.wins(deck) != won for deck, won in games):
             yield (

@@ -1,0 +1,1 @@
+"""From a name to bytes and back: URLs, folders, archives, compression, and safe saving."""

@@ -1,0 +1,184 @@
+"""Writes to standard output, or to a file without losing what was there."""
+
+import errno
+import os
+import stat
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+from typing import BinaryIO
+
+from ..errors import UsageError
+from ..system.pipes import is_pipe
+from ..system.signals import OnSignal
+from .compression import compressor
+from .inputs import Input, Listing
+from .names import as_descriptor, local_file
+from .signatures import SUFFIXES
+
+
+class Output:
+    """`pack` compresses, if that is wanted, on any thread. `write` takes what it gave."""
+
+    def __init__(self, write: Callable[[bytes], None], compression: str | None = None) -> None:
+        self.write = write
+        self.pack: Callable[[bytes], bytes] = compressor(compression) if compression else bytes
+
+    def put(self, data: bytes) -> None:
+        self.write(self.pack(data))
+
+
+class Originals:
+    """The files that are read under some names, by identity, so that no link can hide one."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._names = names
+        self._found: set[tuple[int, int]] | None = None
+
+    def protect(self, output: str | int, name: str) -> None:
+        if identity := _identity(output):
+            self._found = self._found or set(filter(None, map(_identity, self._files())))
+            if identity in self._found:
+                raise UsageError(f"{name}: the output would overwrite its own input")
+
+    def _files(self) -> Iterator[str | int]:
+        for name in self._names:
+            if name == "-":
+                yield 0
+            else:
+                yield from (local_file(file.path or "") or "" for file in Listing([Input.of(name)]))
+
+
+@contextmanager
+def open_output(path: str | None, inputs: Originals | None = None) -> Iterator[Output]:
+    """The file at the path, which its suffix may have compressed; or standard output."""
+    if path is None or path == "-":
+        if inputs:
+            inputs.protect(1, path or "<stdout>")
+        yield Output(write_stdout)
+        return
+    if inputs:
+        inputs.protect(path, path)
+    compression = SUFFIXES.get(os.path.splitext(path)[1].lower())
+    output = Output(lambda data: write_all(file, path, data), compression)
+    with _open(path) as file:
+        yield output
+        output.put(b"")  # an empty member: BGZF ends with one, and no file may be without any
+
+
+@contextmanager
+def _open(path: str) -> Iterator[BinaryIO]:
+    old = _stat(path)
+    with ExitStack() as stack:
+        if descriptor := as_descriptor(path):  # to open it anew would erase what it holds
+            number, is_ours = descriptor
+            if is_ours and old:
+                yield stack.enter_context(open(number, "wb", buffering=0, closefd=False))
+            else:
+                yield stack.enter_context(open(path, "ab", buffering=0))
+        elif (old and not stat.S_ISREG(old.st_mode)) or not os.path.basename(path):
+            yield stack.enter_context(open(path, "wb", buffering=0))  # a device, or "new/"
+        else:
+            # A link keeps pointing at the result.
+            yield stack.enter_context(_replace(path, os.path.realpath(path), old))
+
+
+@contextmanager
+def open_entry(path: str) -> Iterator[Output]:
+    """Like `open_output`, but it replaces a link or a FIFO, and so changes no other file."""
+    old = None if os.path.islink(path) else _stat(path)
+    is_plain = old and stat.S_ISREG(old.st_mode) and old.st_nlink == 1
+    with _replace(path, path, old if is_plain else None) as file:
+        yield Output(partial(write_all, file, path))
+
+
+@contextmanager
+def _replace(path: str, target: str, old: os.stat_result | None) -> Iterator[BinaryIO]:
+    """A new file that takes the place of `target` on success. Messages call it `path`."""
+    if old and not os.access(path, os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), path)
+    temporary = os.path.join(os.path.dirname(target), f".fastsolitario-{os.urandom(6).hex()}")
+    file = None
+
+    def discard() -> None:
+        with suppress(OSError):
+            if file:
+                file.close()  # Windows removes no file that is open
+            os.remove(temporary)
+
+    with OnSignal(discard):
+        try:
+            with open(temporary, "xb", buffering=0) as file:
+                can_rename = not old or _take_after(temporary, target, old)
+                yield file
+            if can_rename:
+                os.replace(temporary, target)
+            else:
+                import shutil
+
+                shutil.copyfile(temporary, target)
+                os.remove(temporary)
+        except BaseException as error:
+            discard()
+            if isinstance(error, OSError) and error.filename == temporary:
+                error.filename = path
+            raise
+
+
+def _take_after(new: str, path: str, old: os.stat_result) -> bool:
+    """Gives a new file the old one's mode, owner and ACL. False if it still cannot pass for it."""
+    os.chmod(new, stat.S_IMODE(old.st_mode) | stat.S_IRUSR)
+    if old.st_nlink > 1 or not old.st_mode & stat.S_IRUSR:
+        return False
+    with suppress(AttributeError, OSError):
+        for attribute in os.listxattr(path):
+            os.setxattr(new, attribute, os.getxattr(path, attribute))
+    try:
+        if hasattr(os, "chown"):
+            os.chown(new, old.st_uid, old.st_gid)
+    except OSError:
+        return False
+    return True
+
+
+def write_stdout(data: bytes) -> None:
+    if not sys.stdout:
+        raise OSError(errno.EBADF, "standard output is closed")
+    if buffer := getattr(sys.stdout, "buffer", None):
+        # Unbuffered, so that Python has no failed write to try again on exit.
+        write_all(getattr(buffer, "raw", buffer), "<stdout>", data)
+    else:  # as in a notebook
+        sys.stdout.write(data.decode(stdout_encoding()))
+
+
+def stdout_encoding() -> str:
+    return getattr(sys.stdout, "encoding", None) or "utf-8"
+
+
+def write_all(file: BinaryIO, name: str, data: bytes) -> None:
+    rest = memoryview(data)
+    try:
+        while rest:
+            written: int | None = file.write(rest)
+            if written is None:  # a full pipe that does not block
+                time.sleep(0.001)
+            rest = rest[written:]
+    except OSError as error:
+        if error.errno == errno.EINVAL and is_pipe(file):  # how Windows says that it is closed
+            raise BrokenPipeError(errno.EPIPE, "Broken pipe", name) from None
+        error.filename = name
+        raise
+
+
+def _stat(file: str | int) -> os.stat_result | None:
+    try:
+        return os.stat(file)
+    except (OSError, ValueError):
+        return None
+
+
+def _identity(file: str | int) -> tuple[int, int] | None:
+    status = _stat(file)
+    return (status.st_dev, status.st_ino) if status and stat.S_ISREG(status.st_mode) else None

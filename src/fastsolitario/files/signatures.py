@@ -1,0 +1,48 @@
+"""How the formats that are not plain text begin."""
+
+import codecs
+
+COMPRESSIONS = {
+    "gzip": (b"\x1f\x8b",),
+    # With the start of a block, or of the end: "BZh" alone could be a title.
+    "bzip2": tuple(
+        b"BZh%d%s" % (size, mark) for size in range(1, 10) for mark in (b"1A", b"\x17r")
+    ),
+    "xz": (b"\xfd7zXZ\0",),
+    # A frame, or one of the sixteen kinds of skippable frame.
+    "zstd": (b"\x28\xb5\x2f\xfd", *(b"%c\x2a\x4d\x18" % (0x50 + kind) for kind in range(16))),
+}
+SUFFIXES = {".gz": "gzip", ".bz2": "bzip2", ".xz": "xz", ".zst": "zstd"}
+UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+LONGEST_MARK = 6
+TAR_START = 265  # bytes that tell a tar
+SPREADSHEET = "; this looks like a spreadsheet: save it as text or CSV"  # ends a message
+
+_FORMATS = {
+    **COMPRESSIONS,
+    "UTF-16": UTF16_MARKS,
+    "zip": (b"PK\x03\x04", b"PK\x05\x06"),
+    "spreadsheet": (b"\xd0\xcf\x11\xe0",),
+    "binary": (b"\x89PNG", b"%PDF", b"\xff\xd8"),
+}
+_BY_FIRST_BYTE: dict[bytes, dict[bytes, str]] = {}
+for _kind, _marks in _FORMATS.items():
+    for _mark in _marks:
+        _BY_FIRST_BYTE.setdefault(_mark[:1], {})[_mark] = _kind
+
+
+def format_of(start: bytes) -> str | None:
+    for mark, kind in _BY_FIRST_BYTE.get(start[:1], {}).items():
+        if start.startswith(mark):
+            return kind
+    return None
+
+
+def may_become_a_mark(start: bytes) -> bool:
+    """Whether more bytes could change what `format_of` says."""
+    marks = _BY_FIRST_BYTE.get(start[:1], ())
+    return not start or any(mark.startswith(start) and mark != start for mark in marks)
+
+
+def is_tar(start: bytes) -> bool:
+    return start.startswith((b"ustar\0", b"ustar  \0"), 257)

@@ -1,0 +1,248 @@
+"""The library's functions for the verdicts, faults and statistics of deals."""
+
+import operator
+from collections.abc import Generator, Iterable
+from contextlib import closing
+
+from .aliases import Buffer, Bytes, Column, Deal, Readable
+from .backend import load
+from .backend.results import Histogram, Outcome, Outcomes
+from .deals import Deals, as_deals, decks_of, rules_for
+from .errors import InputError, InputProblem
+from .files.inputs import Input
+from .files.sources import Memory
+from .game.cards import pack_of
+from .game.rules import Rules, settle
+from .reading.columns import as_batches, from_decks
+from .reading.reader import Reader
+from .reading.tasks import Count, Judge, ListDecks, Options, Tally
+from .reading.values import as_deck
+from .resources import Resources
+from .system.threads import thread_map
+from .tallies import Stats, as_stats
+from .verdicts import Verdicts, as_verdicts
+
+
+def play(deal: Deal, *, rules: Rules | None = None, backend: str | None = None) -> Outcome:
+    """Plays one deal, and returns a named tuple: `won`, the cards `placed`, and the `passes`.
+
+    deal: its card codes; (value, suit) pairs; or its text, whose count and final 0 are optional.
+    rules, backend: as for `judge_file`.
+
+    Raises `InputError` for an illegal deal, and `TypeError` for what is no sequence of cards.
+
+    >>> play("12 E 2 E 3 E 7 E 11 E 10 E 6 E 5 E 4 E 1 E")
+    Outcome(won=True, placed=10, passes=4)
+    """
+    play_one, rules = load(backend).play_one, rules if rules is None else settle(rules)
+    outcome = play_one(deal, rules) or play_one(as_deck(deal, pack_of(settle(rules).ranks)), rules)
+    assert outcome, "the backend refused a legal deal"
+    return outcome
+
+
+def wins(deal: Deal, *, rules: Rules | None = None, backend: str | None = None) -> bool:
+    """Returns whether one deal wins. The arguments and errors are those of `play`.
+
+    >>> wins("12 E 2 E 3 E 7 E 11 E 10 E 6 E 5 E 4 E 1 E"), wins(range(10))
+    (True, False)
+    """
+    outcome = load(backend).play_one(deal) if rules is None else None  # spares a call
+    return (outcome or play(deal, rules=rules, backend=backend)).won
+
+
+def judge_text(
+    text: str | Buffer,
+    *,
+    rules: Rules | None = None,
+    threads: int | None = None,
+    backend: str | None = None,
+    details: bool = False,
+) -> Verdicts:
+    """Judges `text`, the contents of an input file, as `str` or anything bytes-like.
+
+    The keywords, the result and the errors are those of `judge_file`.
+
+    >>> judge_text("1  12 E 2 E 3 E 7 E 11 E 10 E 6 E 5 E 4 E 1 E  0")
+    <Verdicts: 1 of 1 won>
+    """
+    if isinstance(text, str):
+        data: Bytes = text.encode(errors="surrogatepass")
+    elif isinstance(text, bytes):
+        data = text
+    else:
+        view = memoryview(text)
+        data = view.cast("B") if view.c_contiguous and view.nbytes else view.tobytes()
+    given = Input(Memory(data), "<text>", size=len(data))
+    outcomes = Reader(Resources(backend, threads)).whole(given, Judge(details, settle(rules)))
+    return as_verdicts(outcomes, details)
+
+
+def judge_file(
+    source: Readable,
+    *,
+    rules: Rules | None = None,
+    threads: int | None = None,
+    backend: str | None = None,
+    details: bool = False,
+    client: object = None,
+) -> Verdicts:
+    """Judges an input file, and returns a verdict for each deal.
+
+    source: a path, an fsspec URL, or a binary file object, which is left open.
+    rules: which game is played. The default is `Rules()`.
+    threads: how many to use. The default is the usable CPUs.
+    backend: one of `backends()`, or "native". The default is the best.
+    details: whether to keep each game's suits, cards placed and passes.
+    client: a `distributed.Client`, to do the work on its cluster.
+
+    Raises `InputError` for bad input, `OSError` if it cannot be read, and `ValueError` for an
+    unavailable backend. Doubtful input draws an `InputWarning`.
+
+    >>> list(judge_file("sample.in"))
+    [False, True, True]
+    """
+    reader = Reader(Resources(backend, threads), client)
+    return as_verdicts(reader.whole(Input.of(source), Judge(details, settle(rules))), details)
+
+
+def iter_verdicts(
+    source: Readable,
+    *,
+    rules: Rules | None = None,
+    threads: int | None = None,
+    backend: str | None = None,
+    details: bool = False,
+    client: object = None,
+) -> Generator[Verdicts, None, None]:
+    """Like `judge_file`, with its arguments and errors, but yields batches in constant memory.
+
+    Every verdict before a fault is yielded before the `InputError` is raised.
+
+    >>> sum(batch.wins for batch in iter_verdicts("sample.in"))
+    2
+    """
+    reader = Reader(Resources(backend, threads), client)
+    batches = reader.results([Input.of(source)], Judge(details, settle(rules)))
+    return (as_verdicts(batch, details) for batch in batches)
+
+
+def read_deals(
+    source: Readable,
+    *,
+    rules: Rules | None = None,
+    threads: int | None = None,
+    backend: str | None = None,
+) -> Deals:
+    """Returns a file's deals, checked but not played. Arguments and errors are `judge_file`'s.
+
+    >>> read_deals("sample.in")[1]
+    (29, 21, 22, 26, 28, 27, 25, 24, 23, 20)
+    """
+    return as_deals(
+        Reader(Resources(backend, threads)).whole(Input.of(source), ListDecks(settle(rules)))
+    )
+
+
+def judge_array(
+    decks: Column,
+    *,
+    rules: Rules | None = None,
+    threads: int | None = None,
+    backend: str | None = None,
+    details: bool = False,
+) -> Verdicts:
+    """Judges `decks`, which holds a deal in each row.
+
+    It may be `Deals`; a 2-D array or a data frame of card codes; or a list, or a pandas, Polars or
+    Arrow column, of anything that `play` takes. The keywords and the result are `judge_file`'s,
+    except that `Deals` bring their own ranks: rules that contradict them are a `ValueError`.
+
+    Raises `InputError`, with the number of the first bad row, and `TypeError` for values that are
+    not integers.
+
+    >>> list(judge_array([range(10), range(9, -1, -1)]))
+    [False, True]
+    """
+    played = list(_play_all(decks, rules_for(decks, rules), Resources(backend, threads), details))
+    return as_verdicts(Outcomes.concatenate(played), details)
+
+
+def _play_all(
+    decks: Column, rules: Rules, resources: Resources, details: bool
+) -> Generator[Outcomes, None, None]:
+    size, done = resources.chunk_size // 64, 0
+    played = thread_map(
+        lambda batch: (batch, batch.play(resources.backend, details, rules)),
+        from_decks(decks_of(decks), size) if isinstance(decks, Deals) else as_batches(decks, size),
+        resources.threads,
+        inline=lambda batch: len(batch) < size,
+    )
+    with closing(played):
+        for batch, outcomes in played:
+            batch.check(len(outcomes), done, rules)
+            done += len(batch)
+            yield outcomes
+
+
+def stats(
+    source: Readable | Deals,
+    *,
+    rules: Rules | None = None,
+    threads: int | None = None,
+    backend: str | None = None,
+) -> Stats:
+    """Returns the win rates and distributions of some deals.
+
+    source: `Deals`, or what `judge_file` takes. A folder or an archive stands for its inputs.
+
+    The keywords and errors are those of `judge_file`.
+
+    >>> stats("sample.in")
+    <Stats: 2 of 3 won>
+    """
+    resources, rules = Resources(backend, threads), rules_for(source, rules)
+    if not isinstance(source, Deals):
+        return summarise(Reader(resources), [Input.of(source)], rules)
+    parts = map(resources.backend.tally, _play_all(source, rules, resources, details=True))
+    return as_stats(Histogram.total(parts), rules.ranks)
+
+
+def summarise(
+    reader: Reader, inputs: Iterable[Input], rules: Rules, column: str | None = None
+) -> Stats:
+    with closing(reader.results(inputs, Tally(rules), Options(column))) as parts:
+        return as_stats(Histogram.total(parts), rules.ranks)
+
+
+def validate(
+    source: Readable,
+    *,
+    canonical: bool = False,
+    max_errors: int | None = None,
+    rules: Rules | None = None,
+    threads: int | None = None,
+    backend: str | None = None,
+) -> list[InputError]:
+    """Returns the faults of an input: none, if it is valid. What `judge_file` warns of is one.
+
+    source: what `judge_file` takes. A folder or an archive stands for its inputs.
+    canonical: whether to accept only the canonical form.
+    max_errors: how many to list for each file. The default, or 0, lists them all.
+    rules, threads, backend: as for `judge_file`.
+
+    Raises `OSError` if the input cannot be read.
+
+    >>> [(fault.line, fault.column) for fault in validate("bad/eight.in")]
+    [(4, 14)]
+    """
+    if max_errors is not None and operator.index(max_errors) < 0:
+        raise ValueError(f"max_errors must not be negative, but is {max_errors}")
+    options = Options(canonical=canonical, recovers=True, most_problems=max_errors or 0)
+    reader, faults = Reader(Resources(backend, threads)), []
+    with closing(reader.events([Input.of(source)], Count(settle(rules)), options)) as events:
+        for _, event in events:
+            if isinstance(event, OSError):
+                raise event
+            if isinstance(event, InputProblem):
+                faults.append(InputError(*event.args))
+    return faults

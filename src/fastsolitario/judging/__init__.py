@@ -1,1 +1,0 @@
-"""Verdicts, faults and statistics of deals."""

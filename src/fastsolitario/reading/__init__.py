@@ -1,0 +1,4 @@
+"""Runs a task over inputs, as one pipeline that docs/architecture.md describes.
+
+inputs --plan--> pieces --work--> scans and events --join--> events, in order
+"""

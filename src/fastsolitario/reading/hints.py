@@ -1,0 +1,70 @@
+"""Guesses why a token is wrong. Each gives the end of a message, or nothing."""
+
+import re
+from codecs import BOM_UTF8
+
+from ..files.signatures import COMPRESSIONS, SPREADSHEET, format_of
+from ..game.cards import SPANISH, VALUES
+from ..game.notation import WORDS
+
+OTHER_PACK = " (for another pack, see --ranks)"
+OTHER_VALUES = tuple(set(VALUES[13]) - set(VALUES[SPANISH]))
+VERDICTS = [word.encode() for word in WORDS]
+UNPACK = "unpack it, or name it as a file to judge, validate or stats"
+
+_UTF16 = rb"(?:\xff\xfe|\xfe\xff)?(?:\0|\0?(?:[ -~]\0)+)"
+
+
+def about_the_file(token: bytes) -> str:
+    """What kind of file begins with this token."""
+    kind = format_of(token)
+    if kind == "zip":
+        return f"; this is a spreadsheet, to be saved as CSV, or a zip file: {UNPACK}"
+    if kind == "spreadsheet":
+        return SPREADSHEET
+    # These two get here when nothing is decoded, or when they were applied twice.
+    if kind == "UTF-16" or token.startswith(BOM_UTF8):
+        return "; this starts with a byte order mark"
+    if kind in COMPRESSIONS:
+        return f"; this is compressed with {kind}"
+    if looks_like_utf16(token):
+        return "; this looks like UTF-16 without a byte order mark, or UTF-32: save it as UTF-8"
+    if token.isdigit():
+        return "; if this is a number of cases, remove it: this format lacks one"
+    if kind or re.search(rb"[\0-\x08]", token):
+        return "; this looks like a binary file, not text"
+    return ""
+
+
+def looks_like_utf16(token: bytes) -> bool:
+    return bool(re.fullmatch(_UTF16, token))
+
+
+def about_a_number(token: bytes) -> str:
+    if looks_like_utf16(token) and token != b"\0":
+        return "; the encoding changes to UTF-16 here: save the whole file as UTF-8"
+    if re.fullmatch(rb"[\d\s,;OCEB]+", token.decode(errors="replace").encode("utf-16-le")):
+        return "; the encoding changes from UTF-16 here: save the whole file as UTF-8"
+    if re.fullmatch(rb"\d+\.\d*", token):
+        return "; write whole numbers, without decimals"
+    if token == b"#":
+        return "; a comment needs a line of its own, between deals, and a blank after its #"
+    return ""
+
+
+def about_a_value(value: int, progress: str) -> str:
+    if value in OTHER_VALUES:
+        return f"; this deck has no {13 if value == 13 else '8 or 9'}{OTHER_PACK}"
+    return "" if value else f"; {progress}"
+
+
+def about_a_suit(letter: bytes, progress: str) -> str:
+    if letter == b"0":
+        return "; oros is the letter O"
+    if letter.isdigit():
+        return f"; a suit is missing, or {progress}"
+    if letter in VERDICTS:
+        return "; this looks like an output file"
+    if re.match(rb"[OCEBoceb]\d", letter):
+        return "; cards need a space between them"
+    return ""

@@ -1,0 +1,182 @@
+"""Turns inputs into pieces, cheaply and lazily. A piece is what one thread can do alone."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import ExitStack
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ..errors import InputError
+from ..files.decoding import unpacked_start
+from ..files.inputs import UNKNOWN, Input
+from ..files.parts import Cuts, Part, find_cuts
+from ..files.signatures import COMPRESSIONS, TAR_START, format_of, is_tar
+from ..files.sources import File, Memory, Meter, Source, Stream
+from .parser import DealParser, Parser
+from .tasks import Job
+
+if TYPE_CHECKING:
+    from .tables import Layout
+
+FILE_COST = 1 << 14  # the bytes that take as long to judge as a file takes to open and finish
+PACKING = 4  # the usual bytes of text in a compressed byte
+
+
+class Bundle(NamedTuple):
+    """Whole files, which one thread reads one after another."""
+
+    files: list[Input]
+
+
+class Turn(NamedTuple):
+    """A file for the caller itself to read, such as a pipe. With none, it only catches up."""
+
+    file: Input | None = None
+    opened: File | None = None
+
+
+class Survey(NamedTuple):
+    """What a look at a large file tells: where it can be cut, and how a table is laid out."""
+
+    cuts: Cuts
+    layout: Layout | None
+
+
+class Split:
+    """A file that is read in parts. The join sets `is_over` if it wants no more, and closes it."""
+
+    def __init__(self, file: Input, source: Source, survey: Survey, close: Callable[[], None]):
+        self.file, self.source, self.survey, self.close = file, source, survey, close
+        self.is_over = False
+
+
+class Share(NamedTuple):
+    """One part of a split file."""
+
+    split: Split
+    part: Part
+
+
+Piece = Bundle | Turn | Share
+
+
+class Sizes:
+    """How large the pieces are: large while there is plenty left, so that they are few."""
+
+    def __init__(self, left: int, threads: int, least: int, most: int) -> None:
+        self.left, self.threads, self.least, self.most = left, threads, least, most
+
+    def wanted(self, divisor: int = 1) -> int:
+        share = self.left // (2 * self.threads)
+        return max(min(share, self.most // divisor), self.least // divisor, 1)
+
+
+def plan(examined: Iterable[Input | Turn | Split], sizes: Sizes) -> Generator[Piece, None, None]:
+    """Bundles the small files, and cuts the split ones."""
+    files: list[Input] = []
+    room = 0
+    for found in examined:
+        if isinstance(found, Input):
+            room = room if files else sizes.wanted(PACKING)
+            files.append(found)
+            sizes.left -= found.size
+            # A piece's own bytes are in memory until the join is done with it.
+            cost = found.size * (8 if isinstance(found.given, Memory) else 1) + FILE_COST
+            if found.size != UNKNOWN and (room := room - cost) > 0:
+                continue
+        if files:
+            yield Bundle(files)
+            files = []
+        if isinstance(found, Turn):
+            yield found
+        elif isinstance(found, Split):
+            yield from _cut(found, sizes)
+    if files:
+        yield Bundle(files)
+
+
+def _cut(split: Split, sizes: Sizes) -> Iterator[Share]:
+    divisor = PACKING if split.survey.cuts.compression else 1
+    for part in split.survey.cuts.parts(split.source, lambda: sizes.wanted(divisor)):
+        if split.is_over:
+            return
+        sizes.left -= part.stop - part.start
+        yield Share(split, part)
+
+
+def examine(
+    files: Iterable[Input], job: Job[Any], meter: Meter, large: int, total: int
+) -> Generator[Input | Turn | Split, None, None]:
+    """Opens those that are larger than `large`, or nearly all the work, or of unknown size."""
+    for file in files:
+        is_lone = file.size > max(0.9 * total, job.resources.chunk_size)
+        if (
+            file.size >= 0
+            and not is_lone
+            and (file.size <= large or isinstance(file.given, Stream))
+        ):
+            yield file
+            continue
+        if file.size == UNKNOWN:
+            yield Turn()  # to open it may mean to wait
+        try:
+            with ExitStack() as stack:
+                opened = stack.enter_context(file.open(meter))
+                if members := find_members(file, opened, job):
+                    try:
+                        yield from examine(members, job, meter, large, total)
+                    except (InputError, OSError) as error:
+                        yield file.failing(error)
+                    yield Turn()  # it stays open until its members are read
+                elif found := survey(opened, job):
+                    assert isinstance(opened, Source)
+                    yield Split(file, opened, found, stack.pop_all().close)
+                elif is_lone or file.size == UNKNOWN:
+                    yield Turn(file, opened)
+                else:
+                    yield file
+        except (InputError, OSError) as error:
+            yield file.failing(error)
+
+
+def find_members(file: Input, opened: File, job: Job[Any]) -> Iterator[Input] | None:
+    """The inputs in it, if it is an archive that stands for them."""
+    if not (job.options.archives and file.inner is None and isinstance(opened, Source)):
+        return None
+    start = opened.start(TAR_START)
+    kind = format_of(start)
+    if kind in COMPRESSIONS:
+        start = unpacked_start(opened, TAR_START)
+    if kind != "zip" and not is_tar(start):
+        return None
+    from ..files.archives import read_tar, read_zip
+
+    return (read_zip if kind == "zip" else read_tar)(file, opened)
+
+
+def survey(opened: File, job: Job[Any]) -> Survey | None:
+    """None if the file can only be read from its start to its end, or is too short to cut."""
+    if not isinstance(opened, Source) or opened.size <= job.resources.chunk_size:
+        return None
+    if job.options.canonical:
+        return Survey(Cuts(), None)
+    kind = format_of(opened.start(TAR_START))
+    cuts = find_cuts(opened, kind) if kind in COMPRESSIONS else Cuts()
+    if not cuts:
+        return None
+    start = unpacked_start(opened, TAR_START if job.options.column is None else 1 << 16)
+    if not start or format_of(start) or is_tar(start):
+        return None
+    if job.options.column is None:
+        return Survey(cuts, None)
+    from .tables import find_layout
+
+    return Survey(cuts, layout) if (layout := find_layout(start, job.options.column)) else None
+
+
+def new_parser(job: Job[Any], name: str, is_terminal: bool = False) -> Parser:
+    if job.options.column is None:
+        return DealParser(job, name, is_terminal)
+    from .tables import TableParser
+
+    return TableParser(job, name)

@@ -1,0 +1,71 @@
+"""Steps through text a token at a time, and the two ways in which that can stop short."""
+
+import re
+
+from ..aliases import Bytes
+from ..game.notation import LONGEST_DEAL, blanked
+
+GLANCE = 1024  # bytes: nearly every question is settled by these, so the rest is looked at later
+ANY_VALUE = rb"(?:1[0-3]|[1-9])"  # of a card in any pack
+LINE_END = re.compile(rb"[\r\n]")
+
+_WIDEST_SEPARATOR = 3
+_TOKEN = re.compile(rb"[^ ]++|\Z")
+
+
+class Incomplete(Exception):
+    """More text is needed to tell."""
+
+
+class Fault(Exception):
+    """What is wrong, at an offset in the text. The parser turns that into a line and a column."""
+
+    def __init__(self, offset: int, reason: str) -> None:
+        self.offset = offset
+        self.reason = reason
+
+
+class Tokens:
+    """The tokens that start a text. `start` and `stop` bound the latest."""
+
+    def __init__(
+        self, text: Bytes, ended: bool, limit: int = LONGEST_DEAL, starts_line: bool = False
+    ) -> None:
+        self._starts_line = starts_line
+        window = limit + _WIDEST_SEPARATOR
+        self._may_grow = not ended and len(text) < window
+        self._text = text[:window]
+        self._plain = blanked(bytes(text[:GLANCE]))
+        self._gap = self.start = self.stop = 0
+
+    def next(self) -> bytes:
+        """The next token; empty at the end of the input, or past the limit."""
+        token = _TOKEN.search(self._plain, self.stop)
+        if not token or token.end() == len(self._plain) < len(self._text):
+            self._plain = blanked(bytes(self._text))
+            return self.next()
+        if self._may_grow and token.end() == len(self._plain):
+            raise Incomplete
+        self._gap, (self.start, self.stop) = self.stop, token.span()
+        return token[0]
+
+    def next_between_deals(self) -> bytes:
+        """Like `next`, where comments may stand."""
+        token = self.next()
+        while self.is_comment():
+            self.skip_line()
+            token = self.next()
+        return token
+
+    def is_comment(self) -> bool:
+        """Whether the latest token is a # that starts its line, with white space after it."""
+        is_mark = bytes(self._text[self.start : self.start + 2]).rstrip() == b"#"
+        is_first = self._starts_line and not self._gap
+        return is_mark and (is_first or bool(LINE_END.search(self._text, self._gap, self.start)))
+
+    def skip_line(self) -> None:
+        """Makes the latest token reach the end of its line."""
+        line_end = LINE_END.search(self._text, self.stop)
+        if not line_end and self._may_grow:
+            raise Incomplete
+        self.stop = line_end.start() if line_end else len(self._text)

@@ -1,0 +1,130 @@
+"""The work on one piece. It runs on any thread, or on a cluster, and shares nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing
+from itertools import chain
+from typing import TYPE_CHECKING, Any
+
+from ..errors import InputError
+from ..files.decoding import decode
+from ..files.inputs import Input
+from ..files.parts import Part
+from ..files.sources import File, Memory, Meter, Source, Stream, chunks_of
+from ..system.threads import stream_map
+from .join import BUSY, WAITING, join, stitch
+from .parser import Parser
+from .plan import Bundle, Piece, Survey, Turn, find_members, new_parser, survey
+from .scans import Grammar, Scan, find_deal_cut, scan_part
+from .tasks import Job
+
+if TYPE_CHECKING:
+    from .tables import Layout
+
+STREAM_THREADS = 8  # one reader cannot feed more, and each holds its chunks in memory
+
+# A file, and one of its results or problems, or `BUSY` or `WAITING`.
+Events = Generator[tuple[Input, Any], None, None]
+
+
+def work(job: Job[Any], meter: Meter, piece: Piece) -> Generator[Any, None, None]:
+    """Events for whole files, and scans for a part of one."""
+    if isinstance(piece, Bundle):
+        return read_files(piece.files, job, meter)
+    if isinstance(piece, Turn):
+        return _take_turn(piece, job)
+    return scan_share(piece.split.source, piece.part, piece.split.survey.layout, job)
+
+
+def scan_share(
+    source: Source, part: Part, layout: Layout | None, job: Job[Any]
+) -> Generator[Scan, None, None]:
+    grammar = layout.grammar(job) if layout else Grammar(find_deal_cut, job.scan)
+    return scan_part(source, part, grammar, job)
+
+
+def read_files(files: Iterable[Input], job: Job[Any], meter: Meter) -> Events:
+    for file in files:
+        try:
+            with file.open(meter) as opened:
+                if members := find_members(file, opened, job):
+                    yield from read_files(members, job, meter)
+                elif isinstance(opened, Source) and (found := survey(opened, job)):
+                    parts = found.cuts.parts(opened, lambda: opened.size)
+                    scanned = (
+                        (part, scan_share(opened, part, found.layout, job)) for part in parts
+                    )
+                    yield from join_parts(file, opened, found, scanned, job)
+                else:
+                    yield from _read_through(file, opened, job, lambda: 1)
+        except (InputError, OSError) as error:
+            yield file, error
+
+
+def join_parts(
+    file: Input,
+    source: Source,
+    found: Survey,
+    scanned: Iterator[tuple[Part, Iterator[Scan]]],
+    job: Job[Any],
+) -> Events:
+    parser = new_parser(job, file.name)
+    later = (part for part, _ in scanned)
+    text = chain.from_iterable(stitch(parser, source, *pair, later) for pair in scanned)
+    return _tagged(file, join(file, parser, text, bool(found.cuts.compression), is_finite=True))
+
+
+def _take_turn(turn: Turn, job: Job[Any]) -> Events:
+    if turn.file and turn.opened:
+        yield from _read_through(turn.file, turn.opened, job, job.resources.threads)
+    else:
+        yield Input(None, ""), WAITING
+
+
+def _read_through(file: Input, opened: File, job: Job[Any], threads: Callable[[], int]) -> Events:
+    """Reads a file from start to end. Other threads, if there are any, scan its chunks."""
+    size, is_stream = job.resources.chunk_size, isinstance(opened, Stream)
+    is_member = isinstance(opened, Stream) and opened.has_checksum
+    parser = new_parser(job, file.name, isinstance(opened, Stream) and opened.is_terminal)
+
+    def events() -> Iterator[Any]:
+        chunks, compression = chunks_of(opened, size), None
+        if not job.options.canonical:
+            compression, chunks = decode(chunks, file.name, size)
+        has_checksum = is_member or bool(compression)
+        is_piped = is_stream and not has_checksum  # then its writer needs a CPU as well
+        text = _scan_chunks(parser, chunks, lambda: min(threads(), STREAM_THREADS) - is_piped)
+        with closing(text):
+            yield from join(file, parser, text, has_checksum, is_member or not is_stream)
+
+    return _tagged(file, events())
+
+
+def _scan_chunks(
+    parser: Parser, chunks: Iterator[bytes | None], threads: Callable[[], int]
+) -> Generator[bytes | Scan | None, None, None]:
+    job = parser.job
+
+    def is_for_parser(chunk: bytes | None) -> bool:
+        return not (chunk and parser.grammar) or len(chunk) <= job.resources.chunk_size // 64
+
+    def scan(chunk: bytes | None) -> Generator[Scan, None, None]:
+        if chunk and parser.grammar and not is_for_parser(chunk):
+            yield from scan_part(Memory(chunk), Part(0, len(chunk)), parser.grammar, job)
+
+    yield next(chunks, b"")  # the parser needs no cut in this one, and most files have no other
+    with closing(stream_map(scan, chunks, threads, is_for_parser)) as scanned:
+        for chunk, scans in scanned:
+            yield from (
+                stitch(parser, Memory(chunk), Part(0, len(chunk)), scans) if chunk else [chunk]
+            )
+
+
+def _tagged(file: Input, events: Iterator[Any]) -> Events:
+    yield file, BUSY
+    try:
+        for event in events:
+            yield file, event
+    except (InputError, OSError) as error:
+        yield file, error

@@ -1,0 +1,117 @@
+"""gzip, bzip2, xz and zstd: in members, cut anywhere, damaged, and as output."""
+
+import bz2
+import gzip
+import lzma
+import struct
+import sys
+import zlib
+
+import pytest
+from support import CASES, SAMPLE, SAMPLE_OUT, WIN, canonical, outcome, random_decks, run
+
+import fastsolitario as fs
+from fastsolitario.files import compression
+from fastsolitario.files.compression import decompress
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+ROWS = outcome(SAMPLE, "python")[0]
+PACKERS = {"gzip": gzip.compress, "bzip2": bz2.compress, "xz": lzma.compress, "zstd": zstd.compress}
+
+
+@pytest.fixture(params=[*PACKERS, "gzip without isal"])
+def kind(request, monkeypatch):
+    if "without" in request.param:
+        monkeypatch.setattr(compression, "quick", lambda module: None)
+    return request.param.split()[0]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf16_inside_an_archive(encoding, kind):
+    data = PACKERS[kind](f"\ufeff{SAMPLE.decode()}".encode(encoding))
+    assert outcome(data, "baseline", chunk=3) == (ROWS, [], None)
+
+
+def test_members_may_end_anywhere(kind):
+    text = canonical(random_decks(3000))
+    members = b"".join(
+        PACKERS[kind](text[at : at + 100_003]) for at in range(0, len(text), 100_003)
+    )
+    data = PACKERS[kind](b"") + members + PACKERS[kind](b"")
+    for chunk in (999, 40_000, None):
+        assert outcome(data, "baseline", 3, chunk) == outcome(text, "baseline")
+
+
+def test_every_truncation_is_an_error(kind):
+    data = PACKERS[kind](SAMPLE)
+    for size in range(6, len(data)):
+        assert outcome(data[:size], "baseline")[2] == f"t: the {kind} stream is truncated"
+
+
+def test_junk_after_an_archive_is_an_error(kind):
+    error = outcome(PACKERS[kind](SAMPLE) + b"some junk, not a member", "baseline")[2]
+    assert error == f"t: other bytes follow a whole {kind} stream"
+
+
+def test_padding_after_gzip():
+    assert outcome(gzip.compress(SAMPLE) + bytes(999), "baseline", chunk=64) == (ROWS, [], None)
+    assert "other bytes" in outcome(gzip.compress(SAMPLE) + bytes(1 << 22), "baseline")[2]
+
+
+def test_damage_is_blamed_on_the_archive_not_on_a_deal(large, backend):
+    data = bytearray(gzip.compress(large.read_bytes(), compresslevel=0))
+    data[data.index(b" E ", 1000) + 1] = ord("X")
+    assert outcome(bytes(data), backend)[2].startswith("t: the gzip stream is corrupt")
+
+
+def test_checksum_is_read_long_after_the_final_zero():
+    data = bytearray(gzip.compress(SAMPLE + b" " * (1 << 22)))
+    data[-6] ^= 1
+    assert "corrupt" in outcome(bytes(data), "baseline", chunk=1000)[2]
+
+
+@pytest.mark.skipif(sys.version_info >= (3, 14), reason="zstd is in the standard library")
+def test_zstd_names_its_extra(monkeypatch):
+    monkeypatch.setitem(sys.modules, "backports", None)
+    with pytest.raises(ImportError, match=r"\[compression\]"):
+        fs.judge_text(zstd.compress(SAMPLE))
+
+
+def test_a_member_for_each_deal_comes_in_large_chunks(kind):
+    data = PACKERS[kind](WIN) * 3000 + PACKERS[kind](b"0\n")
+    chunks = list(decompress(iter([data]), kind, "t", 1 << 20))
+    assert [chunk for chunk in chunks if chunk] == [WIN * 3000 + b"0\n"]
+
+
+@pytest.mark.parametrize("magic", range(0x184D2A50, 0x184D2A60))
+def test_skippable_frames(magic):
+    skipped = struct.pack("<II", magic, 3) + b"abc"
+    for chunk in (1, None):
+        data = skipped + zstd.compress(SAMPLE) + skipped
+        assert outcome(data, "baseline", chunk=chunk) == (ROWS, [], None)
+
+
+@pytest.mark.parametrize("flags", range(32))
+def test_a_gzip_header_may_be_cut_anywhere(flags):
+    fields = {4: b"\3\0abc", 8: b"name\0", 16: b"comment\0"}
+    header = b"\x1f\x8b\x08%c\0\0\0\0\0\3" % flags
+    header += b"".join(field for flag, field in fields.items() if flags & flag)
+    header += struct.pack("<H", zlib.crc32(header) & 0xFFFF) if flags & 2 else b""
+    data = (header + gzip.compress(SAMPLE)[10:]) * 2
+    for at in range(1, len(data)):
+        assert b"".join(decompress(iter([data[:at], data[at:]]), "gzip", "t", 99)) == SAMPLE * 2
+
+
+@pytest.mark.parametrize(
+    ("suffix", "library"), [("gz", gzip), ("bz2", bz2), ("xz", lzma), ("ZST", zstd)]
+)
+def test_output_is_compressed_by_its_name(suffix, library, tmp_path):
+    out = tmp_path / f"out.{suffix}"
+    assert run(CASES / "sample.in", "-o", out).returncode == 0
+    assert library.decompress(out.read_bytes()) == SAMPLE_OUT
+    run("generate", 20_000, "-o", out)
+    assert fs.read_deals(out) == fs.generate(20_000)

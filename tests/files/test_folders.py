@@ -1,0 +1,217 @@
+"""Folders, zips and tars as input, and `judge --answers`."""
+
+import gzip
+import io
+import os
+import random
+import stat
+import tarfile
+import zipfile
+
+import pytest
+from support import SAMPLE, SAMPLE_OUT, WIN, in_memory, posix, run
+
+import fastsolitario as fs
+from fastsolitario.files import archives
+from fastsolitario.reading.reader import Reader, by_file
+from fastsolitario.reading.tasks import Judge, Options
+from fastsolitario.resources import Resources
+
+ONE = WIN + b"0\n"
+FILES = {
+    "b/2.in.gz": gzip.compress(ONE, mtime=0),
+    "a.in": SAMPLE,
+    "a.ans": b"stale",
+    ".hidden/3.in": b"?",
+    "__MACOSX/a.in": b"?",
+    "b/._2.in": b"?",
+}
+ZIPS = {"zip": zipfile.ZIP_DEFLATED, "zip-bz2": zipfile.ZIP_BZIP2, "zip-lzma": zipfile.ZIP_LZMA}
+ARCHIVES = [*ZIPS, "tar", "tar:gz", "tar:bz2", "tar:xz"]
+
+
+def packed(kind, files):
+    """An archive of these files. One whose content is a `str` is a link to that path."""
+    data = io.BytesIO()
+    if kind in ZIPS:
+        with zipfile.ZipFile(data, "w") as archive:
+            for name, content in files.items():
+                entry = zipfile.ZipInfo(name)
+                entry.external_attr = stat.S_IFLNK << 16 if isinstance(content, str) else 0
+                archive.writestr(entry, content, ZIPS[kind])
+    else:
+        with tarfile.open(fileobj=data, mode=f"w{kind[3:]}") as archive:
+            for name, content in files.items():
+                entry = tarfile.TarInfo(name)
+                if isinstance(content, str):
+                    entry.type, entry.linkname, content = tarfile.SYMTYPE, content, b""
+                entry.size = len(content)
+                archive.addfile(entry, io.BytesIO(content))
+    return data.getvalue()
+
+
+def make(path, kind, files):
+    if kind != "folder":
+        path.write_bytes(packed(kind, files))
+    for name, content in files.items() if kind == "folder" else ():
+        (path / name).parent.mkdir(parents=True, exist_ok=True)
+        (path / name).write_bytes(content)
+
+
+def tree(path):
+    files = (file for file in path.rglob("*") if file.is_file())
+    return {file.relative_to(path).as_posix(): file.read_bytes() for file in files}
+
+
+def judged(data):
+    reader = Reader(Resources())
+    files = by_file(reader.events([in_memory(data)], Judge(), Options()))
+    return [
+        (file.name, b"".join(one.won for one in filter(reader.heed, own))) for file, own in files
+    ]
+
+
+@pytest.mark.parametrize("kind", ["folder", *ARCHIVES])
+def test_it_stands_for_its_inputs(kind, tmp_path):
+    make(tmp_path / "t", kind, FILES)
+    names = [row.rpartition(b",")[2] for row in run("--details", "t", cwd=tmp_path).stdout.split()]
+    in_order = [b"t/a.in"] * 3 + [b"t/b/2.in.gz"]
+    assert names == [b"file", *(in_order[::-1] if kind.startswith("tar") else in_order)]
+    assert run("validate", "-q", tmp_path / "t").stdout == b"2 files: 2 valid, 0 invalid\n"
+    assert b'"deals": 4' in run("stats", "--json", tmp_path / "t").stdout
+
+
+@pytest.mark.parametrize("kind", ["folder", "zip", "tar:gz"])
+def test_with_no_inputs_it_stands_for_its_only_file(kind, tmp_path):
+    make(tmp_path / "one", kind, {"d/deals.txt": SAMPLE, ".DS_Store": b"?"})
+    make(tmp_path / "two", kind, {"a.txt": SAMPLE, "b.txt": SAMPLE})
+    assert run(tmp_path / "one").stdout == SAMPLE_OUT
+    result = run(tmp_path / "two")
+    assert (result.returncode, result.stdout) == (2 if kind == "folder" else 1, b"")
+    assert b"expected *.in files, or just one file, found 2" in result.stderr
+
+
+@pytest.mark.parametrize("kind", ARCHIVES)
+def test_a_large_member(kind):
+    deals = fs.generate(15_000)
+    files = {"1.in": deals.to_text().encode(), "2.in": ONE}
+    assert judged(packed(kind, files)) == [
+        ("t/1.in", bytes(fs.judge_array(deals))),
+        ("t/2.in", b"\1"),
+    ]
+
+
+@pytest.mark.parametrize("kind", ["zip", "tar", "tar:gz"])
+def test_it_needs_a_seekable_file(kind, tmp_path):
+    make(tmp_path / "t", kind, {"1.in": SAMPLE})
+    with open(tmp_path / "t", "rb") as file:
+        assert run(stdin=file).stdout == SAMPLE_OUT
+    result = run(stdin=(tmp_path / "t").read_bytes())
+    assert (result.returncode, b"as a file" in result.stderr) == (1, True)
+
+
+@pytest.mark.filterwarnings("ignore::fastsolitario.InputWarning")
+@pytest.mark.parametrize("kind", ARCHIVES)
+def test_damage_never_loses_a_deal(kind):
+    data = packed(kind, {"1.in": SAMPLE, "2.in": ONE})
+    whole, rng = [won for _, won in judged(data)], random.Random(0)
+    places = range(4, min(len(data), 2600))
+    cut = [data[:at] for at in places]
+    flipped = [
+        data[:at] + bytes([data[at] ^ 1 << rng.randrange(8)]) + data[at + 1 :] for at in places
+    ]
+    refused = 0
+    for damaged in cut + flipped:
+        try:
+            assert [won for _, won in judged(damaged)] == whole
+        except fs.InputError:
+            refused += 1
+    assert refused > len(places) * 0.9
+
+
+def test_damage_is_blamed_on_the_archive():
+    for data in (gzip.compress(packed("tar", {"1.in": SAMPLE}), 0), stored_zip()):
+        with pytest.raises(fs.InputError, match=r"corrupt|damaged"):
+            judged(data.replace(b"12 E", b"13 E"))
+
+
+def stored_zip():
+    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
+        archive.writestr("1.in", SAMPLE)
+    return data.getvalue()
+
+
+@pytest.mark.parametrize("kind", ["zip", "tar"])
+def test_limits(kind, monkeypatch):
+    with pytest.raises(fs.InputError, match="names of at most 1,024 characters"):
+        judged(packed(kind, {"a" * 1022 + ".in": ONE}))
+    monkeypatch.setattr(archives, "MOST_MEMBERS", 3)
+    assert len(judged(packed(kind, {f"{n}.in": ONE for n in range(3)}))) == 3
+    with pytest.raises(fs.InputError, match="at most 3 members"):
+        judged(packed(kind, {f"{n}.in": ONE for n in range(4)}))
+
+
+def test_a_huge_tar_header_is_not_read():
+    with pytest.raises(fs.InputError, match="1 MiB of attributes"):
+        judged(packed("tar:gz", {"a" * 2_000_000: ONE}))
+
+
+@posix
+def test_links_in_a_folder(tmp_path):
+    make(tmp_path, "folder", {"data/a.in": ONE, "t/b.in": ONE})
+    (tmp_path / "t/linked").symlink_to("../data")
+    (tmp_path / "t/loop").symlink_to(".")
+    assert run(tmp_path / "t").stdout == b"GANA\n" * 2
+    os.mkfifo(tmp_path / "t/z.in")
+    assert b"z.in: expected a regular file" in run(tmp_path / "t").stderr
+
+
+def test_answers_beside_their_inputs(tmp_path):
+    make(tmp_path, "folder", FILES)
+    result = run("--answers", tmp_path)
+    assert (result.returncode, result.stdout, result.stderr) == (0, b"", b"")
+    assert tree(tmp_path) == FILES | {"a.ans": SAMPLE_OUT, "b/2.ans": b"GANA\n"}
+
+
+@pytest.mark.parametrize("kind", ["zip", "tar:gz"])
+def test_answers_go_on_past_bad_members_and_stay_in_their_folder(kind, tmp_path):
+    files = {
+        "../out.in": ONE,
+        f"{tmp_path}/absolute.in": ONE,
+        "a.in": SAMPLE,
+        "a.in.gz": gzip.compress(ONE),
+        "bad.in": WIN + b"5",
+        "link.in": "a.in",
+        "z/last.in": ONE,
+    }
+    make(tmp_path / "t", kind, files)
+    assert run("--answers", "t", cwd=tmp_path).returncode == 2
+    result = run("--answers", "t", "-o", "out", cwd=tmp_path)
+    *faults, total = result.stderr.splitlines()
+    assert (result.returncode, len(faults)) == (1, 5)
+    assert total == b"fastsolitario: 2 files answered, 5 failed"
+    written = {"out/a.ans": SAMPLE_OUT, "out/z/last.ans": b"GANA\n"}
+    assert tree(tmp_path) == {"t": (tmp_path / "t").read_bytes(), **written}
+
+
+@posix
+def test_answers_change_no_other_file(tmp_path):
+    inputs = {f"t/{name}.in": ONE for name in "abcd"}
+    make(tmp_path, "folder", {**inputs, "precious": b"kept", "e.ans": ONE})
+    (tmp_path / "t/a.ans").symlink_to("../precious")
+    (tmp_path / "t/b.ans").hardlink_to(tmp_path / "precious")
+    os.mkfifo(tmp_path / "t/c.ans")
+    (tmp_path / "t/d.ans").symlink_to("a.in")
+    before = tree(tmp_path)
+    result = run("--answers", "t", "e.ans", cwd=tmp_path)
+    assert tree(tmp_path) == before | {f"t/{name}.ans": b"GANA\n" for name in "abc"}
+    assert (result.returncode, result.stderr[-27:]) == (1, b"3 files answered, 2 failed\n")
+
+
+@posix
+def test_answers_take_no_path_that_is_impossible_or_leads_out(tmp_path):
+    make(tmp_path / "t", "tar", {"é\0.in": ONE, "away/a.in": ONE, "b.in": ONE})
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out/away").symlink_to("..")
+    assert run("--answers", "t", "-o", "out", cwd=tmp_path).returncode == 1
+    assert (sorted(os.listdir(tmp_path)), (tmp_path / "out/b.ans").exists()) == (["out", "t"], True)

@@ -1,0 +1,136 @@
+"""Signals and terminals."""
+
+import os
+import signal
+import subprocess
+import time
+
+import pytest
+from processes import expect, start, usual_handlers
+from support import COMMAND, WIN
+
+if os.name != "posix":
+    pytest.skip("needs POSIX signals and terminals", allow_module_level=True)
+
+
+@pytest.fixture
+def terminal():
+    ours, theirs = os.openpty()
+    with open(ours, "r+b", buffering=0) as screen, open(theirs, "r+b", buffering=0) as device:
+        yield screen, device
+
+
+def test_a_terminal_is_not_read_past_the_zero(terminal):
+    screen, device = terminal
+    with start(stdin=device) as process:
+        screen.write(WIN)
+        expect(process.stdout, b"GANA\n")
+        screen.write(b"0\nnext command\n")
+        assert (process.wait(30), process.stderr.read()) == (0, b"")
+    expect(device, b"next command")
+
+
+def test_ctrl_c_while_waiting_for_input():
+    with start() as process:
+        process.stdin.write(WIN)
+        expect(process.stdout, b"GANA")
+        process.send_signal(signal.SIGINT)
+        assert (process.wait(30), process.stderr.read()) == (130, b"")
+
+
+def test_ctrl_c_while_counting():
+    with start("odds") as process:
+        expect(process.stdout, b"\n    3 ")
+        process.send_signal(signal.SIGINT)
+        assert process.wait(30) == 130
+        assert b"\n    4 " not in process.stdout.read()
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_leaves_no_temporary_file(number, tmp_path):
+    with start("-o", tmp_path / "out") as process:
+        process.stdin.write(WIN * 50_000)  # more than a pipe holds, so the run has begun
+        assert os.listdir(tmp_path)
+        process.send_signal(number)
+        assert process.wait(30) == 128 + number
+    assert os.listdir(tmp_path) == []
+
+
+@pytest.mark.parametrize(
+    ("flags", "waits", "shown"), [([], 1, True), (["-q"], 1, False), ([], 0, False)]
+)
+def test_progress_bar(flags, waits, shown, terminal, monkeypatch):
+    monkeypatch.setenv("TERM", "xterm")
+    screen, device = terminal
+    with start(*flags, stderr=device) as process:
+        process.stdin.write(WIN + (b"" if waits else b"0"))
+        expect(process.stdout, b"GANA")
+        if waits:
+            time.sleep(0.6)
+            process.stdin.write(b"0")
+        process.stdin.close()
+        assert process.wait(30) == 0
+    device.write(b"end")
+    assert (b"<stdin>" in expect(screen, b"end")) == shown
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_brings_the_cursor_back(number, terminal, monkeypatch):
+    monkeypatch.setenv("TERM", "xterm")
+    screen, device = terminal
+    with start(stderr=device) as process:
+        process.stdin.write(WIN)
+        expect(process.stdout, b"GANA")
+        time.sleep(0.6)
+        process.stdin.write(WIN)
+        expect(screen, b"\x1b[?25l")
+        process.send_signal(number)
+        assert process.wait(30) == 128 + number
+    expect(screen, b"\x1b[?25h")
+
+
+# Sends the signal when a function is entered whose "module.name" matches, or when that module is
+# looked for; from a finaliser, which drops exceptions.
+AT_A_MOMENT = """
+import re, runpy, signal, sys, _thread
+moment, number = sys.argv.pop(1), int(sys.argv.pop(1))
+
+class Finaliser:
+    def __del__(self):
+        signal.raise_signal(number)
+
+def watch(frame, event, _):
+    name = f"{frame.f_globals.get('__name__')}.{frame.f_code.co_name}"
+    if re.search(moment, f"{name} {frame.f_locals.get('name')}"):
+        sys.setprofile(None)
+        Finaliser()
+
+sys.setprofile(watch)
+runpy.run_module("fastsolitario")
+"""
+
+
+@pytest.mark.parametrize(
+    ("moment", "number"),
+    [
+        ("_find_and_load .*native.scalar", signal.SIGINT),
+        ("_find_and_load .*backend.results", signal.SIGINT),
+        ("argparse.parse_intermixed_args", signal.SIGINT),
+        *(("threading.wait", number) for number in (signal.SIGINT, signal.SIGTERM)),
+        *(("pool.submit", number) for number in (signal.SIGINT, signal.SIGHUP)),
+    ],
+)
+def test_a_signal_at_an_awkward_moment(moment, number, large, tmp_path):
+    words = [moment, int(number), "-j", 2, large, "-o", tmp_path / "out"]
+    command = [COMMAND[0], "-c", AT_A_MOMENT, *map(str, words)]
+    result = subprocess.run(command, capture_output=True, timeout=60, preexec_fn=usual_handlers)
+    assert (result.returncode, result.stderr, os.listdir(tmp_path)) == (128 + number, b"", [])
+
+
+def test_progress_and_ctrl_c_while_simulating(terminal, monkeypatch):
+    monkeypatch.setenv("TERM", "xterm")
+    screen, device = terminal
+    with start("stats", "--random", 10**15, stderr=device) as process:
+        expect(screen, b"/1000000000000000")
+        process.send_signal(signal.SIGINT)
+        assert (process.wait(30), process.stdout.read()) == (130, b"")
