@@ -66,5 +66,5 @@ def test_judging_imports_nothing_heavy():
     script = "import sys; from fastsolitario.cli import main; main([]); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], input=SAMPLE).decode().split()
     assert "fastsolitario.reading.parser" in loaded
-    assert not {"dataclasses", "threading", "zipfile", "tarfile", "csv"} & set(loaded)
+    assert not {"typing", "dataclasses", "threading", "zipfile", "tarfile", "csv"} & set(loaded)
     assert not {"numpy", "rich", "distributed", "fsspec", "matplotlib", "isal"} & set(loaded)

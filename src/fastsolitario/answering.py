@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import chain, repeat
 
 from .errors import ClusterError, InputError, UsageError
-from .files.inputs import Input
+from .files.inputs import Input, Listing
 from .files.names import as_descriptor, is_url, local_file
-from .files.saving import Originals, open_entry
+from .files.saving import open_entry, protect
 from .files.signatures import SUFFIXES
 from .reading.reader import Reader, by_file
 from .reading.work import Events
@@ -17,7 +17,7 @@ from .writing import write_verdicts
 class Answers:
     """They go under `folder`, or with None beside their inputs."""
 
-    def __init__(self, folder: str | None, inputs: Originals) -> None:
+    def __init__(self, folder: str | None, inputs: Listing) -> None:
         self.folder, self.inputs = folder, inputs
         self.claimed: set[str] = set()
 
@@ -61,7 +61,7 @@ class Answers:
         if real in self.claimed:
             raise InputError(f"{path} is for the answers of an earlier input", file.name)
         try:
-            self.inputs.protect(path, path)
+            protect(self.inputs, path, path)
         except UsageError:
             raise InputError(f"its answers would overwrite the input {path}", file.name) from None
         self.claimed.add(real)

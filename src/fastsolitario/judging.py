@@ -14,8 +14,8 @@ from .files.sources import Memory
 from .game.cards import pack_of
 from .game.rules import Rules, settle
 from .reading.columns import as_batches, from_decks
-from .reading.reader import Reader
-from .reading.tasks import Count, Judge, ListDecks, Options, Tally
+from .reading.reader import ONE_FILE, Reader
+from .reading.tasks import Count, Job, Judge, ListDecks, Options, Tally
 from .reading.values import as_deck
 from .resources import Resources
 from .system.threads import thread_map
@@ -72,8 +72,9 @@ def judge_text(
     else:
         view = memoryview(text)
         data = view.cast("B") if view.c_contiguous and view.nbytes else view.tobytes()
-    given = Input(Memory(data), "<text>", size=len(data))
-    outcomes = Reader(Resources(backend, threads)).whole(given, Judge(details, settle(rules)))
+    job = Job(Judge(details, settle(rules)), ONE_FILE, Resources(backend, threads))
+    if not isinstance(data, bytes) or (outcomes := job.scan_whole(data)) is None:
+        outcomes = Reader(job.resources).whole(Input.of(Memory(data), "<text>"), job.task)
     return as_verdicts(outcomes, details)
 
 

@@ -1,7 +1,6 @@
 """The means with which work is done: a backend, and threads."""
 
 import operator
-from typing import Final
 
 from .backend import forced, load, name_of
 from .system.machine import room_for_threads, usable_cpus
@@ -19,10 +18,10 @@ class Resources:
     ) -> None:
         if threads is not None and operator.index(threads) < 1:
             raise ValueError(f"threads must be at least 1, not {threads}")
-        self._threads: Final = threads and int(threads)
-        self.backend_name: Final = backend or forced()
-        self.backend: Final = load(self.backend_name)
-        self.chunk_size: Final = chunk_size or self.backend.chunk_size
+        self._threads = threads and int(threads)
+        self.backend_name = backend or forced()
+        self.backend = load(self.backend_name)
+        self.chunk_size = chunk_size or self.backend.chunk_size
 
     @property
     def is_compiled(self) -> bool:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from copy import deepcopy
 from math import sqrt
-from typing import Any
 
+from .aliases import Any
 from .backend.results import Histogram
 from .game.cards import SUIT_COUNTS
 from .render import charts

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import closing
-from typing import Any, NamedTuple
 
+from .aliases import Any
 from .backend.results import Outcomes
 from .files.inputs import Input
 from .files.saving import Output
@@ -16,16 +16,9 @@ PAGE = 1 << 19  # bytes of output, roughly, that a thread spells at a time
 VERDICT, DETAILS = 7, 24  # bytes in a line of each
 HEADER = b"deal,suits,verdict,placed,passes"
 
-
-class Page(NamedTuple):
-    """Outcomes, each with the number of its first deal and the file to name in its rows, if any.
-
-    then: a problem that follows them, or `WAITING` if they are to be written at once.
-    """
-
-    header: bytes
-    runs: list[tuple[Outcomes, int, str]]
-    then: Any
+Run = tuple[Outcomes, int, str]  # with the number of its first deal, and a file to name in its rows
+# A header or nothing; runs; and then a problem, or `WAITING` if they are to be written at once.
+Page = tuple[bytes, list[Run], Any]
 
 
 def write_verdicts(
@@ -42,17 +35,16 @@ def write_verdicts(
     backend = reader.resources.backend
 
     def spell(page: Page) -> tuple[bytes, Any]:
-        texts = [page.header] if page.header else []
-        for outcomes, first, name in page.runs:
-            if details:
-                ending = f",{csv_field(name)}\n".encode() if name else b"\n"
-                texts.append(backend.spell_details(outcomes, first, ending))
-            else:
-                texts.append(backend.spell_verdicts(outcomes.won))
-        return output.pack(b"".join(texts)) if texts else b"", page.then
+        header, runs, then = page
+        if details:
+            rows = (backend.spell_details(run, first, _ending(name)) for run, first, name in runs)
+            text = b"".join([header, *rows])
+        else:
+            text = backend.spell_verdicts(b"".join([run[0].won for run in runs]))
+        return text and output.pack(text), then
 
     pages = _pages(events, details, several)
-    spelled = thread_map(spell, pages, reader.resources.threads, lambda page: bool(page.then))
+    spelled = thread_map(spell, pages, reader.resources.threads, lambda page: bool(page[-1]))
     with closing(spelled):
         for text, then in spelled:
             if text:
@@ -60,8 +52,12 @@ def write_verdicts(
             reader.heed(then)
 
 
+def _ending(name: str) -> bytes:
+    return f",{csv_field(name)}\n".encode() if name else b"\n"
+
+
 def _pages(events: Iterable[tuple[Input, Any]], details: bool, several: bool) -> Iterator[Page]:
-    runs: list[tuple[Outcomes, int, str]] = []
+    runs: list[Run] = []
     header, latest, room = b"", None, PAGE
     try:
         for file, event in events:
@@ -73,7 +69,7 @@ def _pages(events: Iterable[tuple[Input, Any]], details: bool, several: bool) ->
                     latest, first, width = file, 1, DETAILS + len(name) if details else VERDICT
                 continue
             if not isinstance(event, Outcomes):
-                yield Page(header, runs, event)
+                yield header, runs, event
                 header, runs, room = b"", [], PAGE
                 continue
             deals, most = len(event.won), PAGE // width + 1
@@ -82,10 +78,10 @@ def _pages(events: Iterable[tuple[Input, Any]], details: bool, several: bool) ->
                     (event if deals <= most else event.part(at, at + most), first + at, name)
                 )
                 if (room := room - width * min(deals - at, most)) <= 0:
-                    yield Page(header, runs, None)
+                    yield header, runs, None
                     header, runs, room = b"", [], PAGE
             first += deals
     except Exception as error:  # such as a lost cluster
-        yield Page(header, runs, error)
+        yield header, runs, error
     else:
-        yield Page(header, runs, WAITING)
+        yield header, runs, WAITING

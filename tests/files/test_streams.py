@@ -18,7 +18,7 @@ import requests
 from support import CASES, SAMPLE, WIN, posix, run, serve
 
 import fastsolitario as fs
-from fastsolitario.files.sources import Seekable
+from fastsolitario.files.sources import Meter, Seekable
 
 EXPECTED = fs.judge_text(SAMPLE)
 
@@ -101,7 +101,7 @@ def test_without_pread_no_seek_comes_between_anothers_seek_and_read(large):
             return super().read(size)
 
     with Slow(io.FileIO(large)) as file:
-        source = Seekable(file, "t", 0, large.stat().st_size)
+        source = Seekable(file, "t", 0, large.stat().st_size, Meter())
         assert fs.judge_file(source, threads=4) == fs.judge_file(large)
 
 

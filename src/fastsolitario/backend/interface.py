@@ -21,6 +21,9 @@ class Backend(Protocol):
 
         Stops after the last suit letter before anything that is not a whole, legal
         deal followed by a separator. It does not say why.
+
+        The text may instead have a `place`: a file's descriptor, an offset and a size in that file,
+        and memory to read it through, which starts at a page. It stops where a read fails.
         """
 
     def read(self, text: Bytes, rules: Rules | None = None) -> tuple[Extent, Decks]:

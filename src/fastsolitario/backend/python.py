@@ -4,6 +4,7 @@ It plays with real piles, as the rules read. The kernel uses another method
 altogether, so the two are a real check on each other.
 """
 
+import os
 import re
 from array import array
 from functools import cache
@@ -49,6 +50,9 @@ def play_piles(deck: bytes, rules: Rules) -> tuple[int, int]:
 
 
 def judge(text: Bytes, details: bool, rules: Rules | None = None) -> tuple[Extent, Outcomes]:
+    if place := getattr(text, "place", None):
+        descriptor, offset, size, _ = place
+        text = os.pread(descriptor, size, offset)
     extent, decks = _scan(bytes(text), (rules or USUAL).ranks)
     return extent, _outcomes(decks, details, rules or USUAL)
 

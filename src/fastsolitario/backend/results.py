@@ -3,21 +3,23 @@
 from __future__ import annotations
 
 import sys
+from collections import namedtuple
 from collections.abc import Iterable, Iterator, Sequence
 from io import BytesIO
-from typing import NamedTuple
 
-from ..aliases import Bytes
+from ..aliases import TYPE_CHECKING, Bytes
 from ..game.cards import SPANISH, SUITS
 
+if TYPE_CHECKING:
+    from typing import NamedTuple
 
-class Outcome(NamedTuple):
-    won: bool
-    placed: int
-    passes: int
+    class Outcome(NamedTuple):
+        won: bool
+        placed: int
+        passes: int
 
-
-Outcome.__module__ = "fastsolitario.verdicts"  # where pickles look for it
+else:
+    Outcome = namedtuple("Outcome", ["won", "placed", "passes"], module="fastsolitario.verdicts")
 
 
 class Record:
@@ -84,6 +86,8 @@ class Outcomes(Record):
 
     @staticmethod
     def concatenate(parts: Sequence[Outcomes]) -> Outcomes:
+        if len(parts) == 1:
+            return parts[0]
         rows = [(part.won, part.suits, part.placed, part.passes) for part in parts]
         return Outcomes(*map(b"".join, zip(*rows, strict=True)))
 

@@ -21,7 +21,6 @@ def start() -> int:
     if hasattr(sys, "ps1"):
         return main()
     take_over()
-    bytes(1 << 23)  # once it has freed so large a block, glibc keeps its heap between chunks
     gc.set_threshold(20_000)  # or the imports alone would set off a dozen collections
     try:
         return main()

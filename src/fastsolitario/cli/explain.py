@@ -76,6 +76,6 @@ def _find(args: Namespace) -> bytes:
     ):
         for decks in parts:
             if args.deal <= before + len(decks):
-                return next(islice(decks, args.deal - 1 - before, None))
+                return bytes(next(islice(decks, args.deal - 1 - before, None)))
             before += len(decks)
     raise UsageError(f"{shown(args.file)} has {counted(before, 'deal')}, so no deal {args.deal}")

@@ -10,11 +10,11 @@ from argparse import ArgumentParser, Namespace
 from contextlib import closing
 
 from ..errors import UsageError, counted, describe
-from ..files.saving import Originals, open_output
+from ..files.saving import open_output
 from ..reading.tasks import Judge, Options
 from ..system.pipes import is_terminal
 from ..writing import write_verdicts
-from .opening import as_input, open_reader
+from .opening import listed, open_reader
 from .options import add_files, add_output, add_scheduler, rules_in
 from .output import complain
 from .progress import Bar
@@ -37,9 +37,9 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     if args.answers:
         return _answer(args)
-    inputs, task = map(as_input, args.files), Judge(args.details, rules_in(args))
+    inputs, task = listed(args.files), Judge(args.details, rules_in(args))
     with (
-        open_output(args.output, Originals(args.files)) as output,
+        open_output(args.output, inputs) as output,
         open_reader(args, Bar(args, streams=True)) as reader,
         closing(reader.events(inputs, task, Options(args.column))) as events,
     ):
@@ -52,13 +52,13 @@ def _answer(args: Namespace) -> int:
 
     if "-" in (*args.files, args.output):
         raise UsageError("--answers needs named files or folders, not standard input or output")
-    inputs, task = map(as_input, args.files), Judge(rules=rules_in(args))
+    inputs, task = listed(args.files), Judge(rules=rules_in(args))
     written = failed = code = 0
     with (
         open_reader(args, bar := Bar(args)) as reader,
         closing(reader.events(inputs, task, Options(args.column))) as events,
     ):
-        for error in Answers(args.output, Originals(args.files)).write(reader, events):
+        for error in Answers(args.output, inputs).write(reader, events):
             written, failed = written + (not error), failed + bool(error)
             if error:
                 bar.clear()

@@ -8,8 +8,8 @@ examples:
 from argparse import ArgumentParser, Namespace
 from functools import partial
 from math import factorial
-from typing import Any
 
+from ..aliases import Any
 from ..counting import check_memory, count_wins, find_longest, problem_of
 from ..counting.positions import Problem
 from ..errors import counted

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
 from ..errors import InputWarning, UsageError
-from ..files.inputs import Input
+from ..files.inputs import Input, Listing
 from ..reading.reader import Reader
 from ..resources import Resources
 from .output import warn
@@ -25,6 +25,10 @@ def as_input(path: str) -> Input:
         return Input(OSError(errno.EBADF, "standard input is closed"), shown(path), size=0)
     # Unbuffered, so that waiting for input never hides bytes that have arrived.
     return Input.of(getattr(buffer, "raw", buffer), shown(path))
+
+
+def listed(paths: list[str]) -> Listing:
+    return Listing(map(as_input, paths))
 
 
 @contextmanager

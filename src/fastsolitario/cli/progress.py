@@ -7,8 +7,8 @@ import sys
 import time
 from argparse import Namespace
 from contextlib import ExitStack
-from typing import TYPE_CHECKING
 
+from ..aliases import TYPE_CHECKING
 from ..errors import printable
 from ..system.pipes import is_terminal
 from ..system.signals import OnSignal

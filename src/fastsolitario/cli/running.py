@@ -3,18 +3,23 @@
 Only that command's module is imported.
 """
 
+from __future__ import annotations
+
 import argparse
 import os
 import warnings
 from collections.abc import Sequence
 from functools import partial
 from importlib import import_module
-from typing import NoReturn
 
+from ..aliases import TYPE_CHECKING
 from ..errors import BackendError, InputError, UsageError, describe, printable
 from ..version import __version__
 from .options import COMMANDS, add_rules, at_least
 from .output import complain, warn
+
+if TYPE_CHECKING:
+    from typing import NoReturn
 
 _SUMMARY = "Judges deals of Solitario, a Spanish patience game."
 _EXAMPLE = """\
@@ -84,7 +89,8 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     group.add_argument("--backend", metavar="NAME", help="default: the best; see 'info'")
     group.add_argument("-q", "--quiet", action="store_true", help="no progress and no warnings")
     # Options may come between file names, except where that parser would mishandle "--".
-    args = parser.parse_args(argv) if "--" in argv else parser.parse_intermixed_args(argv)
+    is_plain = "--" in argv or not any(word.startswith("-") for word in argv)
+    args = parser.parse_args(argv) if is_plain else parser.parse_intermixed_args(argv)
     # A mistyped command is taken for a file. On a cluster, only the workers need to see files.
     if word.isalpha() and word not in COMMANDS and not args.scheduler and not os.path.lexists(word):
         raise UsageError(f"{word}: No such file or directory, nor command (see --help)")

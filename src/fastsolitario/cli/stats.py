@@ -9,7 +9,8 @@ from argparse import ArgumentParser, Namespace
 from functools import partial
 
 from ..errors import UsageError
-from ..files.saving import Originals, open_output
+from ..files.inputs import Listing
+from ..files.saving import open_output
 from ..generating.recipes import recipe_of
 from ..generating.simulating import play_shuffled
 from ..judging import summarise
@@ -18,7 +19,7 @@ from ..render.records import to_json
 from ..resources import Resources
 from ..tallies import Stats
 from .generate import add_recipe
-from .opening import as_input, open_reader
+from .opening import listed, open_reader
 from .options import add_files, add_json, add_scheduler, at_least, rules_in
 from .output import say
 from .progress import Bar
@@ -40,21 +41,22 @@ def run(args: Namespace) -> int:
         raise UsageError("--suits and --seed need --random")
     if args.random is not None and (args.files != ["-"] or args.column or args.scheduler):
         raise UsageError("--random reads no file, and runs on this machine")
+    inputs = listed(args.files)
     if args.plot:
         kind = image_format(args.plot)  # before a long read, not after it
-        with open_output(args.plot, Originals(args.files)) as output:
-            stats = _stats(args)
+        with open_output(args.plot, inputs) as output:
+            stats = _stats(args, inputs)
             output.put(plot(stats.to_dict(), kind))
     else:
-        stats = _stats(args)
+        stats = _stats(args, inputs)
     say(to_json(stats.to_dict()) if args.json else str(stats))
     return 0
 
 
-def _stats(args: Namespace) -> Stats:
+def _stats(args: Namespace, inputs: Listing) -> Stats:
     if args.random is None:
         with open_reader(args, Bar(args)) as reader:
-            return summarise(reader, map(as_input, args.files), rules_in(args), args.column)
+            return summarise(reader, inputs, rules_in(args), args.column)
     recipe = recipe_of(args.suits or 4, args.seed or 0, rules=rules_in(args))
     with Bar(args, "deals") as bar:
         resources = Resources(args.backend, args.threads)

@@ -9,12 +9,12 @@ from argparse import ArgumentParser, Namespace
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
-from typing import Any
 
+from ..aliases import Any
 from ..errors import InputProblem, UsageError, counted, describe, printable
 from ..reading.reader import by_file
 from ..reading.tasks import Count, Options
-from .opening import as_input, open_reader
+from .opening import listed, open_reader
 from .options import add_files, at_least, rules_in
 from .output import complain, report
 from .progress import Bar
@@ -48,7 +48,7 @@ def run(args: Namespace) -> int:
         recovers=True,
         most_problems=args.max_errors,
     )
-    inputs, several = map(as_input, args.files), len(args.files) > 1
+    inputs, several = listed(args.files), len(args.files) > 1
     files: Counter[str] = Counter()
     with (
         open_reader(args, bar := Bar(args)) as reader,

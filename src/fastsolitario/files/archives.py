@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from math import inf
-from typing import Any
 
+from ..aliases import Any
 from ..errors import InputError, MissingExtra, quote
 from .compression import decompress, deflater
 from .decoding import unpack

@@ -7,8 +7,8 @@ member for the end of the file, and isal's waits for a full buffer, however slow
 import sys
 from collections.abc import Callable, Iterable
 from functools import cache, partial
-from typing import Any
 
+from ..aliases import Any
 from ..errors import InputError, MissingExtra
 from .signatures import COMPRESSIONS, LONGEST_MARK
 from .sources import Chunks
@@ -41,7 +41,8 @@ def decompress(
     except InputError:
         yield b"".join(texts)
         raise
-    yield b"".join(texts)
+    if texts:
+        yield b"".join(texts)
 
 
 def _contents(chunks: Chunks, kind: str, name: str, size: int, sequels: Iterable[Chunks]) -> Chunks:
@@ -71,7 +72,7 @@ def _contents(chunks: Chunks, kind: str, name: str, size: int, sequels: Iterable
                     rest, padding = rest[zeros:], padding + zeros
                     continue
                 member, start, padding, length = new_member(start), b"", 0, 0
-            data = rest[: max(step, 2 * length) * member.needs_input]
+            data = rest[: min(max(step, 2 * length), size // 4 + 1) * member.needs_input]
             rest, length = rest[len(data) :], length + len(data)
             start += data[: max(LONGEST_MARK - len(start), 0)]
             if not start.startswith(marks) and not any(mark.startswith(start) for mark in marks):

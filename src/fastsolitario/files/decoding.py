@@ -2,7 +2,7 @@
 
 import codecs
 from contextlib import suppress
-from itertools import chain
+from itertools import chain, islice
 
 from ..errors import InputError
 from .compression import decompress
@@ -39,7 +39,22 @@ def peek(chunks: Chunks, at_least: int = 0) -> tuple[bytes, Chunks]:
         start += chunk or b""
         if len(start) >= at_least and (len(start) >= LONGEST_MARK or not may_become_a_mark(start)):
             break
-    return start, chain([start], chunks)
+    return start, chain(iter([start]), chunks)  # an iterator lets go of its list
+
+
+def only_chunk(chunks: Chunks) -> tuple[bytes, Chunks]:
+    """The first chunk if there is no other, or else nothing; and the chunks anew."""
+    held: list[bytes | None] = []
+    try:
+        held += islice(chunks, 2)
+    except InputError as damage:
+        return b"", chain(held, _failing(damage))
+    return (held[0] or b"") if len(held) == 1 else b"", chain(iter(held), chunks)
+
+
+def _failing(error: Exception) -> Chunks:
+    yield from ()
+    raise error
 
 
 def _from_utf16(chunks: Chunks) -> Chunks:

@@ -7,15 +7,15 @@ import os
 import stat
 from array import array
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager, suppress
-from typing import Any
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
+from functools import cached_property
 
-from ..aliases import Readable
+from ..aliases import Any, Readable
 from ..errors import InputError, counted
 from ..system.pipes import is_terminal
 from .names import LOCAL, is_url, local_file, member_name
 from .signatures import SUFFIXES
-from .sources import File, Meter, Regular, Source, Stream, arrivals, regular_size
+from .sources import File, Memory, Meter, Regular, Source, Stream, arrivals, regular_size
 
 CHUNK = 1 << 20  # the most that is taken from a stream at a time
 UNKNOWN = -1  # as a size
@@ -69,36 +69,41 @@ class Input:
     def failing(self, error: Exception) -> Input:
         return Input(error, self.name, self.inner, 0)
 
-    @contextmanager
-    def open(self, meter: Meter) -> Iterator[File]:
+    def open(self, meter: Meter) -> AbstractContextManager[File]:
         """A file object that was given is left open, and read from where it stands."""
         given = self.given
-        if isinstance(given, str) and is_url(given):
-            from .urls import RemoteFile
-
-            with closing(RemoteFile(given)) as remote:
-                yield Stream(arrivals(remote, CHUNK, meter))
-        elif isinstance(given, str):
-            with open(given, "rb", buffering=0) as file:
-                yield self._wrap(file, 0, meter)
-        elif isinstance(given, Exception):
+        if isinstance(given, str) and 0 < self.size <= CHUNK:
+            # With many files, each call to the system is a wait for the GIL. This makes three.
+            descriptor = os.open(given, os.O_RDONLY | getattr(os, "O_BINARY", 0))
+            try:
+                data = os.read(descriptor, self.size + 1)
+            finally:
+                os.close(descriptor)
+            if len(data) == self.size:
+                meter.done += self.size
+                return nullcontext(Memory(data))
+        if isinstance(given, Exception):
             raise given
-        elif isinstance(given, Source):
-            yield given
-        elif isinstance(given, Stream):
-            with closing(given):
-                yield given
-        else:
-            yield (wrapped := self._wrap(given, None, meter))
-            if wrapped.size:
-                given.seek(0, os.SEEK_END)
+        if isinstance(given, Source | Stream):
+            return nullcontext(given) if given.size else given
+        return self._open(meter)
 
-    def _wrap(self, file: Any, origin: int | None, meter: Meter) -> File:
-        if not (size := regular_size(file)):
-            return Stream(arrivals(file, CHUNK, meter), is_terminal=is_terminal(file))
-        source = Regular(file, self.name, file.tell() if origin is None else origin, size)
-        source.meter = meter
-        return source
+    @contextmanager
+    def _open(self, meter: Meter) -> Iterator[File]:
+        with ExitStack() as stack:
+            if (path := self.path) is None:
+                file = self.given
+            elif is_url(path):
+                from .urls import RemoteFile
+
+                file = stack.enter_context(closing(RemoteFile(path)))
+            else:
+                file = stack.enter_context(open(path, "rb", buffering=0))
+            if size := regular_size(file):
+                yield Regular(file, self.name, file.tell(), size, meter)
+                file.seek(0, os.SEEK_END)
+            else:
+                yield Stream(arrivals(file, CHUNK, meter), is_terminal=is_terminal(file))
 
     def __reduce__(self) -> tuple[type[Input], tuple[object, ...]]:
         given = self.given if isinstance(self.given, str | Exception) else None
@@ -109,9 +114,9 @@ class Listing:
     """Inputs, with each folder replaced by its files. It keeps little of each until its turn."""
 
     def __init__(self, inputs: Iterable[Input], folders: bool = True) -> None:
-        self._lists = [_list(given, folders) for given in inputs]
-        self.size = sum(sum(size for size in sizes if size > 0) for _, _, sizes in self._lists)
-        self.is_sized = all(given.size != UNKNOWN for given, _, _ in self._lists)
+        self.size, self.is_sized = 0, True  # the bytes that are known of, and whether that is all
+        self._identities = array("q")
+        self._lists = [self._list(given, folders) for given in inputs]
 
     @property
     def label(self) -> str:
@@ -132,28 +137,47 @@ class Listing:
                 else:
                     yield Input(folder + inner, name + inner, inner, size)
 
+    def holds(self, status: os.stat_result) -> bool:
+        """Whether that file is among them, by identity, so that no link can hide it."""
+        return hash((status.st_dev, status.st_ino)) in self._known
 
-def _list(given: Input, folders: bool) -> tuple[Input, list[str], Iterable[int]]:
-    """The input, measured; the paths of those in it, if it is a folder; and all their sizes."""
-    if (path := given.path) is None or not (folders and os.path.isdir(path)):
-        size = given.size if path is None else _size(path, UNKNOWN) or UNKNOWN
-        return Input(given.given, given.name, None, size), [], [size]
-    try:
-        files = sorted(_walk(path))
-        if not (chosen := choose(files)):
-            raise IsADirectoryError(errno.EISDIR, no_inputs(len(files)), given.name)
-    except OSError as error:
-        return given.failing(error), [], []
-    folder = os.path.join(path, "")
-    sizes = array("q", (_size(folder + inner, 0) for inner in chosen))
-    return Input(path, given.name, None, 0), chosen, sizes
+    @cached_property
+    def _known(self) -> set[int]:
+        return set(self._identities)
 
+    def _list(self, given: Input, folders: bool) -> tuple[Input, list[str], Iterable[int]]:
+        """The input; and if it is a folder, the paths and the sizes of those in it."""
+        if (path := given.path) is not None and folders and os.path.isdir(path):
+            try:
+                files = sorted(_walk(path))
+                if not (chosen := choose(files)):
+                    raise IsADirectoryError(errno.EISDIR, no_inputs(len(files)), given.name)
+            except OSError as error:
+                return given.failing(error), [], []
+            folder = os.path.join(path, "")
+            return given, chosen, array("q", [self._measure(folder + one, 0) for one in chosen])
+        size = given.size
+        if path is not None:
+            size = self._measure(local_file(path) or "", UNKNOWN)
+            size = UNKNOWN if is_url(path) else size or UNKNOWN
+        elif size != UNKNOWN:
+            self.size += size
+        elif regular_size(given.given):
+            self._measure(given.given.fileno(), 0)
+            return given, [], []
+        self.is_sized &= size != UNKNOWN
+        return Input(given.given, given.name, size=size), [], []
 
-def _size(path: str, if_missing: int) -> int:
-    with suppress(OSError, ValueError):  # it is reported when its turn comes
-        status = os.stat(path)
-        return status.st_size if stat.S_ISREG(status.st_mode) else UNKNOWN
-    return if_missing
+    def _measure(self, file: str | int, if_missing: int) -> int:
+        try:
+            status = os.stat(file)
+        except (OSError, ValueError):  # it is reported when its turn comes
+            return if_missing
+        if not stat.S_ISREG(status.st_mode):
+            return UNKNOWN
+        self._identities.append(hash((status.st_dev, status.st_ino)))
+        self.size += status.st_size
+        return status.st_size
 
 
 def _walk(top: str) -> Iterator[str]:

@@ -13,15 +13,15 @@ Compressed bytes can look like a mark. The part before it then ends inside a fra
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
-from typing import NamedTuple
 
-from ..aliases import Bytes
+from ..aliases import Any
 from ..errors import InputError
+from ..game.notation import LONGEST_DEAL
 from .compression import MOST_PADDING, decompress, deflater, quick
 from .signatures import COMPRESSIONS
-from .sources import PAGE, Chunks, Source, Window, chunks_of
+from .sources import PAGE, Chunks, Source, Unread, Window, chunks_of
 
 MARK_SIZES = {"gzip": 4, "bzip2": 10, "xz": 12}  # of the start that a file's frames share
 LONGEST_FRAME = 1 << 24  # stored bytes in which a second frame is looked for
@@ -32,84 +32,88 @@ LONGEST_XZ_INDEX = 1 << 20
 _XZ_NUMBER = rb"[\x80-\xff]{0,8}+[\0-\x7f]"
 
 # Gives the end of the last chunk once more, with the next after it; or None, if there is no next.
-Extend = Callable[[Bytes], Bytes | None]
+Extend = Callable[[bytes], Any]
 
 
-class Part(NamedTuple):
-    """A range of a file. The blocks of xz need a header `before` them, and an index `after`."""
+class Part:
+    """A range of a file. Its `cuts` have only its own xz records."""
 
-    start: int
-    stop: int
-    compression: str | None = None
-    mark: bytes = b""
-    before: bytes = b""
-    after: bytes = b""
+    def __init__(self, start: int, stop: int, cuts: Cuts | None = None) -> None:
+        self.start, self.stop, self.cuts = start, stop, cuts or Cuts()
 
     def text(self, source: Source, name: str, size: int, later: Iterable[Part] = ()) -> Chunks:
         """If its end proves to lie inside a frame, the `later` parts are read on to a true one."""
-        stored = self._stored(source, size)
-        if not self.compression:
+        stored = self._stored(self._window(source), size)
+        if not (compression := self.cuts.compression):
             return stored
-        sequels = (part._stored(source, size) for part in later)
-        return decompress(stored, self.compression, name, size, sequels)
+        sequels = (part._stored(part._window(source), size) for part in later)
+        return decompress(stored, compression, name, size, sequels)
 
-    def reader(self, source: Source, size: int) -> Extend:
-        """The quickest way to the text. It raises `InputError` for damage, but not in words."""
-        chunks = self._quick_text(source, size) if self.compression else None
+    def reader(self, source: Source, size: int, leap: int) -> Extend:
+        """The quickest way to the text. It raises `InputError` for damage, but not in words.
+
+        With a `leap`, all but the start of a regular file is left unread, that much at a time.
+        """
+        if not (compression := self.cuts.compression):
+            return self._plain_reader(source, size, 0 if source.descriptor is None else leap)
+        window = self._window(source)
+        if compression == "gzip" and quick("igzip") and not _has_long_padding(window):
+            chunks = _inflate(window, 2 * size)
+        else:
+            stored = self._stored(window, size // 4 + 1)
+            chunks = filter(None, decompress(stored, compression, "", size))
+        return lambda rest: (chunk := next(chunks, None)) and b"".join([rest, chunk])
+
+    def _plain_reader(self, source: Source, size: int, leap: int) -> Extend:
         at = self.start
 
-        def copy(rest: Bytes) -> bytes | None:
-            chunk = next(filter(None, chunks or ()), None)
-            return chunk and b"".join([bytes(rest), chunk])
-
-        def read_again(rest: Bytes) -> Bytes | None:
+        def extend(rest: bytes) -> Any:
             nonlocal at
-            if not (more := min(size, self.stop - at)):
+            leaps = leap and at > self.start
+            wanted = leap if leaps else min(size, LONGEST_DEAL // 4) if leap else size
+            if not (more := min(wanted, self.stop - at)):
                 return None
-            at += more
+            start, at = at - len(rest), at + more
             source.meter.done += more
-            return source.view_at(at - more - len(rest), len(rest) + more)
+            if leaps:
+                return Unread(source, start, at - start, size + LONGEST_DEAL)
+            return source.view_at(start, at - start)
 
-        return copy if chunks else read_again
+        return extend
 
-    def _quick_text(self, source: Source, size: int) -> Chunks:
-        """isal's reader goes from member to member without the GIL, but takes any padding."""
-        window = self._window(source)
-        igzip = quick("igzip") if self.compression == "gzip" else None
-        probes = range(0, window.size - PAGE, MOST_PADDING // 2)
-        if not igzip or not all(window.read_at(at, PAGE).strip(b"\0") for at in probes):
-            stored = chain([self.before], chunks_of(window, size // 4 + 1), [self.after])
-            yield from decompress(stored, str(self.compression), "", size)
-            return
-        try:
-            with igzip.open(window) as file:
-                yield from chunks_of(file, size)
-        except (EOFError, OSError, deflater().error) as error:
-            raise InputError(str(error)) from None
-
-    def _stored(self, source: Source, size: int) -> Chunks:
-        return chain([self.before], chunks_of(self._window(source), size), [self.after])
+    def _stored(self, window: Window, size: int) -> Chunks:
+        """Blocks of xz are made into a stream of their own, which the library then checks."""
+        if not (records := self.cuts.records):
+            return chunks_of(window, size)
+        header = self.cuts.mark
+        return chain([header], chunks_of(window, size), [_xz_ending(header, records)])
 
     def _window(self, source: Source) -> Window:
-        if not self.mark:
+        if self.cuts.records or not (mark := self.cuts.mark):
             return Window(source, self.start, self.stop)
-        start = self.start and _find(source, self.mark, self.start, self.stop)
-        stop = _find(source, self.mark, self.stop, source.size) if start < self.stop else start
+        start = self.start and _find(source, mark, self.start, self.stop)
+        stop = _find(source, mark, self.stop, source.size) if start < self.stop else start
         return Window(source, start, stop)
 
 
-class Cuts(NamedTuple):
-    """Where a file can be cut: anywhere; at marks, about `stride` apart; or between xz blocks."""
+class Cuts:
+    """Where a file can be cut: anywhere; at marks, about `stride` apart; or between xz blocks.
 
-    compression: str | None = None
-    mark: bytes = b""
-    stride: int = 0
-    header: bytes = b""
-    records: tuple[bytes, ...] = ()
+    For those, `mark` is the stream's header, and `records` are the blocks' entries in its index.
+    """
+
+    def __init__(
+        self,
+        compression: str | None = None,
+        mark: bytes = b"",
+        stride: int = 0,
+        records: Sequence[bytes] = (),
+    ) -> None:
+        self.compression, self.mark, self.stride, self.records = compression, mark, stride, records
 
     def parts(self, source: Source, wanted: Callable[[], int]) -> Iterator[Part]:
         """Each of about the size that is wanted then. A plain file may grow meanwhile."""
-        start, records = len(self.header), iter(self.records)
+        start, records = XZ_EDGE if self.records else 0, iter(self.records)
         while self.records:
             stop, goal, held = start, start + wanted(), []
             while stop < goal and (record := next(records, None)):
@@ -117,23 +121,38 @@ class Cuts(NamedTuple):
                 held.append(record)
             if not held:
                 return
-            yield Part(start, stop, "xz", b"", self.header, _xz_ending(self.header, held))
+            yield Part(start, stop, Cuts("xz", self.mark, records=held))
             start = stop
         while start < source.size or (not self.compression and start < source.measure()):
             stop = min(start + max(wanted(), self.stride), source.size)
-            yield Part(start, stop, self.compression, self.mark)
+            yield Part(start, stop, self)
             start = stop
 
 
 def find_cuts(source: Source, compression: str) -> Cuts | None:
     """None for a single stream, or one whose frames are too few or too long to be worth it."""
     if compression == "xz" and len(records := _xz_records(source)) > 1:
-        return Cuts("xz", header=source.start(XZ_EDGE), records=records)
+        return Cuts("xz", source.start(XZ_EDGE), records=records)
     size = MARK_SIZES.get(compression)
     mark = source.start(size) if size else COMPRESSIONS[compression][0]
     limit = min(source.size // 4, LONGEST_FRAME)
     second = _find(source, mark, 16, limit)  # pzstd puts 12 bytes before its first
     return Cuts(compression, mark, second) if second < limit else None
+
+
+def _inflate(window: Window, size: int) -> Chunks:
+    """isal's own reader goes from member to member without the GIL."""
+    try:
+        with quick("igzip").open(window) as file:
+            yield from chunks_of(file, size)
+    except (EOFError, OSError, deflater().error) as error:
+        raise InputError(str(error)) from None
+
+
+def _has_long_padding(window: Window) -> bool:
+    """That reader would take any number of NUL bytes between two members."""
+    probes = range(0, window.size - PAGE, MOST_PADDING // 2)
+    return any(window.read_at(at, PAGE) == bytes(PAGE) for at in probes)
 
 
 def _find(source: Source, mark: bytes, start: int, stop: int) -> int:
@@ -159,7 +178,7 @@ def _xz_records(source: Source) -> tuple[bytes, ...]:
     return records if is_all and ending == _xz_ending(source.start(XZ_EDGE), records) else ()
 
 
-def _xz_ending(header: bytes, records: list[bytes] | tuple[bytes, ...]) -> bytes:
+def _xz_ending(header: bytes, records: Sequence[bytes]) -> bytes:
     """The index and the footer of a stream that has just these blocks."""
 
     def crc(data: bytes) -> bytes:

@@ -5,17 +5,17 @@ import os
 import stat
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
-from typing import BinaryIO
 
+from ..aliases import Any
 from ..errors import UsageError
 from ..system.pipes import is_pipe
 from ..system.signals import OnSignal
 from .compression import compressor
-from .inputs import Input, Listing
-from .names import as_descriptor, local_file
+from .inputs import Listing
+from .names import as_descriptor
 from .signatures import SUFFIXES
 
 
@@ -30,37 +30,19 @@ class Output:
         self.write(self.pack(data))
 
 
-class Originals:
-    """The files that are read under some names, by identity, so that no link can hide one."""
-
-    def __init__(self, names: Iterable[str]) -> None:
-        self._names = names
-        self._found: set[tuple[int, int]] | None = None
-
-    def protect(self, output: str | int, name: str) -> None:
-        if identity := _identity(output):
-            self._found = self._found or set(filter(None, map(_identity, self._files())))
-            if identity in self._found:
-                raise UsageError(f"{name}: the output would overwrite its own input")
-
-    def _files(self) -> Iterator[str | int]:
-        for name in self._names:
-            if name == "-":
-                yield 0
-            else:
-                yield from (local_file(file.path or "") or "" for file in Listing([Input.of(name)]))
+def protect(inputs: Listing | None, output: str | int, name: str) -> None:
+    if inputs and (status := _stat(output)) and inputs.holds(status):
+        raise UsageError(f"{name}: the output would overwrite its own input")
 
 
 @contextmanager
-def open_output(path: str | None, inputs: Originals | None = None) -> Iterator[Output]:
+def open_output(path: str | None, inputs: Listing | None = None) -> Iterator[Output]:
     """The file at the path, which its suffix may have compressed; or standard output."""
     if path is None or path == "-":
-        if inputs:
-            inputs.protect(1, path or "<stdout>")
+        protect(inputs, 1, path or "<stdout>")
         yield Output(write_stdout)
         return
-    if inputs:
-        inputs.protect(path, path)
+    protect(inputs, path, path)
     compression = SUFFIXES.get(os.path.splitext(path)[1].lower())
     output = Output(lambda data: write_all(file, path, data), compression)
     with _open(path) as file:
@@ -69,7 +51,7 @@ def open_output(path: str | None, inputs: Originals | None = None) -> Iterator[O
 
 
 @contextmanager
-def _open(path: str) -> Iterator[BinaryIO]:
+def _open(path: str) -> Iterator[Any]:
     old = _stat(path)
     with ExitStack() as stack:
         if descriptor := as_descriptor(path):  # to open it anew would erase what it holds
@@ -95,7 +77,7 @@ def open_entry(path: str) -> Iterator[Output]:
 
 
 @contextmanager
-def _replace(path: str, target: str, old: os.stat_result | None) -> Iterator[BinaryIO]:
+def _replace(path: str, target: str, old: os.stat_result | None) -> Iterator[Any]:
     """A new file that takes the place of `target` on success. Messages call it `path`."""
     if old and not os.access(path, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), path)
@@ -157,7 +139,7 @@ def stdout_encoding() -> str:
     return getattr(sys.stdout, "encoding", None) or "utf-8"
 
 
-def write_all(file: BinaryIO, name: str, data: bytes) -> None:
+def write_all(file: Any, name: str, data: bytes) -> None:
     rest = memoryview(data)
     try:
         while rest:
@@ -177,8 +159,3 @@ def _stat(file: str | int) -> os.stat_result | None:
         return os.stat(file)
     except (OSError, ValueError):
         return None
-
-
-def _identity(file: str | int) -> tuple[int, int] | None:
-    status = _stat(file)
-    return (status.st_dev, status.st_ino) if status and stat.S_ISREG(status.st_mode) else None

@@ -8,9 +8,8 @@ import time
 from _thread import _local, allocate_lock
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
 
-from ..aliases import Bytes
+from ..aliases import Any, Bytes
 from ..system import pipes
 
 PATIENCE = 0.005  # seconds of silence in a pipe, after which its reader is told
@@ -32,15 +31,26 @@ class Meter:
 class Source(io.RawIOBase):
     """`size` bytes. Any thread may read them by offset, and one at a time as a file."""
 
-    def __init__(self, size: int, meter: Meter | None = None) -> None:
-        self.size, self.meter, self._at = size, meter or Meter(), 0
+    has_checksum = is_terminal = False
+    descriptor: int | None = None  # of a regular file that holds the bytes from `origin` on
+    origin = 0
+
+    def __init__(self, size: int, meter: Meter) -> None:
+        self.size, self.meter, self._at = size, meter, 0
 
     def read_at(self, offset: int, size: int) -> bytes:
         raise NotImplementedError
 
     def view_at(self, offset: int, size: int) -> Bytes:
         """Like `read_at` but quicker, since this thread's next call may overwrite the bytes."""
-        return self.read_at(offset, size)
+        buffer = _own_buffer(PAGE + size)[(at := (self.origin + offset) % PAGE) : at + size]
+        self._fill(buffer, offset)  # the system copies fastest if the two are aligned alike
+        return buffer
+
+    def _fill(self, buffer: memoryview, offset: int) -> None:
+        at = self.origin + offset
+        if self.descriptor is None or os.preadv(self.descriptor, [buffer], at) < len(buffer):
+            buffer[:] = self.read_at(offset, len(buffer))
 
     def measure(self) -> int:
         """Takes in what has been appended, and returns the size."""
@@ -50,17 +60,21 @@ class Source(io.RawIOBase):
         return self.read_at(0, min(size, self.size))
 
     def read(self, size: int = -1, /) -> bytes:
-        if (left := (self.size if self._at < self.size else self.measure()) - self._at) <= 0:
-            return b""
-        data = self.read_at(self._at, left if size < 0 else min(size, left))
-        self._at += len(data)
-        self.meter.done += len(data)
-        return data
+        offset, size = self._move(size)
+        return self.read_at(offset, size) if size else b""
 
     def readinto(self, buffer: Any, /) -> int:
-        data = self.read(len(buffer))
-        buffer[: len(data)] = data
-        return len(data)
+        offset, size = self._move(len(buffer))
+        self._fill(memoryview(buffer)[:size], offset)
+        return size
+
+    def _move(self, size: int) -> tuple[int, int]:
+        """Where a read of that size starts, and how much it gets."""
+        left = max((self.size if self._at < self.size else self.measure()) - self._at, 0)
+        size = left if size < 0 else min(size, left)
+        self._at += size
+        self.meter.done += size
+        return self._at - size, size
 
     def seek(self, offset: int, whence: int = os.SEEK_SET, /) -> int:
         self._at = max(offset + (0, self._at, self.size)[whence], 0)
@@ -72,7 +86,7 @@ class Source(io.RawIOBase):
 
 class Memory(Source):
     def __init__(self, data: Bytes) -> None:
-        super().__init__(len(data))
+        super().__init__(len(data), Meter())
         self._data, self._lock = data, allocate_lock()
 
     def read_at(self, offset: int, size: int) -> bytes:
@@ -91,59 +105,57 @@ class Window(Source):
     def __init__(self, whole: Source, start: int, stop: int) -> None:
         super().__init__(stop - start, whole.meter)
         self._whole, self._start = whole, start
+        self.descriptor, self.origin = whole.descriptor, whole.origin + start
 
     def read_at(self, offset: int, size: int) -> bytes:
         return self._whole.read_at(self._start + offset, size)
 
-    def view_at(self, offset: int, size: int) -> Bytes:
-        return self._whole.view_at(self._start + offset, size)
-
 
 class Seekable(Source):
-    """A file object, from `origin` to `end`. Threads take turns to move it."""
+    """A file object, from `origin` to `end`. With no descriptor, threads take turns at it."""
 
-    def __init__(self, file: Any, name: str, origin: int, end: int) -> None:
-        super().__init__(max(end - origin, 0))
-        self._file, self._name, self._origin, self._lock = file, name, origin, allocate_lock()
+    def __init__(self, file: Any, name: str, origin: int, end: int, meter: Meter) -> None:
+        super().__init__(max(end - origin, 0), meter)
+        self._file, self._name, self.origin, self._lock = file, name, origin, allocate_lock()
 
     def read_at(self, offset: int, size: int) -> bytes:
         data = b""
         while len(data) < size:
-            if not (more := self._read_some(size - len(data), self._origin + offset + len(data))):
+            at, left = self.origin + offset + len(data), size - len(data)
+            if self.descriptor is not None:
+                more = os.pread(self.descriptor, left, at)
+            else:
+                with self._lock:
+                    self._file.seek(at)
+                    more = self._file.read(left)
+            if not more:
                 raise OSError(errno.EIO, "the file shrank while it was being read", self._name)
             data += more
         return data
 
-    def _read_some(self, size: int, offset: int) -> bytes:
-        with self._lock:
-            self._file.seek(offset)
-            return bytes(self._file.read(size))
-
 
 class Regular(Seekable):
-    """A regular file. Where the system allows it, threads read it all at once."""
+    """A regular file, which may grow while it is read."""
+
+    def __init__(self, file: Any, name: str, origin: int, end: int, meter: Meter) -> None:
+        super().__init__(file, name, origin, end, meter)
+        self.descriptor = file.fileno() if hasattr(os, "preadv") else None
 
     def measure(self) -> int:
-        self.size = max(os.fstat(self._file.fileno()).st_size - self._origin, self.size)
+        self.size = max(os.fstat(self._file.fileno()).st_size - self.origin, self.size)
         return self.size
 
-    def _read_some(self, size: int, offset: int) -> bytes:
-        if not hasattr(os, "preadv"):
-            return super()._read_some(size, offset)
-        return os.pread(self._file.fileno(), size, offset)
 
-    def view_at(self, offset: int, size: int) -> Bytes:
-        if hasattr(os, "preadv"):
-            if len(getattr(_this_thread, "pages", ())) < PAGE + size:
-                import mmap
+class Unread:
+    """A text that is still in its file. A backend can read it there, a chunk at a time."""
 
-                _this_thread.pages = memoryview(mmap.mmap(-1, 2 * (PAGE + size), mmap.MAP_PRIVATE))
-            # The system copies fastest to memory that is aligned as the file offset is.
-            at = self._origin + offset
-            buffer: memoryview = _this_thread.pages[at % PAGE : at % PAGE + size]
-            if os.preadv(self._file.fileno(), [buffer], at) == size:
-                return buffer
-        return self.read_at(offset, size)
+    def __init__(self, source: Source, start: int, size: int, chunk_size: int) -> None:
+        self._source, self._start = source, start
+        self.place = source.descriptor, source.origin + start, size, _own_buffer(PAGE + chunk_size)
+
+    def __getitem__(self, part: slice) -> bytes:
+        start, stop, _ = part.indices(self.place[2])
+        return self._source.read_at(self._start + start, stop - start)
 
 
 class Stream(io.RawIOBase):
@@ -174,11 +186,21 @@ class Stream(io.RawIOBase):
         self._chunks, self._held, self._used = iter(()), b"", 0
 
 
-File = Source | Stream
+File = Source | Stream  # a stream's size is 0
 
 
 def chunks_of(file: File, size: int) -> Chunks:
     return iter(partial(file.read, size), b"")
+
+
+def _own_buffer(size: int) -> memoryview:
+    """Memory of this thread's own, which starts at a page."""
+    if len(getattr(_this_thread, "pages", ())) < size:
+        import mmap
+
+        _this_thread.pages = memoryview(mmap.mmap(-1, 2 * size, access=mmap.ACCESS_COPY))
+    pages: memoryview = _this_thread.pages
+    return pages[:size]
 
 
 def regular_size(file: Any) -> int:

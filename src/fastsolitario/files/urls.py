@@ -5,8 +5,8 @@ import io
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
+from ..aliases import Any
 from ..errors import MissingExtra, cause_of
 
 READ_AHEAD = 1 << 23  # more would fetch much of another task's range on a cluster

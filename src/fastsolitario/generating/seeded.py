@@ -11,6 +11,7 @@ from ..errors import NoSuchDeal
 from ..game.notation import WORDS
 from ..game.rules import Rules
 from ..resources import Resources
+from ..system.machine import keep_heap
 from ..system.threads import thread_map
 from .recipes import Recipe, always_wins, amount, recipe_of, with_verdict
 
@@ -72,6 +73,8 @@ def batches(
         decks = recipe.shuffle(backend, skip, size)
         return finish(with_verdict(backend, decks, rules, bool(recipe.only)))
 
+    if n > size:
+        keep_heap()
     if recipe.only is False and always_wins(rules):
         raise NoSuchDeal("no deal loses under these rules")
     if recipe.traps:

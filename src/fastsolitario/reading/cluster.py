@@ -52,7 +52,7 @@ def connect(address: str) -> Iterator[Any]:
 class Cluster:
     """One run over some files. `close` cancels what is left of it."""
 
-    def __init__(self, client: Any, job: Job[Any], meter: Meter) -> None:
+    def __init__(self, client: Any, job: Job, meter: Meter) -> None:
         self.client, self.job, self.meter = client, job, meter
         self.in_flight: set[Any] = set()
         with _failures():
@@ -67,7 +67,7 @@ class Cluster:
             if isinstance(piece, Share):
                 self.meter.done += piece.part.stop - piece.part.start
             elif isinstance(piece, Bundle):
-                self.meter.done += sum(max(file.size, 0) for file in piece.files)
+                self.meter.done += sum(max(file.size, 0) for file in piece)
             yield piece, iter(results)
 
     def _examine(self, files: list[Input], large: int) -> Iterator[Input | Split]:
@@ -82,10 +82,10 @@ class Cluster:
 
     def _call_for(self, piece: Piece) -> Call:
         if isinstance(piece, Bundle):
-            return _read, piece.files, self.job
-        split, part = cast(Share, piece)
+            return _read, piece, self.job
+        split, part = cast(Share, piece).split, cast(Share, piece).part
         stamp = cast(_Far, split.source).stamp
-        return _scan, split.file, stamp, part, split.survey.layout, self.job
+        return _scan, split.file, stamp, part, split.layout, self.job
 
     def close(self) -> None:
         with suppress(Exception):  # a lost scheduler has nothing left to cancel
@@ -116,7 +116,7 @@ class _Far(Source):
     """A file that workers read for the client."""
 
     def __init__(self, cluster: Cluster, file: Input, stamp: Stamp) -> None:
-        super().__init__(stamp[0])
+        super().__init__(stamp[0], Meter())
         self.cluster, self.file, self.stamp = cluster, file, stamp
 
     def read_at(self, offset: int, size: int) -> bytes:
@@ -178,7 +178,7 @@ def _call(version: str, function: Callable[..., Any], *arguments: Any) -> bytes:
         return pickle.dumps(error)
 
 
-def _survey(file: Input, job: Job[Any]) -> tuple[Stamp, Survey] | None:
+def _survey(file: Input, job: Job) -> tuple[Stamp, Survey] | None:
     path = file.path or ""
     is_cached = set(path.split("::")) & set(CACHES)  # each range would fetch all of it
     if not is_cached and (is_url(path) or os.path.isfile(path)):
@@ -193,14 +193,14 @@ def _survey(file: Input, job: Job[Any]) -> tuple[Stamp, Survey] | None:
     return None
 
 
-def _read(files: Iterable[Input], job: Job[Any]) -> list[tuple[Input, Any]]:
+def _read(files: Iterable[Input], job: Job) -> list[tuple[Input, Any]]:
     return [
         (file, _on_a_worker(event, file) if isinstance(event, OSError) else event)
         for file, event in read_files(files, job, Meter())
     ]
 
 
-def _scan(file: Input, stamp: Stamp, part: Part, layout: Any, job: Job[Any]) -> list[Scan]:
+def _scan(file: Input, stamp: Stamp, part: Part, layout: Any, job: Job) -> list[Scan]:
     with suppress(OSError), _unchanged(file, stamp) as source:  # it shows again in `_fetch`
         return list(scan_share(source, part, layout, job))
     return []
@@ -218,7 +218,7 @@ def _fetch(file: Input, stamp: Stamp, offset: int, size: int) -> bytes:
 def _opened(file: Input) -> Iterator[tuple[Source, Callable[[], Stamp]]]:
     if is_url(path := file.path or ""):
         with closing(RemoteFile(path, in_order=False)) as remote:
-            source = Seekable(remote, file.name, 0, remote.seek(0, os.SEEK_END))
+            source = Seekable(remote, file.name, 0, remote.seek(0, os.SEEK_END), Meter())
             yield source, lambda: (source.size, remote.stamp())
         return
 

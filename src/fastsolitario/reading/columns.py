@@ -12,9 +12,8 @@ from collections.abc import Iterable, Iterator, Sized
 from contextlib import suppress
 from functools import cache
 from itertools import accumulate, islice
-from typing import Any
 
-from ..aliases import Bytes
+from ..aliases import Any, Bytes
 from ..backend.interface import Backend
 from ..backend.results import Decks, Outcomes
 from ..errors import InputError

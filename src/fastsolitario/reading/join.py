@@ -7,8 +7,8 @@ text was cut, nor on who scanned it.
 from __future__ import annotations
 
 from collections.abc import Generator, Iterable, Iterator
-from typing import Any
 
+from ..aliases import Any
 from ..errors import InputError, InputProblem
 from ..files.inputs import Input
 from ..files.parts import Part
@@ -84,8 +84,8 @@ def stitch(
         if scan.tail is not None:
             return
         done += scan.extent.size - len(scan.separator)
-    if not part.compression:
-        part, done = part._replace(start=part.start + done), 0
+    if not part.cuts.compression:
+        part, done = Part(part.start + done, part.stop), 0
     size = parser.job.resources.chunk_size
     for chunk in filter(None, part.text(source, parser.name, size, later)):
         yield chunk[done:]

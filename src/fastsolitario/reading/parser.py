@@ -6,23 +6,20 @@ import re
 from codecs import BOM_UTF8
 from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
-from typing import Any
 
-from ..aliases import U
+from ..aliases import TYPE_CHECKING, Any, U
 from ..backend.results import Decks, Extent
 from ..errors import QUOTED_BYTES, InputError, InputWarning, quote
 from ..game.cards import pack_of
 from ..game.notation import CTRL_Z, LONGEST_DEAL, measure, spell_deal
-from .canonical import departure
-from .faults import read_deal
 from .scans import Grammar, Scan, find_deal_cut
 from .tasks import Job
 from .tokens import GLANCE, LINE_END, Fault, Incomplete, Tokens
 
 MORE = object()  # what a parser's steps yield to wait for more text
-ENDING = b"\n0\n"
 
-Steps = Generator[Any, None, U]
+if TYPE_CHECKING:
+    Steps = Generator[Any, None, U]
 
 
 class Parser:
@@ -34,7 +31,7 @@ class Parser:
 
     grammar: Grammar | None  # for scans that are made ahead, once it is known
 
-    def __init__(self, job: Job[Any], name: str, is_terminal: bool = False) -> None:
+    def __init__(self, job: Job, name: str, is_terminal: bool = False) -> None:
         self.job, self.name, self.is_terminal = job, name, is_terminal
         self.done = Extent()  # all the text before `pending`
         self.pending = memoryview(b"")
@@ -103,9 +100,9 @@ class Parser:
 
 
 class DealParser(Parser):
-    def __init__(self, job: Job[Any], name: str, is_terminal: bool = False) -> None:
+    def __init__(self, job: Job, name: str, is_terminal: bool = False) -> None:
         super().__init__(job, name, is_terminal)
-        self.grammar = Grammar(find_deal_cut, job.scan)
+        self.grammar = find_deal_cut, job.scan
         self.pack, self.is_canonical = pack_of(job.task.rules.ranks), job.options.canonical
         self.warns_of_comments = not self.is_canonical  # until it has done so
 
@@ -151,13 +148,13 @@ class DealParser(Parser):
 
     def _read_deals(self) -> Steps[None]:
         self.is_between_deals = True
-        while not (self.ended and self.done.deals and self._is_usual_ending()):
+        while True:
             extent, result = self._scan()
             if extent.deals:
                 self._advance(extent)
                 yield result
-                if len(self.pending) < GLANCE:  # most likely half a deal, or the ending
-                    yield from () if self.ended else (MORE,)
+                if len(self.pending) < GLANCE and not self.ended:  # most likely half a deal
+                    yield MORE
                     continue
             try:
                 event, zero_end = self._read_slowly()
@@ -168,10 +165,6 @@ class DealParser(Parser):
                 yield from self._read_ending(zero_end)
                 return
             yield event
-
-    def _is_usual_ending(self) -> bool:
-        rest = bytes(self.pending[:GLANCE])
-        return rest == ENDING or (not self.is_canonical and len(rest) < 9 and rest.strip() == b"0")
 
     def _is_canonical_start(self) -> bool:
         """The one place in that form where no line end comes before a deal."""
@@ -188,6 +181,9 @@ class DealParser(Parser):
 
     def _read_slowly(self) -> tuple[Any, int | None]:
         """What a scan stopped at: an event, or where the final 0 ends. Raises for a fault."""
+        from .canonical import departure
+        from .faults import read_deal
+
         tokens = Tokens(self._text(), self.ended, starts_line=self._is_canonical_start())
         if (self.warns_of_comments or self.is_canonical) and tokens.next() and tokens.is_comment():
             if not self.is_canonical:
@@ -252,6 +248,8 @@ class DealParser(Parser):
             yield self._warning(tokens.start, f"expected nothing after the final 0, found {found}")
 
     def _read_canonical_ending(self, zero_end: int) -> Steps[None]:
+        from .canonical import departure
+
         while len(self.pending) < zero_end + 2 and not self.ended:
             yield MORE
         if (found := bytes(self.pending[zero_end : zero_end + 2])) != b"\n":

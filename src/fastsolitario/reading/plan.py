@@ -1,11 +1,9 @@
 """Turns inputs into pieces, cheaply and lazily. A piece is what one thread can do alone."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack
-from typing import TYPE_CHECKING, Any, NamedTuple
 
+from ..aliases import Any
 from ..errors import InputError
 from ..files.decoding import unpacked_start
 from ..files.inputs import UNKNOWN, Input
@@ -15,46 +13,40 @@ from ..files.sources import File, Memory, Meter, Source, Stream
 from .parser import DealParser, Parser
 from .tasks import Job
 
-if TYPE_CHECKING:
-    from .tables import Layout
-
 FILE_COST = 1 << 14  # the bytes that take as long to judge as a file takes to open and finish
 PACKING = 4  # the usual bytes of text in a compressed byte
 
 
-class Bundle(NamedTuple):
+Survey = tuple[Cuts, Any]  # where a file can be cut, and the `Layout` if it is a table
+
+
+class Bundle(list[Input]):
     """Whole files, which one thread reads one after another."""
 
-    files: list[Input]
 
-
-class Turn(NamedTuple):
+class Turn:
     """A file for the caller itself to read, such as a pipe. With none, it only catches up."""
 
-    file: Input | None = None
-    opened: File | None = None
-
-
-class Survey(NamedTuple):
-    """What a look at a large file tells: where it can be cut, and how a table is laid out."""
-
-    cuts: Cuts
-    layout: Layout | None
+    def __init__(self, file: Input | None = None, opened: File | None = None) -> None:
+        self.file, self.opened = file, opened
 
 
 class Split:
     """A file that is read in parts. The join sets `is_over` if it wants no more, and closes it."""
 
-    def __init__(self, file: Input, source: Source, survey: Survey, close: Callable[[], None]):
-        self.file, self.source, self.survey, self.close = file, source, survey, close
+    def __init__(
+        self, file: Input, source: Source, survey: Survey, close: Callable[[], None]
+    ) -> None:
+        self.file, self.source, self.close = file, source, close
+        self.cuts, self.layout = survey
         self.is_over = False
 
 
-class Share(NamedTuple):
+class Share:
     """One part of a split file."""
 
-    split: Split
-    part: Part
+    def __init__(self, split: Split, part: Part) -> None:
+        self.split, self.part = split, part
 
 
 Piece = Bundle | Turn | Share
@@ -73,31 +65,30 @@ class Sizes:
 
 def plan(examined: Iterable[Input | Turn | Split], sizes: Sizes) -> Generator[Piece, None, None]:
     """Bundles the small files, and cuts the split ones."""
-    files: list[Input] = []
-    room = 0
+    files, room = Bundle(), 0
     for found in examined:
         if isinstance(found, Input):
             room = room if files else sizes.wanted(PACKING)
             files.append(found)
             sizes.left -= found.size
             # A piece's own bytes are in memory until the join is done with it.
-            cost = found.size * (8 if isinstance(found.given, Memory) else 1) + FILE_COST
+            cost = found.size * (8 if type(found.given) is Memory else 1) + FILE_COST
             if found.size != UNKNOWN and (room := room - cost) > 0:
                 continue
         if files:
-            yield Bundle(files)
-            files = []
+            yield files
+            files = Bundle()
         if isinstance(found, Turn):
             yield found
         elif isinstance(found, Split):
             yield from _cut(found, sizes)
     if files:
-        yield Bundle(files)
+        yield files
 
 
 def _cut(split: Split, sizes: Sizes) -> Iterator[Share]:
-    divisor = PACKING if split.survey.cuts.compression else 1
-    for part in split.survey.cuts.parts(split.source, lambda: sizes.wanted(divisor)):
+    divisor = PACKING if split.cuts.compression else 1
+    for part in split.cuts.parts(split.source, lambda: sizes.wanted(divisor)):
         if split.is_over:
             return
         sizes.left -= part.stop - part.start
@@ -105,16 +96,13 @@ def _cut(split: Split, sizes: Sizes) -> Iterator[Share]:
 
 
 def examine(
-    files: Iterable[Input], job: Job[Any], meter: Meter, large: int, total: int
+    files: Iterable[Input], job: Job, meter: Meter, large: int, total: int
 ) -> Generator[Input | Turn | Split, None, None]:
     """Opens those that are larger than `large`, or nearly all the work, or of unknown size."""
+    lone = max(0.9 * total, job.resources.chunk_size)
     for file in files:
-        is_lone = file.size > max(0.9 * total, job.resources.chunk_size)
-        if (
-            file.size >= 0
-            and not is_lone
-            and (file.size <= large or isinstance(file.given, Stream))
-        ):
+        is_lone = file.size > lone
+        if not is_lone and (0 <= file.size <= large or _is_packed_member(file)):
             yield file
             continue
         if file.size == UNKNOWN:
@@ -139,7 +127,12 @@ def examine(
             yield file.failing(error)
 
 
-def find_members(file: Input, opened: File, job: Job[Any]) -> Iterator[Input] | None:
+def _is_packed_member(file: Input) -> bool:
+    """A zip's member can be opened only once, and never cut."""
+    return file.size != UNKNOWN and isinstance(file.given, Stream)
+
+
+def find_members(file: Input, opened: File, job: Job) -> Iterator[Input] | None:
     """The inputs in it, if it is an archive that stands for them."""
     if not (job.options.archives and file.inner is None and isinstance(opened, Source)):
         return None
@@ -154,12 +147,12 @@ def find_members(file: Input, opened: File, job: Job[Any]) -> Iterator[Input] | 
     return (read_zip if kind == "zip" else read_tar)(file, opened)
 
 
-def survey(opened: File, job: Job[Any]) -> Survey | None:
+def survey(opened: File, job: Job) -> Survey | None:
     """None if the file can only be read from its start to its end, or is too short to cut."""
-    if not isinstance(opened, Source) or opened.size <= job.resources.chunk_size:
+    if opened.size <= job.resources.chunk_size or not isinstance(opened, Source):
         return None
     if job.options.canonical:
-        return Survey(Cuts(), None)
+        return Cuts(), None
     kind = format_of(opened.start(TAR_START))
     cuts = find_cuts(opened, kind) if kind in COMPRESSIONS else Cuts()
     if not cuts:
@@ -168,13 +161,13 @@ def survey(opened: File, job: Job[Any]) -> Survey | None:
     if not start or format_of(start) or is_tar(start):
         return None
     if job.options.column is None:
-        return Survey(cuts, None)
+        return cuts, None
     from .tables import find_layout
 
-    return Survey(cuts, layout) if (layout := find_layout(start, job.options.column)) else None
+    return (cuts, layout) if (layout := find_layout(start, job.options.column)) else None
 
 
-def new_parser(job: Job[Any], name: str, is_terminal: bool = False) -> Parser:
+def new_parser(job: Job, name: str, is_terminal: bool = False) -> Parser:
     if job.options.column is None:
         return DealParser(job, name, is_terminal)
     from .tables import TableParser

@@ -7,13 +7,13 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, closing
 from functools import partial
 from itertools import groupby
-from typing import Any
 
-from ..aliases import T
+from ..aliases import Any
 from ..errors import InputWarning
 from ..files.inputs import Input, Listing
 from ..files.sources import Meter
 from ..resources import Resources
+from ..system.machine import keep_heap
 from ..system.threads import stream_map
 from .join import BUSY, WAITING
 from .plan import Piece, Share, Sizes, Split, Turn, examine, plan
@@ -21,7 +21,7 @@ from .scans import Scan
 from .tasks import Job, Options, Task
 from .work import Events, join_parts, work
 
-LEAST_CHUNKS, MOST_CHUNKS = 8, 32  # in a range of a plain file
+LEAST_CHUNKS, MOST_CHUNKS = 8, 64  # in a range of a plain file
 ONE_FILE = Options(folders=False, archives=False)
 
 
@@ -52,14 +52,14 @@ class Reader:
         self.resources, self.client = resources, client
         self.on_warning, self.on_progress = on_warning, on_progress
 
-    def events(self, inputs: Iterable[Input], task: Task[Any], options: Options) -> Events:
+    def events(self, inputs: Iterable[Input], task: Task, options: Options) -> Events:
         """Each file's results and problems, in order. No problem of an input is ever raised.
 
         A file that could be opened starts with `BUSY`. A fault is a file's last event, unless the
         options say to recover, but the next file is read all the same.
         """
         job, meter = Job(task, options, self.resources), Meter()
-        listing = Listing(inputs, options.folders)
+        listing = inputs if isinstance(inputs, Listing) else Listing(inputs, options.folders)
         label, total = listing.label, listing.size * listing.is_sized
         with ExitStack() as stack:
             for file, event in _join(self._work(listing, job, meter, stack), job):
@@ -70,15 +70,15 @@ class Reader:
             self.on_progress(label, total or meter.done, total)
 
     def results(
-        self, inputs: Iterable[Input], task: Task[T], options: Options = ONE_FILE
-    ) -> Generator[T, None, None]:
+        self, inputs: Iterable[Input], task: Task, options: Options = ONE_FILE
+    ) -> Generator[Any, None, None]:
         """The results alone. It warns of each warning, and raises the first fault."""
         with closing(self.events(inputs, task, options)) as events:
             for _, event in events:
                 if self.heed(event):
                     yield event
 
-    def whole(self, given: Input, task: Task[T]) -> T:
+    def whole(self, given: Input, task: Task) -> Any:
         return task.merge(list(self.results([given], task)))
 
     def heed(self, event: object) -> bool:
@@ -91,14 +91,16 @@ class Reader:
         return event is not BUSY and event is not WAITING
 
     def _work(
-        self, listing: Listing, job: Job[Any], meter: Meter, stack: ExitStack
+        self, listing: Listing, job: Job, meter: Meter, stack: ExitStack
     ) -> Iterator[tuple[Piece, Iterator[Any]]]:
         if self.client is not None:
             from .cluster import Cluster
 
             return stack.enter_context(closing(Cluster(self.client, job, meter))).work(listing)
         size = self.resources.chunk_size
-        threads = 1 if listing.is_sized and listing.size <= size else self.resources.threads()
+        if is_large := listing.size > size or not listing.is_sized:
+            keep_heap()
+        threads = self.resources.threads() if is_large else 1
         sizes = Sizes(listing.size, threads, LEAST_CHUNKS * size, MOST_CHUNKS * size)
         examined = examine(listing, job, meter, sizes.least, listing.size)
         pieces = plan(stack.enter_context(closing(examined)), sizes)
@@ -113,7 +115,7 @@ def by_file(events: Events) -> Iterator[tuple[Input, Iterator[Any]]]:
         yield file, (event for _, event in pairs)
 
 
-def _join(worked: Iterator[tuple[Piece, Iterator[Any]]], job: Job[Any]) -> Events:
+def _join(worked: Iterator[tuple[Piece, Iterator[Any]]], job: Job) -> Events:
     """A split file's parts are joined here. Any other piece was joined where it was read."""
     for split, pairs in groupby(worked, key=lambda pair: _split_of(pair[0])):
         if split is None:
@@ -121,7 +123,7 @@ def _join(worked: Iterator[tuple[Piece, Iterator[Any]]], job: Job[Any]) -> Event
                 yield from events
             continue
         scanned = ((piece.part, scans) for piece, scans in pairs if isinstance(piece, Share))
-        yield from join_parts(split.file, split.source, split.survey, scanned, job)
+        yield from join_parts(split.file, split.source, split.cuts, scanned, job)
         split.is_over = True
         for _ in scanned:  # no thread may still be reading it
             pass

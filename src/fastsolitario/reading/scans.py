@@ -10,14 +10,11 @@ That is a guess: the cut may lie in a title, in quotes, or past a fault. The par
 after the last part's tail, and takes the scan only if it then stands exactly at the cut.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Generator
 from contextlib import suppress
-from typing import Any, NamedTuple
 
-from ..aliases import Bytes
+from ..aliases import Any, Bytes
 from ..backend.results import Extent
 from ..errors import InputError
 from ..files.parts import Part
@@ -31,22 +28,18 @@ SCAN_CHUNKS = 16  # in one scan. A part may have any number, since its frames ma
 # keeps the search linear: it never starts again inside the comments.
 _CUT = rb"[OCEBoceb]([\x80-\xff]++|\W)(?:[^\w#]|#[^\r\n]*+)*+(\d++\W++\d)?"
 
-
-class Grammar(NamedTuple):
-    """How to find the separator at a cut, and to scan from there. Both run on any thread."""
-
-    find_cut: Callable[[Bytes], tuple[int, int] | None]
-    scan: Callable[[Bytes], tuple[Extent, Any]]
+# How to find the separator at a cut, and how to scan from there. Both run on any thread.
+Grammar = tuple[Callable[[Bytes], tuple[int, int] | None], Callable[[Bytes], tuple[Extent, Any]]]
 
 
-class Scan(NamedTuple):
-    """What some deals gave. A part's first scan has its head, and its last its tail."""
+class Scan:
+    """What some deals gave. Only a part's first scan has a head, and only its last a tail."""
 
-    head: bytes
-    separator: bytes  # ends the head, and starts what was scanned
-    extent: Extent
-    result: Any
-    tail: bytes | None
+    def __init__(
+        self, head: bytes, separator: bytes, extent: Extent, result: Any, tail: bytes | None
+    ) -> None:
+        self.head, self.extent, self.result, self.tail = head, extent, result, tail
+        self.separator = separator  # ends the head, and starts what was scanned
 
 
 def find_deal_cut(text: Bytes) -> tuple[int, int] | None:
@@ -57,25 +50,28 @@ def find_deal_cut(text: Bytes) -> tuple[int, int] | None:
 
 
 def scan_part(
-    source: Source, part: Part, grammar: Grammar, job: Job[Any]
+    source: Source, part: Part, grammar: Grammar, job: Job
 ) -> Generator[Scan, None, None]:
     """The scans stop short of a tail at anything unusual. The join says what that is."""
-    size = job.resources.chunk_size
+    size, (find_cut, scan) = job.resources.chunk_size, grammar
+    most = SCAN_CHUNKS * size
     with suppress(InputError, OSError):
-        extend = part.reader(source, size)
+        extend = part.reader(source, size, most if job.reads_files else 0)
         if (text := extend(b"")) is None:
             yield Scan(b"", b"", Extent(), None, b"")
-        if text is None or not (cut := grammar.find_cut(text)):
+        if text is None or not (cut := find_cut(text)):
             return
         head, separator = bytes(text[: cut[1]]), bytes(text[cut[0] : cut[1]])
         text, scanned, results = memoryview(text)[cut[0] :], Extent(), []
+        if job.reads_files and len(text) < LONGEST_DEAL:  # it was read only to find the cut
+            text = extend(bytes(text)) or text
         while True:
-            extent, result = grammar.scan(text)
+            extent, result = scan(text)
             scanned += extent
             results.append(result)
             rest = bytes(text[extent.size : extent.size + LONGEST_DEAL])
-            is_stuck = len(rest) == LONGEST_DEAL
-            if is_stuck or len(results) == SCAN_CHUNKS:
+            text, is_stuck = None, len(rest) == LONGEST_DEAL
+            if is_stuck or scanned.size >= most:
                 yield Scan(head, separator, scanned, job.task.merge(results), None)
                 head, separator, scanned, results = b"", b"", Extent(), []
             if is_stuck:

@@ -4,11 +4,9 @@ The backend takes the regular rows, and `csv` any other, one at a time. Like a d
 with the line end that comes before it, so no cut falls between a CR and its LF.
 """
 
-from __future__ import annotations
-
 import re
 from codecs import BOM_UTF8
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import suppress
 from functools import cache, partial
 from importlib.util import find_spec, module_from_spec
@@ -21,7 +19,7 @@ from ..errors import InputError, printable
 from ..game.cards import pack_of
 from ..game.notation import LONGEST_DEAL, blanked
 from . import hints
-from .parser import MORE, Parser, Steps
+from .parser import MORE, Parser
 from .scans import Grammar
 from .tasks import Job
 from .tokens import GLANCE, Fault, Incomplete
@@ -45,10 +43,10 @@ class Layout(NamedTuple):
     delimiter: str
     column: int
 
-    def grammar(self, job: Job[Any]) -> Grammar:
-        return Grammar(partial(self._find_cut, job), partial(self._scan, job))
+    def grammar(self, job: Job) -> Grammar:
+        return partial(self._find_cut, job), partial(self.scan, job)
 
-    def _scan(self, job: Job[Any], text: Bytes, most: int = -1) -> tuple[Extent, Any]:
+    def scan(self, job: Job, text: Bytes, most: int = -1) -> tuple[Extent, Any]:
         backend = job.resources.backend
         delimiter = None if self.delimiter == NO_DELIMITER else self.delimiter.encode()
         extent, starts, stops = backend.split_rows(text, delimiter, self.column, most)
@@ -57,10 +55,10 @@ class Layout(NamedTuple):
             extent = backend.split_rows(text, delimiter, self.column, len(decks))[0]
         return extent, job.take(decks)
 
-    def _find_cut(self, job: Job[Any], text: Bytes) -> tuple[int, int] | None:
+    def _find_cut(self, job: Job, text: Bytes) -> tuple[int, int] | None:
         for cut in islice(_LINE_END.finditer(text, 1, LONGEST_DEAL), MOST_GUESSES):
             after = memoryview(text)[cut.start() : cut.start() + LONGEST_DEAL]
-            if self._scan(job, after, most=1)[0].deals:
+            if self.scan(job, after, most=1)[0].deals:
                 return cut.span()
         return None
 
@@ -68,23 +66,23 @@ class Layout(NamedTuple):
 class TableParser(Parser):
     grammar = None
 
-    def _read(self) -> Steps[None]:
+    def _read(self) -> Generator[Any, None, None]:
         yield from self._skip_mark()
         try:
             layout, end = yield from self._when_known(_read_header, self.job.options.column)
             self.grammar = layout.grammar(self.job)
             self._skip(end)
-            yield from self._read_rows(layout, self.grammar)
+            yield from self._read_rows(layout)
         except Fault as fault:  # after which the rows cannot be told apart
             yield self._error(fault.offset, fault.reason)
 
-    def _read_rows(self, layout: Layout, grammar: Grammar) -> Steps[None]:
+    def _read_rows(self, layout: Layout) -> Generator[Any, None, None]:
         empty = range(0)  # the latest lines that held nothing, in a table of one column
         window = LONGEST_ROW
         while self._text() or not self.ended:
             self.is_between_deals = not empty
             if not empty:
-                extent, result = grammar.scan(self.pending[:window])
+                extent, result = layout.scan(self.job, self.pending[:window])
                 if extent.deals:
                     self._advance(extent)
                     yield result

@@ -3,9 +3,8 @@
 import operator
 import struct
 from collections.abc import Iterable, Mapping, MappingView, Set
-from typing import Any
 
-from ..aliases import Bytes
+from ..aliases import Any, Bytes
 from ..errors import InputError
 from ..game.cards import SUIT_COUNTS, VALUES, Pack
 from ..game.notation import CTRL_Z, LONGEST_DEAL, blanked, measure

@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from itertools import chain
-from typing import TYPE_CHECKING, Any
 
+from ..aliases import TYPE_CHECKING, Any
 from ..errors import InputError
-from ..files.decoding import decode
+from ..files.decoding import decode, only_chunk
 from ..files.inputs import Input
-from ..files.parts import Part
-from ..files.sources import File, Memory, Meter, Source, Stream, chunks_of
+from ..files.parts import Cuts, Part
+from ..files.sources import Chunks, File, Memory, Meter, Source, chunks_of
 from ..system.threads import stream_map
 from .join import BUSY, WAITING, join, stitch
 from .parser import Parser
-from .plan import Bundle, Piece, Survey, Turn, find_members, new_parser, survey
-from .scans import Grammar, Scan, find_deal_cut, scan_part
+from .plan import Bundle, Piece, Turn, find_members, new_parser, survey
+from .scans import Scan, find_deal_cut, scan_part
 from .tasks import Job
 
 if TYPE_CHECKING:
@@ -28,36 +28,34 @@ STREAM_THREADS = 8  # one reader cannot feed more, and each holds its chunks in 
 Events = Generator[tuple[Input, Any], None, None]
 
 
-def work(job: Job[Any], meter: Meter, piece: Piece) -> Generator[Any, None, None]:
+def work(job: Job, meter: Meter, piece: Piece) -> Generator[Any, None, None]:
     """Events for whole files, and scans for a part of one."""
     if isinstance(piece, Bundle):
-        return read_files(piece.files, job, meter)
+        return read_files(piece, job, meter)
     if isinstance(piece, Turn):
         return _take_turn(piece, job)
-    return scan_share(piece.split.source, piece.part, piece.split.survey.layout, job)
+    return scan_share(piece.split.source, piece.part, piece.split.layout, job)
 
 
 def scan_share(
-    source: Source, part: Part, layout: Layout | None, job: Job[Any]
+    source: Source, part: Part, layout: Layout | None, job: Job
 ) -> Generator[Scan, None, None]:
-    grammar = layout.grammar(job) if layout else Grammar(find_deal_cut, job.scan)
+    grammar = layout.grammar(job) if layout else (find_deal_cut, job.scan)
     return scan_part(source, part, grammar, job)
 
 
-def read_files(files: Iterable[Input], job: Job[Any], meter: Meter) -> Events:
+def read_files(files: Iterable[Input], job: Job, meter: Meter) -> Events:
     for file in files:
         try:
             with file.open(meter) as opened:
                 if members := find_members(file, opened, job):
                     yield from read_files(members, job, meter)
-                elif isinstance(opened, Source) and (found := survey(opened, job)):
-                    parts = found.cuts.parts(opened, lambda: opened.size)
-                    scanned = (
-                        (part, scan_share(opened, part, found.layout, job)) for part in parts
-                    )
-                    yield from join_parts(file, opened, found, scanned, job)
+                elif (found := survey(opened, job)) and isinstance(opened, Source):
+                    parts = found[0].parts(opened, lambda: opened.size)
+                    scanned = ((part, scan_share(opened, part, found[1], job)) for part in parts)
+                    yield from join_parts(file, opened, found[0], scanned, job)
                 else:
-                    yield from _read_through(file, opened, job, lambda: 1)
+                    yield from _tagged(file, _read_through(file, opened, job, lambda: 1))
         except (InputError, OSError) as error:
             yield file, error
 
@@ -65,44 +63,45 @@ def read_files(files: Iterable[Input], job: Job[Any], meter: Meter) -> Events:
 def join_parts(
     file: Input,
     source: Source,
-    found: Survey,
+    cuts: Cuts,
     scanned: Iterator[tuple[Part, Iterator[Scan]]],
-    job: Job[Any],
+    job: Job,
 ) -> Events:
     parser = new_parser(job, file.name)
     later = (part for part, _ in scanned)
     text = chain.from_iterable(stitch(parser, source, *pair, later) for pair in scanned)
-    return _tagged(file, join(file, parser, text, bool(found.cuts.compression), is_finite=True))
+    return _tagged(file, join(file, parser, text, bool(cuts.compression), is_finite=True))
 
 
-def _take_turn(turn: Turn, job: Job[Any]) -> Events:
+def _take_turn(turn: Turn, job: Job) -> Events:
     if turn.file and turn.opened:
-        yield from _read_through(turn.file, turn.opened, job, job.resources.threads)
+        events = _read_through(turn.file, turn.opened, job, job.resources.threads)
+        yield from _tagged(turn.file, events)
     else:
         yield Input(None, ""), WAITING
 
 
-def _read_through(file: Input, opened: File, job: Job[Any], threads: Callable[[], int]) -> Events:
+def _read_through(file: Input, opened: File, job: Job, threads: Callable[[], int]) -> Iterator[Any]:
     """Reads a file from start to end. Other threads, if there are any, scan its chunks."""
-    size, is_stream = job.resources.chunk_size, isinstance(opened, Stream)
-    is_member = isinstance(opened, Stream) and opened.has_checksum
-    parser = new_parser(job, file.name, isinstance(opened, Stream) and opened.is_terminal)
-
-    def events() -> Iterator[Any]:
-        chunks, compression = chunks_of(opened, size), None
-        if not job.options.canonical:
-            compression, chunks = decode(chunks, file.name, size)
-        has_checksum = is_member or bool(compression)
-        is_piped = is_stream and not has_checksum  # then its writer needs a CPU as well
-        text = _scan_chunks(parser, chunks, lambda: min(threads(), STREAM_THREADS) - is_piped)
-        with closing(text):
-            yield from join(file, parser, text, has_checksum, is_member or not is_stream)
-
-    return _tagged(file, events())
+    size, is_finite = job.resources.chunk_size, bool(opened.size or opened.has_checksum)
+    chunks, compression = chunks_of(opened, size), None
+    if not job.options.canonical:
+        compression, chunks = decode(chunks, file.name, size)
+    if is_finite:
+        whole, chunks = only_chunk(chunks)
+        if (result := job.scan_whole(whole)) is not None:
+            yield result
+            return
+    parser = new_parser(job, file.name, opened.is_terminal)
+    has_checksum = opened.has_checksum or bool(compression)
+    is_piped = not (opened.size or has_checksum)  # then its writer needs a CPU as well
+    text = _scan_chunks(parser, chunks, lambda: min(threads(), STREAM_THREADS) - is_piped)
+    with closing(text):
+        yield from join(file, parser, text, has_checksum, is_finite)
 
 
 def _scan_chunks(
-    parser: Parser, chunks: Iterator[bytes | None], threads: Callable[[], int]
+    parser: Parser, chunks: Chunks, threads: Callable[[], int]
 ) -> Generator[bytes | Scan | None, None, None]:
     job = parser.job
 
@@ -113,12 +112,12 @@ def _scan_chunks(
         if chunk and parser.grammar and not is_for_parser(chunk):
             yield from scan_part(Memory(chunk), Part(0, len(chunk)), parser.grammar, job)
 
-    yield next(chunks, b"")  # the parser needs no cut in this one, and most files have no other
     with closing(stream_map(scan, chunks, threads, is_for_parser)) as scanned:
         for chunk, scans in scanned:
-            yield from (
-                stitch(parser, Memory(chunk), Part(0, len(chunk)), scans) if chunk else [chunk]
-            )
+            if chunk:
+                yield from stitch(parser, Memory(chunk), Part(0, len(chunk)), scans)
+            else:
+                yield chunk
 
 
 def _tagged(file: Input, events: Iterator[Any]) -> Events:

@@ -3,8 +3,8 @@
 import io
 import os
 from itertools import zip_longest
-from typing import Any
 
+from ..aliases import Any
 from ..errors import MissingExtra, UsageError, counted
 
 BAR_WIDTH = 18

@@ -1,7 +1,6 @@
 """Draws grades with Rich. Whatever a program printed is escaped first."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from rich import box
 from rich.console import Group, RenderableType
@@ -9,6 +8,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
+from ..aliases import Any
 from ..errors import printable
 
 MOST_LINES, LONGEST_LINE = 8, 240

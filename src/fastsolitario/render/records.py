@@ -1,8 +1,8 @@
 """JSON and CSV that are safe to show on a terminal, or to open in a spreadsheet."""
 
 from collections.abc import Iterable
-from typing import Any
 
+from ..aliases import Any
 from ..errors import printable
 
 

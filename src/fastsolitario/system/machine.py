@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from functools import cache
 
 CGROUPS = "/sys/fs/cgroup"
 PROC = "/proc"
@@ -29,6 +30,15 @@ def room_for_threads() -> int | None:
         return None
     limit = getrlimit(RLIMIT_AS)[0]
     return None if limit == RLIM_INFINITY else max(limit // THREAD_SPACE - 1, 1)
+
+
+@cache
+def keep_heap() -> None:
+    """Frees a large block, after which glibc reuses its heap for chunks: fewer page faults.
+
+    It changes no setting, and any program that has freed such a block has had the same effect.
+    """
+    bytes(1 << 23)
 
 
 def usable_memory() -> int | None:

@@ -7,7 +7,8 @@ So each of these has a safe answer for any exception.
 import os
 import stat
 from contextlib import suppress
-from typing import Any
+
+from ..aliases import Any
 
 PIPE_SIZE = 1 << 20
 

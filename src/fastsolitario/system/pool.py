@@ -7,7 +7,8 @@ from contextlib import closing
 from queue import SimpleQueue
 from threading import Thread, get_ident
 from time import monotonic
-from typing import Any
+
+from ..aliases import Any
 
 PACE = 0.05  # seconds for which a thread gathers results, since it is costly to wake the caller
 # The bytes of results that may wait for the caller: in all, but at least so many for each item.
@@ -69,7 +70,7 @@ class Pool:
 
     def submit(self, item: Any, work: Generator[Any, None, None]) -> bool:
         """False if there is no thread to do it."""
-        if len(self._threads) < self.size:
+        if len(self._threads) < min(self.size, 1 + sum(not job.is_done for job in self._jobs)):
             self._add_thread()
         if self.size:
             self._jobs.append(job := _Job(item, work))

@@ -55,6 +55,12 @@ cdef inline void open_batches(Batches *batches, Rules rules) noexcept nogil:
     open_rounds(&batches.rounds, rules)
 
 
+cdef inline void make_room(Batches *batches, Py_ssize_t deals) noexcept nogil:
+    """Comes before so many more deals at most. Each counts as lost until it is won."""
+    if batches.cards == NULL:
+        memset(batches.rounds.won + batches.deals, 0, deals)
+
+
 cdef inline void add_deal(
     Batches *batches, Form form, int suits, const uint8_t *deck
 ) noexcept nogil:

@@ -64,15 +64,22 @@ def play_one(deal, rules=None):
 
 
 def spell_verdicts(bytes won):
+    """The text is measured first, since to cut it to size would be a copy that holds the GIL."""
     cdef const uint8_t *verdicts = won
-    cdef Py_ssize_t deal, deals = len(won)
-    cdef bytes memory = unfilled(7 * deals + SPILL)
-    cdef char *start = memory
-    cdef char *out = start
+    cdef Py_ssize_t deal, deals = len(won), wins = 0
+    cdef char last[SPILL]
+    if not deals:
+        return b""
     with nogil:
         for deal in range(deals):
+            wins += verdicts[deal] != 0
+    cdef bytes text = unfilled(7 * deals - 2 * wins)
+    cdef char *out = text
+    with nogil:
+        for deal in range(deals - 1):
             out = put_verdict(out, verdicts[deal] != 0) + 1
-    return start[:out - start]
+        memcpy(out, last, put_verdict(last, verdicts[deals - 1] != 0) + 1 - last)
+    return text
 
 
 def spell_details(outcomes, uint64_t first, bytes ending):

@@ -1,10 +1,11 @@
 # One compiled backend: the functions of ../interface.py. Each instruction set includes this
 # file in a module of its own, and takes those that use no vectors from the scalar module.
 
+from cpython.buffer cimport PyObject_CheckBuffer
 from libc.stdint cimport int64_t, uint8_t
-from libc.string cimport memmove, memset
+from libc.string cimport memmove
 
-from .batches cimport Batches, open_batches
+from .batches cimport Batches, make_room, open_batches
 from .buffers cimport Span, span_of, unfilled
 from .cards cimport MOST_CARDS, rules_of
 from .decks cimport DECK_ROWS
@@ -26,6 +27,13 @@ from .scalar import (  # no-cython-lint
     tally,
 )
 
+
+cdef enum:
+    PAGE = 4096
+
+cdef extern from "host.h":
+    Py_ssize_t read_at(int descriptor, void *to, size_t size, int64_t offset) nogil
+
 instructions = INSTRUCTIONS.decode()
 chunk_size = 1 << 20
 prepare_tokeniser()
@@ -33,6 +41,10 @@ prepare_tokeniser()
 
 def judge(text, bint details, rules=None):
     cdef Batches batches
+    if not PyObject_CheckBuffer(text):
+        descriptor, offset, size, view = text.place
+        _memory = open_to_play(&batches, rules, size // SHORTEST_DEAL, details)
+        return take_file(&batches, descriptor, offset, size, span_of(view)), outcomes_of(&batches)
     view = memoryview(text)
     _memory = open_to_play(&batches, rules, view.nbytes // SHORTEST_DEAL, details)
     return take_text(&batches, span_of(view)), outcomes_of(&batches)
@@ -68,6 +80,7 @@ def play(decks, bint details, rules=None):
     cdef Py_ssize_t deals = len(suits)
     _memory = open_to_play(&batches, rules, deals, details)
     with nogil:
+        make_room(&batches, deals)
         walk_codes(&batches, cards.start, cards.end, counts, deals)
     return outcomes_of(&batches)
 
@@ -76,7 +89,6 @@ cdef bytes open_to_play(Batches *batches, rules, Py_ssize_t deals, bint details)
     """Readies the batches for this many deals, and returns the memory of their results."""
     cdef bytes memory = open_with(batches, rules, deals, 4)
     batches.rounds.won = batches.suits + deals
-    memset(batches.rounds.won, 0, deals)
     if details:
         batches.rounds.placed = batches.suits + 2 * deals
         batches.rounds.passes = batches.suits + 3 * deals
@@ -100,16 +112,41 @@ cdef bytes open_with(Batches *batches, rules, Py_ssize_t deals, int bytes_each):
 
 cdef take_text(Batches *batches, Span text):
     """Walks the text, and returns the extent of what was taken."""
-    cdef const uint8_t *at
-    cdef const uint8_t *line = text.start
+    cdef Py_ssize_t size, last_line = 0
     with nogil:
-        at = walk_text(batches, text.start, text.end)
-        if batches.lines:
-            line = at
-            while line[-1] not in b"\r\n":
-                line -= 1
-    comments = batches.commented < batches.deals
-    return Extent(batches.deals, at - text.start, batches.lines, at - line, comments)
+        size = walk_chunk(batches, text, &last_line)
+    return extent_of(batches, size, last_line)
+
+
+cdef take_file(Batches *batches, int descriptor, int64_t offset, Py_ssize_t size, Span memory):
+    """The same for a stretch of a file. What a chunk leaves over is read again with the next."""
+    cdef Py_ssize_t done = 0, taken = 1, last_line = 0, room = memory.end - memory.start - PAGE
+    cdef uint8_t *start
+    with nogil:
+        while taken:
+            start = <uint8_t *>memory.start + (offset + done) % PAGE
+            taken = read_at(descriptor, start, min(room, size - done), offset + done)
+            taken = walk_chunk(batches, Span(start, start + max(taken, 0)), &last_line)
+            done += taken
+    return extent_of(batches, done, last_line)
+
+
+cdef Py_ssize_t walk_chunk(Batches *batches, Span text, Py_ssize_t *last_line) noexcept nogil:
+    """Returns the bytes that were taken, and keeps count of those after the last line end."""
+    cdef Py_ssize_t lines = batches.lines
+    make_room(batches, (text.end - text.start) // SHORTEST_DEAL)
+    cdef const uint8_t *at = walk_text(batches, text.start, text.end)
+    cdef const uint8_t *line = text.start
+    if batches.lines > lines:
+        line, last_line[0] = at, 0
+        while line[-1] not in b"\r\n":
+            line -= 1
+    last_line[0] += at - line
+    return at - text.start
+
+
+cdef extent_of(Batches *batches, Py_ssize_t size, Py_ssize_t last_line):
+    return Extent(batches.deals, size, batches.lines, last_line, batches.commented < batches.deals)
 
 
 cdef take_cells(Batches *batches, text, starts, stops):
@@ -118,6 +155,7 @@ cdef take_cells(Batches *batches, text, starts, stops):
     cdef const int64_t *stop_of = <const int64_t *>span_of(stops).start
     cdef Py_ssize_t cells = min(starts.nbytes, stops.nbytes) // 8
     with nogil:
+        make_room(batches, cells)
         walk_cells(batches, span, start_of, stop_of, cells)
 
 
