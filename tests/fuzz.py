@@ -8,17 +8,27 @@ from functools import cache
 import atheris
 
 # The compiled code has coverage of its own. Tracing the fallback too would only slow the search.
-with atheris.instrument_imports(include=["fastsolitario.parsing", "fastsolitario.sources"]):
-    from fastsolitario.parsing.cells import pack_cells
-    from fastsolitario.parsing.single import read_lone_deal
-    from fastsolitario.parsing.tokens import Fault
-    from fastsolitario.sources.files import Memory
-    from support import COMPILED, SPELLINGS, canonical, faults, outcome, random_decks
+with atheris.instrument_imports(include=["fastsolitario.reading", "fastsolitario.files"]):
+    from packing import FRAMERS, framed, packed
+    from support import (
+        COMPILED,
+        SPELLINGS,
+        canonical,
+        events_of,
+        faults,
+        in_memory,
+        outcome,
+        random_decks,
+    )
 
     from fastsolitario import InputError, Rules, validate
     from fastsolitario.backend import load, python
     from fastsolitario.backend.results import Decks, Outcomes
+    from fastsolitario.files.sources import Memory
     from fastsolitario.game.cards import pack_of
+    from fastsolitario.reading.columns import pack_cells
+    from fastsolitario.reading.tokens import Fault
+    from fastsolitario.reading.values import read_lone_deal
 
 
 class Run:
@@ -79,10 +89,10 @@ def check_lone_deal(run, before, data):
         assert native.play_one(data, rules) in (python.play_one(deck, rules), None)
     alone = list(python.read_cells(*pack_cells([data]), rules))
     assert alone in ([deck], [])
-    text, offsets = pack_cells([*run.deals[:before], data, run.deals[0]])
+    text, *bounds = pack_cells([*run.deals[:before], data, run.deals[0]])
     expected = [*run.read_start(before)[1], *alone, *(run.read_start(1)[1] if alone else [])]
     for backend in map(load, COMPILED):
-        assert list(backend.read_cells(array("B", text), offsets, rules)) == expected
+        assert list(backend.read_cells(array("B", text), *bounds, rules)) == expected
 
 
 def check_reader(data, choice):
@@ -104,8 +114,45 @@ def check_table(data, choice):
         assert outcome(table, "python", 1, 1 + choice % 99, column="deal") == whole
 
 
+def check_rows(data, choice):
+    arguments = [b",", b"\t", None][choice % 3], choice >> 2 & 1 if choice % 3 < 2 else 0
+    text = b"\n" + data.replace(b"D", b"d" * 32)  # a cell must be long enough for a deal
+    expected = python.split_rows(text, *arguments)
+    assert load(COMPILED[0]).split_rows(array("B", text), *arguments) == expected
+
+
+@cache
+def around(is_table):
+    """Enough deals before and after the input that it lies in one of several pieces."""
+    lines = canonical(random_decks(60, sizes=[1]))[:-2].splitlines(keepends=True)
+    middle = b"".join(b"7," + line for line in lines[1::2]) if is_table else b"".join(lines)
+    return (b"id,deal\n" + middle, middle) if is_table else (middle, middle + b"0\n")
+
+
+def check_frames(data, choice):
+    """The input as text in frames, and then as damage to them."""
+    kind, column = list(FRAMERS)[choice % len(FRAMERS)], "deal" if choice >> 3 & 1 else None
+    text, size, cut = data.join(around(bool(column))), 200 + (choice >> 4) % 300, (2, 128)
+    expected = outcome(text, COMPILED[0], column=column)
+    assert outcome(text, COMPILED[0], *cut, column=column) == expected
+    stored = framed(kind, text, size)
+    assert outcome(stored, None, *cut, column=column) == expected
+    at = (choice >> 8) % len(stored)
+    damaged = stored[:at] + data[:9] + stored[at + (choice & 3) :]
+    whole, split = (outcome(damaged, None, *how, column=column) for how in [(), cut])
+    assert split == whole or (whole[2] and split[2] == whole[2])
+
+
+def check_bundles(data, choice):
+    files = {"1.in": around(False)[1], "2.in": data, "3.in": around(False)[1]}
+    archive = packed(["zip", "tar", "tar:gz"][choice % 3], files)
+    alone = [events_of([in_memory(text, f"t/{name}")]) for name, text in files.items()]
+    if not any(" stream" in str(events) for events in alone):
+        assert events_of([in_memory(archive)], 2, 256) == [one for some in alone for one in some]
+
+
 def check_archive(data, _):
-    assert all(isinstance(fault, InputError) for fault in validate(Memory("t", data), max_errors=3))
+    assert all(isinstance(fault, InputError) for fault in validate(Memory(data), max_errors=3))
 
 
 def check(data):
@@ -114,8 +161,10 @@ def check(data):
     check_backends(run, before, run.ending(data, choice >> 16))
     check_backends(run, 0, data)
     check_lone_deal(run, before, data)
-    if choice >> 29 < 3:  # these are slow, so each gets one input in eight
-        (check_reader, check_table, check_archive)[choice >> 29](data, choice)
+    check_rows(data, choice)
+    slow = check_reader, check_table, check_archive, check_frames, check_bundles
+    if choice >> 28 < len(slow):  # each gets one input in sixteen
+        slow[choice >> 28](data, choice)
 
 
 atheris.Setup(sys.argv, check)

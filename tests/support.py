@@ -125,8 +125,19 @@ def respell(decks, rng, oddness):
     return (text + choose("0\n", "0", "00 \r\n", "0\n\x1a", "0\x1a")).encode()
 
 
-def in_memory(data):
-    return Input.of(Memory(data), "t")
+def in_memory(data, name="t"):
+    return Input.of(Memory(data), name)
+
+
+def events_of(inputs, threads=1, chunk=None, backend=None, client=None, **options):
+    """Each file's name, with a verdict or a problem, in order."""
+    reader, found = Reader(Resources(backend, threads, chunk), client), []
+    for file, event in reader.events(inputs, Judge(), Options(**options)):
+        is_problem = isinstance(event, Exception)
+        found += [
+            (file.name, one) for one in ([str(event)] if is_problem else getattr(event, "won", ()))
+        ]
+    return found
 
 
 def outcome(data, backend, threads=1, chunk=None, stream=False, column=None, rules=USUAL):

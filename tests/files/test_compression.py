@@ -8,19 +8,17 @@ import sys
 import zlib
 
 import pytest
+from packing import PACKERS, bgzf_block, zstd
 from support import CASES, SAMPLE, SAMPLE_OUT, WIN, canonical, outcome, random_decks, run
 
 import fastsolitario as fs
 from fastsolitario.files import compression
 from fastsolitario.files.compression import decompress
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
+from fastsolitario.files.parts import find_cuts
+from fastsolitario.files.signatures import COMPRESSIONS, SUFFIXES
+from fastsolitario.files.sources import Memory
 
 ROWS = outcome(SAMPLE, "python")[0]
-PACKERS = {"gzip": gzip.compress, "bzip2": bz2.compress, "xz": lzma.compress, "zstd": zstd.compress}
 
 
 @pytest.fixture(params=[*PACKERS, "gzip without isal"])
@@ -115,3 +113,32 @@ def test_output_is_compressed_by_its_name(suffix, library, tmp_path):
     assert library.decompress(out.read_bytes()) == SAMPLE_OUT
     run("generate", 20_000, "-o", out)
     assert fs.read_deals(out) == fs.generate(20_000)
+
+
+@pytest.mark.parametrize("suffix", ["gz", "bz2", "xz", "zst"])
+@pytest.mark.parametrize("command", ["generate", "judge"])
+def test_our_own_output_can_be_cut(command, suffix, large, tmp_path):
+    words = ["generate", 50_000] if command == "generate" else ["--details", large]
+    run(*words, "-o", out := tmp_path / f"out.{suffix}", "-j", 3)
+    data, kind = out.read_bytes(), SUFFIXES[f".{suffix}"]
+    assert b"".join(decompress(iter([data]), kind, "t", 1 << 20)) == run(*words, "-j", 1).stdout
+    assert find_cuts(Memory(data), kind)
+
+
+def test_gzip_output_is_bgzf(tmp_path):
+    run("generate", 2000, "-o", tmp_path / "out.gz")
+    data, texts = (tmp_path / "out.gz").read_bytes(), []
+    assert data.endswith(bgzf_block(b""))
+    while data:
+        size = struct.unpack("<H", data[16:18])[0] + 1
+        assert data[12:14] == b"BC"
+        texts.append(gzip.decompress(data[:size]))
+        data = data[size:]
+    assert max(map(len, texts)) < 1 << 16 < sum(map(len, texts)) == 348_002
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_an_empty_output_is_a_whole_file(suffix, tmp_path):
+    run("-o", out := tmp_path / f"out{suffix}", stdin=b"0")
+    assert out.read_bytes().startswith(COMPRESSIONS[SUFFIXES[suffix]])
+    assert not any(decompress(iter([out.read_bytes()]), SUFFIXES[suffix], "t", 99))

@@ -4,11 +4,10 @@ import gzip
 import io
 import os
 import random
-import stat
-import tarfile
 import zipfile
 
 import pytest
+from packing import ZIPS, make, packed
 from support import SAMPLE, SAMPLE_OUT, WIN, in_memory, posix, run
 
 import fastsolitario as fs
@@ -26,36 +25,7 @@ FILES = {
     "__MACOSX/a.in": b"?",
     "b/._2.in": b"?",
 }
-ZIPS = {"zip": zipfile.ZIP_DEFLATED, "zip-bz2": zipfile.ZIP_BZIP2, "zip-lzma": zipfile.ZIP_LZMA}
 ARCHIVES = [*ZIPS, "tar", "tar:gz", "tar:bz2", "tar:xz"]
-
-
-def packed(kind, files):
-    """An archive of these files. One whose content is a `str` is a link to that path."""
-    data = io.BytesIO()
-    if kind in ZIPS:
-        with zipfile.ZipFile(data, "w") as archive:
-            for name, content in files.items():
-                entry = zipfile.ZipInfo(name)
-                entry.external_attr = stat.S_IFLNK << 16 if isinstance(content, str) else 0
-                archive.writestr(entry, content, ZIPS[kind])
-    else:
-        with tarfile.open(fileobj=data, mode=f"w{kind[3:]}") as archive:
-            for name, content in files.items():
-                entry = tarfile.TarInfo(name)
-                if isinstance(content, str):
-                    entry.type, entry.linkname, content = tarfile.SYMTYPE, content, b""
-                entry.size = len(content)
-                archive.addfile(entry, io.BytesIO(content))
-    return data.getvalue()
-
-
-def make(path, kind, files):
-    if kind != "folder":
-        path.write_bytes(packed(kind, files))
-    for name, content in files.items() if kind == "folder" else ():
-        (path / name).parent.mkdir(parents=True, exist_ok=True)
-        (path / name).write_bytes(content)
 
 
 def tree(path):

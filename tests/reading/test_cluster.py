@@ -15,10 +15,12 @@ from functools import partial
 import fsspec
 import pytest
 from distributed import Client
+from packing import framed
 from processes import usual_handlers
-from support import CASES, COMMAND, SAMPLE, SAMPLE_OUT, posix, run, serve, wait_until
+from support import CASES, COMMAND, SAMPLE, SAMPLE_OUT, events_of, posix, run, serve, wait_until
 
 import fastsolitario as fs
+from fastsolitario.files.inputs import Input
 from fastsolitario.reading import cluster
 
 # Ranges of one chunk, so that a modest file makes many tasks.
@@ -217,6 +219,26 @@ def test_folders_archives_and_tables(client, large, tmp_path):
         assert (remote.stdout, remote.stderr) == (local.stdout, local.stderr)
     assert run_on(client, "--answers", "all.zip", "-o", "out", cwd=tmp_path).returncode == 1
     assert (tmp_path / "out/a/1.ans").read_bytes() == SAMPLE_OUT
+
+
+@pytest.mark.parametrize("kind", ["bgzf", "zstd frames", "xz blocks", "table"])
+def test_frames_and_tables_are_cut_for_workers(kind, client, large, tmp_path, monkeypatch):
+    def submit(*call, real=client.submit, **options):
+        called.append(call[2].__name__)
+        return real(*call, **options)
+
+    text, called, column = large.read_bytes()[:6_000_000], [], None
+    if kind == "table":
+        text, column = b"deal\n" + b"\n".join(text.splitlines()[1::2]), "deal"
+    data = text if column else framed(kind, text, 60_000)
+    monkeypatch.setattr(client, "submit", submit)
+    for stored in (data, data[:-5000] + b"?" + data[-4999:]):
+        (tmp_path / "t").write_bytes(stored)
+        inputs = [Input.of(tmp_path / "t")]
+        remote, local = (events_of(inputs, client=one, column=column) for one in (client, None))
+        assert (remote[:40_000], remote[-1]) == (local[:40_000], local[-1])
+        assert remote == local or stored != data
+    assert called.count("_scan") > 8
 
 
 def test_other_rules(client, tmp_path):

@@ -4,9 +4,11 @@ import csv
 import gzip
 import io
 import json
+import re
+from array import array
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import (
     CASES,
@@ -19,6 +21,8 @@ from support import (
     run,
     run_suggested,
 )
+
+from fastsolitario.backend import load
 
 DECK = WIN[2:-1].decode()
 INDEXED = CASES / "reported/pandas-index.csv"
@@ -101,3 +105,35 @@ def test_validate_lists_every_bad_cell():
     text = "\n".join(["id,deal", f"1,{DECK}", "2,", f"3,{DECK}", f"4,{DECK[2:]}"])
     lines = run("validate", "--column=deal", stdin=text.encode()).stdout.splitlines()
     assert [line.split(b": ")[1] for line in lines] == [b"deal 2", b"deal 4", b"invalid, 2 faults"]
+
+
+def test_the_limit_of_the_csv_module_is_left_alone():
+    limit, text = csv.field_size_limit(), f'note,deal\n"{"x" * 1_000_000}",{DECK}\n'
+    assert outcome(text.encode(), None, column="deal") == ([(1, 1, 10, 4)], [], None)
+    assert csv.field_size_limit() == limit < 1_000_000
+
+
+PIECES = [*'",;\t \r\n', "\r\n", '""', "a", DECK, f'"{DECK}"', f"\n{DECK},", f',"{DECK}"\n']
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=30), st.sampled_from(",\t"), st.integers(0, 1))
+@settings(max_examples=1000)
+def test_rows_are_split_as_the_csv_module_does(pieces, delimiter, column):
+    text = f"\n{DECK}{delimiter}{DECK}\n{''.join(pieces)}".encode()
+    extent, starts, stops = found = load("python").split_rows(text, delimiter.encode(), column)
+    assert load().split_rows(array("B", text), delimiter.encode(), column) == found
+    assert load().split_rows(text, None, 0, 2) == load("python").split_rows(text, None, 0, 2)
+    lines = io.StringIO(text[: extent.size].decode(), newline="")
+    rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    cells = [text[a:b].decode() for a, b in zip(array("q", starts), array("q", stops), strict=True)]
+    # Whether a cell was quoted is not known here, so doubled quotes cannot be undone.
+    assert [re.sub('"+', '"', cell) for cell in cells] == [
+        re.sub('"+', '"', row[column]) for row in rows if any(row)
+    ]
+    assert extent.deals >= 1
+
+
+@pytest.mark.parametrize("length", [65534, 65535, 65536])
+def test_the_longest_regular_row(length, backend):
+    text = f"\n{DECK},".ljust(length, "x").encode() + b"\n"
+    assert load(backend).split_rows(text, b",", 0)[0].deals == (length < 65536)

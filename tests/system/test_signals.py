@@ -127,6 +127,19 @@ def test_a_signal_at_an_awkward_moment(moment, number, large, tmp_path):
     assert (result.returncode, result.stderr, os.listdir(tmp_path)) == (128 + number, b"", [])
 
 
+def test_one_bar_covers_every_file(terminal, monkeypatch, tmp_path):
+    monkeypatch.setenv("TERM", "xterm")
+    screen, device = terminal
+    for number in range(300):
+        (tmp_path / f"{number}.in").write_bytes((WIN * 2222 + b"0").ljust(100_000))
+    with start(tmp_path, stderr=device) as process:
+        process.stdout.read(1)
+        time.sleep(0.6)  # it cannot end meanwhile, since its output is not read
+        process.stdout.read()
+    shown = expect(screen, b"/30.0 MB")
+    assert (b"300 files" in shown, b".in" in shown) == (True, False)
+
+
 def test_progress_and_ctrl_c_while_simulating(terminal, monkeypatch):
     monkeypatch.setenv("TERM", "xterm")
     screen, device = terminal

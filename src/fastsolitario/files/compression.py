@@ -95,7 +95,9 @@ def _describe(kind: str, error: Exception) -> str:
             "the zstd stream was made with --long, and its window is over the limit of 128 MiB: "
             "pipe it through zstd -d --long=31"
         )
-    return f"the {kind} stream is corrupt ({error})"
+    # How else a library words the damage depends on where its input was cut.
+    is_about_a_header = "nsupported" in str(error) or "ictionary" in str(error)
+    return f"the {kind} stream is corrupt" + f", or cannot be read ({error})" * is_about_a_header
 
 
 def _library(kind: str) -> tuple[Callable[[bytes], Any], Any]:

@@ -78,7 +78,8 @@ class Parser:
 
     def _text(self) -> memoryview:
         """What is pending, less a final Ctrl-Z."""
-        return self.pending[:-1] if self.ended and self.pending[-1:] == CTRL_Z else self.pending
+        has_mark = self.ended and self.pending[-1:] == CTRL_Z and not self.job.options.canonical
+        return self.pending[:-1] if has_mark else self.pending
 
     def _advance(self, extent: Extent) -> None:
         self.done += extent
@@ -196,8 +197,8 @@ class DealParser(Parser):
         cards, end = read_deal(self._text(), self.ended, self.pack, first=not self.done.deals)
         if self.is_canonical and end:
             found = bytes(self.pending[:end])
-            expected = b"\n"[: self.done.size] + spell_deal(cards, self.pack.ranks).rstrip()
-            if found != expected:
+            expected = b"\n"[: self.done.size] + spell_deal(cards, self.pack.ranks)
+            if found != expected.rstrip():
                 raise departure(found, expected)
         elif cards:
             raise AssertionError(f"the backend refused a legal deal: {bytes(self.pending[:end])!r}")

@@ -4,7 +4,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack
 
 from ..aliases import Any
-from ..errors import InputError
+from ..errors import InputError, MissingExtra
 from ..files.decoding import unpacked_start
 from ..files.inputs import UNKNOWN, Input
 from ..files.parts import Cuts, Part, find_cuts
@@ -123,7 +123,7 @@ def examine(
                     yield Turn(file, opened)
                 else:
                     yield file
-        except (InputError, OSError) as error:
+        except (InputError, OSError, MissingExtra) as error:  # each waits for the file's turn
             yield file.failing(error)
 
 
