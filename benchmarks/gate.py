@@ -16,6 +16,8 @@ import zlib
 from functools import cache, partial
 from pathlib import Path
 
+import inputs
+import spreading
 import timings
 from programs import FAST, HERE, MIB, ROOT, WORK, build_commit, digest_and_peak, output
 from timings import INCONCLUSIVE, PASSED, RACES, REGRESSION
@@ -24,6 +26,7 @@ RECORDED = HERE / "recorded.json"
 OURS = Path(sys.executable).parent
 MORE_INSTRUCTIONS = 1.05
 MOST_MEMORY, MORE_MEMORY = 64, 16  # MiB
+LEEWAY = 1.5  # over the share of CPU time that is aimed for: lost spreading would give far more
 
 
 def give_up(reason):
@@ -102,11 +105,21 @@ def time_races(commit):
         yield verdict, f"timing: {name}: {figures}"
 
 
+def check_spreading():
+    """Shares of one process's CPU time need no control, since a busy machine slows all of it."""
+    most = LEEWAY * spreading.MOST_ON_CALLER, LEEWAY * spreading.MOST_ON_ONE
+    for name, (kind, options) in spreading.WORK.items():
+        _, caller, busiest, _ = spreading.measure(inputs.make(kind, timings.SIZE), options, 1)
+        verdict = PASSED if caller <= most[0] and busiest <= most[1] else REGRESSION
+        yield verdict, f"spreading: {name}: {caller:.0%} on the caller, {busiest:.0%} on one thread"
+
+
 def check(recorded, backends):
     old, new = recorded_instructions(recorded, backends), count_instructions(backends)
     yield from compare("instructions a deal", old, new, lambda was: was * MORE_INSTRUCTIONS)
     old, new = recorded["memory"], measure_memory()
     yield from compare("peak MiB", old, new, lambda was: min(was + MORE_MEMORY, MOST_MEMORY))
+    yield from check_spreading()
     yield from time_races(recorded["commit"])
 
 

@@ -4,7 +4,10 @@ import gzip
 import json
 import random
 import re
+import shutil
 import sys
+import zipfile
+from functools import partial
 from importlib import import_module
 from itertools import islice
 from typing import NamedTuple
@@ -41,9 +44,8 @@ def make(kind, size):
     note = WORK / f"{name}.json"
     if not (note.exists() and all((WORK / file).exists() for file in _read(note)[:2])):
         WORK.mkdir(parents=True, exist_ok=True)
-        canonical, deals, text_size = (_generate if kind in GENERATED else _repeat)(
-            kind, size, name
-        )
+        maker = _generate if kind in GENERATED else _store if kind in STORES else _repeat
+        canonical, deals, text_size = maker(kind, size, name)
         digest, _ = digest_and_peak(f"{yardstick()} < {canonical}")
         note.write_text(json.dumps(Input(name, canonical, deals, text_size, digest)))
     return _read(note)
@@ -63,6 +65,44 @@ def _generate(kind, size, name):
     deals = int(size / (43 * suits + 2))
     run(f"{FAST} generate {deals} {options} --seed 1 -q -o {name}")
     return name, deals, (WORK / name).stat().st_size
+
+
+def _store(kind, size, name):
+    """The deals of "four", as they come in bulk."""
+    four = make("four", size)
+    shutil.rmtree(WORK / name, ignore_errors=True)
+    STORES[kind](four, WORK / name)
+    return four.canonical, four.deals, four.size
+
+
+def _files(four, deals):
+    """Whole inputs of that many deals each, with their names."""
+    with open(WORK / four.name, "rb") as file:
+        for number in range(-(-four.deals // deals)):
+            yield f"{number:05}.in", file.read(174 * deals).removesuffix(b"0\n") + b"0\n"
+
+
+def _folder(deals, suffix, four, path):
+    path.mkdir()
+    for name, text in _files(four, deals):
+        (path / f"{name}{suffix}").write_bytes(gzip.compress(text, 1) if suffix else text)
+
+
+def _zip(four, path):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, text in _files(four, 5000):
+            archive.writestr(name, text)
+
+
+def _as_we_write_it(suffix, four, path):
+    run(f"{FAST} generate {four.deals} --seed 1 -q -o {path.name}{suffix}")
+    path.with_name(path.name + suffix).rename(path)
+
+
+def _table(header, row, four, path):
+    with open(WORK / four.name, "rb") as deals, open(path, "wb") as table:
+        table.write(header)
+        table.writelines(row % (n, line[:-1]) for n, line in enumerate(islice(deals, 1, None, 2)))
 
 
 def _repeat(kind, size, name):
@@ -104,6 +144,18 @@ def _misleading(text):
     return text.replace(b"3 E", b"03E")
 
 
+STORES = {
+    "small-files": partial(_folder, 500, ""),
+    "large-files": partial(_folder, 125_000, ""),
+    "small-gzips": partial(_folder, 500, ".gz"),
+    "large-gzips": partial(_folder, 125_000, ".gz"),
+    "zip": _zip,
+    "bgzf": partial(_as_we_write_it, ".gz"),
+    "zstd-frames": partial(_as_we_write_it, ".zst"),
+    "xz-blocks": lambda four, path: run(f"xz -0 -T0 --block-size=8MiB < {four.name} > {path.name}"),
+    "table": partial(_table, b"id,deal,note\n", b"%d,%s,none\n"),
+    "quoted-table": partial(_table, b'"id","deal","note"\r\n', b'"%d","%s","a ""b"", c"\r\n'),
+}
 COMPRESSIONS = {
     "gzip": lambda text: gzip.compress(text, 6),
     "zstd": lambda text: import_module(ZSTD).compress(text),

@@ -10,17 +10,23 @@ import re
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import fastsolitario as fs
 from fastsolitario.backend import load
+from fastsolitario.files.inputs import Input
 from fastsolitario.reading.columns import pack_cells
+from fastsolitario.reading.reader import Reader
+from fastsolitario.reading.tasks import Judge, Options
+from fastsolitario.resources import Resources
 
 DEALS, CALLS = 20_000, 500
 KINDS = [
     *("four", "one", "mixed", "crlf", "lower-case", "commas", "card-a-line", "joined"),
-    *("irregular", "misleading"),
+    *("irregular", "misleading", "bgzf"),
 ]
+IN_BULK = {"small-files": None, "small-gzips": None, "quoted-table": "deal"}  # and their columns
 MARKER = "getppid"  # a call that Python never makes by itself: valgrind starts a new count at each
 
 
@@ -30,7 +36,7 @@ def main(backends):
     import inputs
     from programs import WORK
 
-    paths = [WORK / inputs.make(kind, 174 * DEALS).name for kind in KINDS]
+    paths = [WORK / inputs.make(kind, 174 * DEALS).name for kind in [*KINDS, *IN_BULK]]
     with ThreadPoolExecutor() as pool:
         parts = list(pool.map(lambda backend: count(backend, paths), backends))
     print(json.dumps({name: figure for part in parts for name, figure in part.items()}))
@@ -60,6 +66,11 @@ def count(backend, paths):
     return {f"{backend} ({ran}): {name}": round(figure, 1) for name, figure in figures.items()}
 
 
+def read_in_bulk(backend, path, column):
+    parts = Reader(Resources(backend, 1)).results([Input.of(path)], Judge(), Options(column))
+    return Judge().merge(list(parts))
+
+
 def run_work(name, *paths):
     backend, options = load(name), {"backend": name, "threads": 1}
     print(backend.instructions)
@@ -85,8 +96,10 @@ def run_work(name, *paths):
         "judge_text, one deal": lambda: [fs.judge_text(file, backend=name) for file in files],
         "judge_array, one deal": lambda: [fs.judge_array([row], backend=name) for row in lists],
     }
-    for kind, path in zip(KINDS, paths, strict=True):
+    for kind, path in zip(KINDS, paths, strict=False):
         work[f"judge_file, {kind}"] = lambda path=path: fs.judge_file(path, **options)
+    for (kind, column), path in zip(IN_BULK.items(), paths[len(KINDS) :], strict=True):
+        work[kind] = partial(read_in_bulk, name, path, column)
     gc.disable()  # a collection would land in one count or another by chance
     for label, function in work.items():
         function()  # imports and caches are not counted

@@ -8,6 +8,7 @@ from programs import MIB, ROOT
 from rich import box
 from rich.console import Console
 from rich.table import Table
+from spreading import MOST_ON_CALLER, MOST_ON_ONE, MOST_WITH_GIL, THREADS
 
 README = ROOT / "README.md"
 CHART = re.compile(r"(?<=<!-- chart -->\n```text\n).*?(?=\n```)", re.DOTALL)
@@ -23,11 +24,14 @@ class Row(NamedTuple):
     size: int = 0
     target: float | None = None  # for the ratio
     chart: str | None = None  # its label there
+    shares: tuple[float, ...] = ()  # its CPU time over a plain file's, and where that time goes
 
 
 def show(rows, targets, update_readme):
     console = Console(width=160, markup=False, highlight=False)
     console.print(table(rows, targets))
+    if spread := [row for row in rows if row.shares]:
+        console.print(table_of_shares(spread, targets))
     if bars := [Bar(row.chart, row.deals, row.seconds) for row in rows if row.chart]:
         console.print(drawn := draw(bars))
         if update_readme:
@@ -49,6 +53,24 @@ def table(rows, targets):
             f"{in_words(row.ratio)} as {row.against}",
             *[f"target: {in_words(row.target)}"] if targets and row.target else [],
         )
+    return made
+
+
+def table_of_shares(rows, targets):
+    made = Table(f"at -j {THREADS}", box=box.MARKDOWN)
+    for heading in (
+        "CPU, as times a plain file's",
+        "on the caller",
+        "on one thread",
+        "with the GIL",
+    ):
+        made.add_column(heading, justify="right")
+    for row in rows:
+        cost, *shares = row.shares
+        made.add_row(row.name, f"{cost:.1f}", *(f"{share:.1%}" for share in shares))
+    if targets:
+        most = (f"{share:.0%}" for share in (MOST_ON_CALLER, MOST_ON_ONE, MOST_WITH_GIL))
+        made.add_row("target (GIL: plain and BGZF)", "table 3, quoted 4", *most)
     return made
 
 

@@ -33,9 +33,20 @@ def test_figures_are_compared(counts, peak, failure, gate, monkeypatch):
     monkeypatch.setattr(gate, "count_instructions", lambda _: counts)
     monkeypatch.setattr(gate, "measure_memory", lambda: {"file": peak})
     monkeypatch.setattr(gate, "time_races", lambda _: [])
+    monkeypatch.setattr(gate, "check_spreading", list)
     results = gate.check({"commit": "abc", "memory": {"file": 15}}, [])
     failures = [line for verdict, line in results if verdict != "passed"]
     assert failures == ([failure] if failure else [])
+
+
+@pytest.mark.parametrize(
+    ("caller", "busiest", "verdict"),
+    [(0.09, 0.14, "passed"), (0.7, 0.04, "regression"), (0.01, 0.9, "regression")],
+)
+def test_work_that_falls_to_one_thread(caller, busiest, verdict, gate, monkeypatch):
+    monkeypatch.setattr(gate.inputs, "make", lambda *_: None)
+    monkeypatch.setattr(gate.spreading, "measure", lambda *_: (1, caller, busiest, 0))
+    assert {found for found, _ in gate.check_spreading()} == {verdict}
 
 
 # The seconds of each attempt's rounds: the recorded commit, this tree, and that commit again.
