@@ -10,8 +10,7 @@ if TYPE_CHECKING:
     from .errors import InputError, InputWarning
     from .explaining import Game, explain
     from .game.rules import Rules
-    from .generating.seeded import generate
-    from .generating.simulating import simulate
+    from .generating.seeded import generate, simulate
     from .judging import (
         iter_verdicts,
         judge_array,
@@ -34,8 +33,7 @@ else:
         "errors": ("InputError", "InputWarning"),
         "explaining": ("Game", "explain"),
         "game.rules": ("Rules",),
-        "generating.seeded": ("generate",),
-        "generating.simulating": ("simulate",),
+        "generating.seeded": ("generate", "simulate"),
         "judging": (
             *("iter_verdicts", "judge_array", "judge_file", "judge_text"),
             *("play", "read_deals", "stats", "validate", "wins"),

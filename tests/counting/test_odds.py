@@ -11,7 +11,7 @@ import fastsolitario as fs
 from fastsolitario.cli import main
 from fastsolitario.counting import count_wins, find_longest, recursion, storage
 from fastsolitario.counting.positions import Problem
-from fastsolitario.generating.longest import LONGEST_WINS
+from fastsolitario.generating.traps import LONGEST_WINS
 from fastsolitario.resources import Resources
 
 

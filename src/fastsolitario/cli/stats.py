@@ -12,7 +12,7 @@ from ..errors import UsageError
 from ..files.inputs import Listing
 from ..files.saving import open_output
 from ..generating.recipes import recipe_of
-from ..generating.simulating import play_shuffled
+from ..generating.seeded import play_shuffled
 from ..judging import summarise
 from ..render.charts import image_format, plot
 from ..render.records import to_json

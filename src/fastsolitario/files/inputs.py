@@ -13,7 +13,7 @@ from functools import cached_property
 from ..aliases import Any, Readable
 from ..errors import InputError, counted
 from ..system.pipes import is_terminal
-from .names import LOCAL, is_url, local_file, member_name
+from .names import LOCAL, RemoteFile, is_url, local_file, member_name
 from .signatures import SUFFIXES
 from .sources import File, Memory, Meter, Regular, Source, Stream, arrivals, regular_size
 
@@ -94,8 +94,6 @@ class Input:
             if (path := self.path) is None:
                 file = self.given
             elif is_url(path):
-                from .urls import RemoteFile
-
                 file = stack.enter_context(closing(RemoteFile(path)))
             else:
                 file = stack.enter_context(open(path, "rb", buffering=0))

@@ -16,12 +16,11 @@ from typing import Any, cast
 
 from ..errors import BackendError, ClusterError, MissingExtra, cause_of
 from ..files.inputs import Input, Listing
-from ..files.names import anchored, as_descriptor, is_url, local_file
-from ..files.parts import Part
+from ..files.names import CACHES, RemoteFile, anchored, as_descriptor, is_url, local_file
+from ..files.parts import Cuts, Part
 from ..files.sources import Meter, Seekable, Source
-from ..files.urls import CACHES, RemoteFile
 from ..version import __version__
-from .plan import Bundle, Piece, Share, Sizes, Split, Survey, plan, survey
+from .plan import Bundle, Piece, Share, Sizes, Split, find_split, plan
 from .scans import Scan
 from .tasks import Job
 from .work import read_files, scan_share
@@ -76,7 +75,7 @@ class Cluster:
         surveys = self.map((_survey, one, self.job) for one in files if one.size not in small)
         for file in files:
             if file.size not in small and (found := next(surveys)):
-                yield Split(file, _Far(self, file, found[0]), found[1], close=lambda: None)
+                yield Split(file, _Far(self, file, found[0]), *found[1:])
             else:
                 yield file
 
@@ -178,18 +177,15 @@ def _call(version: str, function: Callable[..., Any], *arguments: Any) -> bytes:
         return pickle.dumps(error)
 
 
-def _survey(file: Input, job: Job) -> tuple[Stamp, Survey] | None:
+def _survey(file: Input, job: Job) -> tuple[Stamp, Cuts, Any] | None:
     path = file.path or ""
     is_cached = set(path.split("::")) & set(CACHES)  # each range would fetch all of it
     if not is_cached and (is_url(path) or os.path.isfile(path)):
         # A server may give no size, or no ranges. Any other failure shows again in a plain read.
         with suppress(OSError, MissingExtra), _opened(file) as (source, stamp):
-            if (
-                source.size
-                and source.read_at(source.size - 1, 1)
-                and (found := survey(source, job))
-            ):
-                return stamp(), found
+            has_ranges = source.size and source.read_at(source.size - 1, 1)
+            if has_ranges and (split := find_split(file, source, job)):
+                return stamp(), split.cuts, split.layout
     return None
 
 
@@ -202,7 +198,7 @@ def _read(files: Iterable[Input], job: Job) -> list[tuple[Input, Any]]:
 
 def _scan(file: Input, stamp: Stamp, part: Part, layout: Any, job: Job) -> list[Scan]:
     with suppress(OSError), _unchanged(file, stamp) as source:  # it shows again in `_fetch`
-        return list(scan_share(source, part, layout, job))
+        return list(scan_share(Split(file, source, part.cuts, layout), part, job))
     return []
 
 

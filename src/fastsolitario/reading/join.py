@@ -4,8 +4,6 @@ Only the parser that runs here says what is wrong with a text, so no message can
 text was cut, nor on who scanned it.
 """
 
-from __future__ import annotations
-
 from collections.abc import Generator, Iterable, Iterator
 
 from ..aliases import Any

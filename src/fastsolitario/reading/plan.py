@@ -1,6 +1,6 @@
 """Turns inputs into pieces, cheaply and lazily. A piece is what one thread can do alone."""
 
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import ExitStack
 
 from ..aliases import Any
@@ -10,14 +10,10 @@ from ..files.inputs import UNKNOWN, Input
 from ..files.parts import Cuts, Part, find_cuts
 from ..files.signatures import COMPRESSIONS, TAR_START, format_of, is_tar
 from ..files.sources import File, Memory, Meter, Source, Stream
-from .parser import DealParser, Parser
 from .tasks import Job
 
 FILE_COST = 1 << 14  # the bytes that take as long to judge as a file takes to open and finish
 PACKING = 4  # the usual bytes of text in a compressed byte
-
-
-Survey = tuple[Cuts, Any]  # where a file can be cut, and the `Layout` if it is a table
 
 
 class Bundle(list[Input]):
@@ -34,12 +30,10 @@ class Turn:
 class Split:
     """A file that is read in parts. The join sets `is_over` if it wants no more, and closes it."""
 
-    def __init__(
-        self, file: Input, source: Source, survey: Survey, close: Callable[[], None]
-    ) -> None:
-        self.file, self.source, self.close = file, source, close
-        self.cuts, self.layout = survey
-        self.is_over = False
+    def __init__(self, file: Input, source: Source, cuts: Cuts, layout: Any = None) -> None:
+        self.file, self.source, self.cuts = file, source, cuts
+        self.layout = layout  # of a table
+        self.is_over, self.close = False, ExitStack().close
 
 
 class Share:
@@ -116,9 +110,9 @@ def examine(
                     except (InputError, OSError) as error:
                         yield file.failing(error)
                     yield Turn()  # it stays open until its members are read
-                elif found := survey(opened, job):
-                    assert isinstance(opened, Source)
-                    yield Split(file, opened, found, stack.pop_all().close)
+                elif split := find_split(file, opened, job):
+                    split.close = stack.pop_all().close
+                    yield split
                 elif is_lone or file.size == UNKNOWN:
                     yield Turn(file, opened)
                 else:
@@ -147,12 +141,12 @@ def find_members(file: Input, opened: File, job: Job) -> Iterator[Input] | None:
     return (read_zip if kind == "zip" else read_tar)(file, opened)
 
 
-def survey(opened: File, job: Job) -> Survey | None:
+def find_split(file: Input, opened: File, job: Job) -> Split | None:
     """None if the file can only be read from its start to its end, or is too short to cut."""
     if opened.size <= job.resources.chunk_size or not isinstance(opened, Source):
         return None
     if job.options.canonical:
-        return Cuts(), None
+        return Split(file, opened, Cuts())
     kind = format_of(opened.start(TAR_START))
     cuts = find_cuts(opened, kind) if kind in COMPRESSIONS else Cuts()
     if not cuts:
@@ -161,15 +155,8 @@ def survey(opened: File, job: Job) -> Survey | None:
     if not start or format_of(start) or is_tar(start):
         return None
     if job.options.column is None:
-        return cuts, None
+        return Split(file, opened, cuts)
     from .tables import find_layout
 
-    return (cuts, layout) if (layout := find_layout(start, job.options.column)) else None
-
-
-def new_parser(job: Job, name: str, is_terminal: bool = False) -> Parser:
-    if job.options.column is None:
-        return DealParser(job, name, is_terminal)
-    from .tables import TableParser
-
-    return TableParser(job, name)
+    layout = find_layout(start, job.options.column)
+    return layout and Split(file, opened, cuts, layout)

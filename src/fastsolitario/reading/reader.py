@@ -1,7 +1,5 @@
 """The way in to the pipeline, for the library and the commands alike."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, closing
@@ -123,7 +121,7 @@ def _join(worked: Iterator[tuple[Piece, Iterator[Any]]], job: Job) -> Events:
                 yield from events
             continue
         scanned = ((piece.part, scans) for piece, scans in pairs if isinstance(piece, Share))
-        yield from join_parts(split.file, split.source, split.cuts, scanned, job)
+        yield from join_parts(split, scanned, job)
         split.is_over = True
         for _ in scanned:  # no thread may still be reading it
             pass

@@ -1,26 +1,21 @@
 """The work on one piece. It runs on any thread, or on a cluster, and shares nothing."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from itertools import chain
 
-from ..aliases import TYPE_CHECKING, Any
+from ..aliases import Any
 from ..errors import InputError
 from ..files.decoding import decode, only_chunk
 from ..files.inputs import Input
-from ..files.parts import Cuts, Part
-from ..files.sources import Chunks, File, Memory, Meter, Source, chunks_of
+from ..files.parts import Part
+from ..files.sources import Chunks, File, Memory, Meter, chunks_of
 from ..system.threads import stream_map
 from .join import BUSY, WAITING, join, stitch
-from .parser import Parser
-from .plan import Bundle, Piece, Turn, find_members, new_parser, survey
+from .parser import DealParser, Parser
+from .plan import Bundle, Piece, Share, Split, find_members, find_split
 from .scans import Scan, find_deal_cut, scan_part
 from .tasks import Job
-
-if TYPE_CHECKING:
-    from .tables import Layout
 
 STREAM_THREADS = 8  # one reader cannot feed more, and each holds its chunks in memory
 
@@ -31,17 +26,19 @@ Events = Generator[tuple[Input, Any], None, None]
 def work(job: Job, meter: Meter, piece: Piece) -> Generator[Any, None, None]:
     """Events for whole files, and scans for a part of one."""
     if isinstance(piece, Bundle):
-        return read_files(piece, job, meter)
-    if isinstance(piece, Turn):
-        return _take_turn(piece, job)
-    return scan_share(piece.split.source, piece.part, piece.split.layout, job)
+        yield from read_files(piece, job, meter)
+    elif isinstance(piece, Share):
+        yield from scan_share(piece.split, piece.part, job)
+    elif piece.file and piece.opened:
+        events = _read_through(piece.file, piece.opened, job, job.resources.threads)
+        yield from _tagged(piece.file, events)
+    else:
+        yield Input(None, ""), WAITING
 
 
-def scan_share(
-    source: Source, part: Part, layout: Layout | None, job: Job
-) -> Generator[Scan, None, None]:
-    grammar = layout.grammar(job) if layout else (find_deal_cut, job.scan)
-    return scan_part(source, part, grammar, job)
+def scan_share(split: Split, part: Part, job: Job) -> Iterator[Scan]:
+    grammar = split.layout.grammar(job) if split.layout else (find_deal_cut, job.scan)
+    return scan_part(split.source, part, grammar, job)
 
 
 def read_files(files: Iterable[Input], job: Job, meter: Meter) -> Events:
@@ -50,35 +47,28 @@ def read_files(files: Iterable[Input], job: Job, meter: Meter) -> Events:
             with file.open(meter) as opened:
                 if members := find_members(file, opened, job):
                     yield from read_files(members, job, meter)
-                elif (found := survey(opened, job)) and isinstance(opened, Source):
-                    parts = found[0].parts(opened, lambda: opened.size)
-                    scanned = ((part, scan_share(opened, part, found[1], job)) for part in parts)
-                    yield from join_parts(file, opened, found[0], scanned, job)
+                elif split := find_split(file, opened, job):
+                    parts = split.cuts.parts(split.source, lambda: opened.size)
+                    scanned = ((part, scan_share(split, part, job)) for part in parts)
+                    yield from join_parts(split, scanned, job)
                 else:
                     yield from _tagged(file, _read_through(file, opened, job, lambda: 1))
         except (InputError, OSError) as error:
             yield file, error
 
 
-def join_parts(
-    file: Input,
-    source: Source,
-    cuts: Cuts,
-    scanned: Iterator[tuple[Part, Iterator[Scan]]],
-    job: Job,
-) -> Events:
-    parser = new_parser(job, file.name)
-    later = (part for part, _ in scanned)
-    text = chain.from_iterable(stitch(parser, source, *pair, later) for pair in scanned)
-    return _tagged(file, join(file, parser, text, bool(cuts.compression), is_finite=True))
+def join_parts(split: Split, scanned: Iterator[tuple[Part, Iterator[Scan]]], job: Job) -> Events:
+    parser, later = _new_parser(job, split.file.name), (part for part, _ in scanned)
+    text = chain.from_iterable(stitch(parser, split.source, *pair, later) for pair in scanned)
+    return _tagged(split.file, join(split.file, parser, text, bool(split.cuts.compression), True))
 
 
-def _take_turn(turn: Turn, job: Job) -> Events:
-    if turn.file and turn.opened:
-        events = _read_through(turn.file, turn.opened, job, job.resources.threads)
-        yield from _tagged(turn.file, events)
-    else:
-        yield Input(None, ""), WAITING
+def _new_parser(job: Job, name: str, is_terminal: bool = False) -> Parser:
+    if job.options.column is None:
+        return DealParser(job, name, is_terminal)
+    from .tables import TableParser
+
+    return TableParser(job, name)
 
 
 def _read_through(file: Input, opened: File, job: Job, threads: Callable[[], int]) -> Iterator[Any]:
@@ -92,7 +82,7 @@ def _read_through(file: Input, opened: File, job: Job, threads: Callable[[], int
         if (result := job.scan_whole(whole)) is not None:
             yield result
             return
-    parser = new_parser(job, file.name, opened.is_terminal)
+    parser = _new_parser(job, file.name, opened.is_terminal)
     has_checksum = opened.has_checksum or bool(compression)
     is_piped = not (opened.size or has_checksum)  # then its writer needs a CPU as well
     text = _scan_chunks(parser, chunks, lambda: min(threads(), STREAM_THREADS) - is_piped)
