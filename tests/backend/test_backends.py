@@ -26,7 +26,31 @@ def test_best_first():
     assert fs.backends() == BACKENDS
     assert load() is load("native") is load(BACKENDS[0])
     if sys.platform == "linux" and load("baseline").instructions == "SSE2":
-        assert ("avx2" in BACKENDS) == (" avx2" in Path("/proc/cpuinfo").read_text())
+        flags = set(Path("/proc/cpuinfo").read_text().split())
+        assert ("avx2" in BACKENDS) == ("avx2" in flags)
+        assert ("avx512" in BACKENDS) == ({"avx512bw", "avx512vl"} <= flags)
+
+
+ON_A_SMALL_STACK = """
+import io, sys, threading, fastsolitario as fs
+text = fs.generate(3000, "1-4").to_text().replace("3 E", "03E", 2000)  # the deepest calls
+
+def work():
+    deals = fs.read_deals(io.BytesIO(text.encode()), threads=1, backend=sys.argv[1])
+    judged = fs.judge_text(text, details=True, threads=1, backend=sys.argv[1])
+    print(judged == fs.judge_array(deals.to_text().splitlines()[1::2], backend=sys.argv[1]))
+
+threading.stack_size(128 << 10)
+threading.Thread(target=work).start()
+"""
+
+
+def test_a_stack_of_128_kib_is_enough(compiled):
+    """That is what musl gives a thread."""
+    assert (
+        subprocess.check_output([sys.executable, "-c", ON_A_SMALL_STACK, compiled]).strip()
+        == b"True"
+    )
 
 
 def test_forcing(backend, monkeypatch):

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
     from .interface import Backend
 
-COMPILED = ("avx2", "baseline")  # best first
+COMPILED = ("avx512", "avx2", "baseline")  # best first
 
 forced: Callable[[], str | None]  # the name in FASTSOLITARIO_BACKEND
 try:
@@ -70,10 +70,10 @@ def _choose(name: str | None) -> Backend:
 def _trouble(name: str) -> str:
     """Imports a compiled backend, or says why that cannot be done."""
     try:
-        from .native.scalar import runs_avx2
+        from .native.scalar import runs
 
-        if name == "avx2" and not runs_avx2():
-            return "this CPU lacks AVX2"
+        if not runs[name]:
+            return f"this CPU lacks {name}"
         __import__(f"{__name__}.native.{name}")
     except ImportError as error:
         return f"the compiled extension did not load: {error}"

@@ -58,8 +58,11 @@ class Backend(Protocol):
     def play_one(self, deal: object, rules: Rules | None = None) -> Outcome | None:
         """Plays a legal deal that comes as bytes of card codes; for anything else, may give None.
 
-        It also reads text, lists and tuples, where it can do that quicker than `parsing` does.
+        It also reads text, lists and NumPy rows, where it can do that quicker than `reading` does.
         """
+
+    def pack_rows(self, rows: list[object], ranks: int) -> Decks:
+        """Takes the same card codes from each row, and stops at one for which that gives None."""
 
     def spell_verdicts(self, won: bytes) -> bytes:
         """A GANA or PIERDE line for each."""

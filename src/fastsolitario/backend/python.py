@@ -103,6 +103,11 @@ def play_one(deal: object, rules: Rules | None = None) -> Outcome | None:
     return Outcome(placed == len(deal), placed, passes)
 
 
+def pack_rows(rows: list[object], ranks: int) -> Decks:
+    codes = (row if isinstance(row, bytes) else b"" for row in rows)
+    return Decks.of(list(takewhile(pack_of(ranks).is_whole, codes)), ranks)
+
+
 def spell_details(outcomes: Outcomes, first: int, ending: bytes) -> bytes:
     rows = zip(outcomes.won, outcomes.suits, outcomes.placed, outcomes.passes, strict=True)
     return b"".join(

@@ -101,8 +101,11 @@ class Values(Batch):
     """A list of anything that `as_deck` takes."""
 
     def pack(self, backend: Backend, rules: Rules) -> Decks:
-        pack = pack_of(rules.ranks)
-        return Decks.of([_pack(row, pack) for row in self.rows], rules.ranks)
+        pack, plain = pack_of(rules.ranks), backend.pack_rows(self.rows, rules.ranks)
+        if len(plain) == len(self):
+            return plain
+        others = Decks.of([_pack(row, pack) for row in self.rows[len(plain) :]], rules.ranks)
+        return Decks.concatenate([plain, others], rules.ranks)
 
 
 class Texts(Batch):
@@ -139,11 +142,20 @@ def from_decks(decks: Decks, size: int) -> Iterator[Batch]:
 
 
 def from_rows(decks: Any, size: int) -> Iterator[Batch]:
-    # An iterator can be read only once, and a message may need it again.
-    remaining = (list(row) if hasattr(row, "__next__") else row for row in in_order(decks))
+    remaining = iter(in_order(decks))
+    if not isinstance(decks, list | tuple) and not hasattr(decks, "tolist"):
+        remaining = map(_lasting, remaining)  # at once: the next row may depend on this one's use
     while rows := list(islice(remaining, size)):
-        are_texts = set(map(type, rows)) == {str} or all(map(is_text, rows))
+        kinds = set(map(type, rows))
+        if any(hasattr(kind, "__next__") for kind in kinds):
+            rows = list(map(_lasting, rows))
+        are_texts = kinds == {str} or all(map(is_text, rows))
         yield Texts(rows) if are_texts else Values(rows)
+
+
+def _lasting(row: Any) -> Any:
+    """An iterator can be read only once, and a message may need it again."""
+    return list(row) if hasattr(row, "__next__") else row
 
 
 def _pack(row: Any, pack: Pack) -> bytes:

@@ -182,7 +182,6 @@ class DealParser(Parser):
 
     def _read_slowly(self) -> tuple[Any, int | None]:
         """What a scan stopped at: an event, or where the final 0 ends. Raises for a fault."""
-        from .canonical import departure
         from .faults import read_deal
 
         tokens = Tokens(self._text(), self.ended, starts_line=self._is_canonical_start())
@@ -196,6 +195,8 @@ class DealParser(Parser):
             return error, None
         cards, end = read_deal(self._text(), self.ended, self.pack, first=not self.done.deals)
         if self.is_canonical and end:
+            from .canonical import departure
+
             found = bytes(self.pending[:end])
             expected = b"\n"[: self.done.size] + spell_deal(cards, self.pack.ranks)
             if found != expected.rstrip():

@@ -4,14 +4,14 @@
 # Results are stored by deal number, so batches may finish in any order.
 
 from cpython.pyport cimport PY_SSIZE_T_MAX
-from libc.stdint cimport uint8_t, uint32_t
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from .cards cimport SUITS, Rules
 from .decks cimport DECK_ROWS, load_decks, store_decks, whole_suits
 from .kernel cimport SETS, Games, begin
-from .lanes cimport LANES, bits, lanes, lowest_bit
-from .rounds cimport LOAD, Rounds, first_lanes, open_rounds, play, play_the_rest
+from .lanes cimport *  # no-cython-lint
+from .rounds cimport LOAD, Rounds, open_rounds, play, play_the_rest
 from .scanner cimport scan, width_of
 from .separators cimport count_lines, is_digit
 from .tokeniser cimport tokenise
@@ -129,7 +129,7 @@ cdef inline void finish(Batches *batches, Form form, int suits) noexcept nogil:
     """Empties a batch: into lanes, and from there to the kernel or the list of cards."""
     cdef Batch *batch = &batches.waiting[<int>form][suits - 1]
     cdef Games sets[SETS]
-    cdef uint32_t doubted[SETS]
+    cdef uint64_t doubted[SETS]
     cdef int s, i
     for i in range(batch.filled, LOAD):  # idle lanes repeat the first
         batch.deck[i], batch.deal[i] = batch.deck[0], batch.deal[0]
@@ -146,11 +146,11 @@ cdef inline void finish(Batches *batches, Form form, int suits) noexcept nogil:
                 refuse(batches, batch.deck[i], batch.deal[i])
 
 
-cdef inline uint32_t load_set(
+cdef inline uint64_t load_set(
     Batches *batches, Form form, int suits, Batch *batch, int first, Games *games
 ) noexcept nogil:
     """Puts LANES deals of the batch into lanes. Returns a bit for each that is not whole."""
-    cdef lanes in_use = first_lanes(batch.filled - first)
+    cdef mask in_use = first_lanes(max(batch.filled - first, 0))
     cdef uint8_t *slots[LANES]
     cdef int lane, byte, size = batches.ranks * suits
     if form == CODES:
@@ -170,11 +170,12 @@ cdef inline uint32_t load_set(
     return bits(in_use & ~games.playing)
 
 
-cdef inline lanes load_text(
-    Batches *batches, Form form, int suits, const uint8_t **text, lanes in_use, lanes *deck
+cdef inline mask load_text(
+    Batches *batches, Form form, int suits, const uint8_t **text, mask in_use, lanes *deck
 ) noexcept nogil:
-    """Returns the mask of the decks that are whole. Spaces alone are quicker, so they go first."""
-    cdef lanes whole, line_ends
+    """Returns the decks that are whole. Spaces alone are quicker, so they go first."""
+    cdef mask whole
+    cdef lanes line_ends
     cdef int lane, ranks = batches.ranks
     if not batches.any_separator:
         scan(text, suits, ranks, form == JOINED_TEXT, deck, NULL)
@@ -183,7 +184,7 @@ cdef inline lanes load_text(
         batches.any_separator = True
     scan(text, suits, ranks, form == JOINED_TEXT, deck, &line_ends)
     whole = in_use & whole_suits(deck, suits, ranks)
-    line_ends &= whole
+    line_ends = only(whole, line_ends)
     for lane in range(LANES):
         batches.lines += (<uint8_t *>&line_ends)[lane]
     return whole

@@ -11,7 +11,7 @@ from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memcpy
 
 from .cards cimport SPANISH, SUITS
-from .lanes cimport LANES, bit_of, eq, gt, lanes, least, splat, times, transpose
+from .lanes cimport *  # no-cython-lint
 
 
 cdef enum:
@@ -36,7 +36,7 @@ cdef inline void load_decks(const uint8_t **codes, int size, int ranks, lanes *d
         code = least(deck[i], splat(SUITS * ranks))  # which comes out past the last king
         card = code + code + code + code + splat(IS_CARD)
         for suit in range(1, SUITS):
-            card -= gt(code, splat(ranks * suit - 1)) & splat(ranks * NEXT_RANK - 1)
+            card -= only(gt(code, splat(ranks * suit - 1)), splat(ranks * NEXT_RANK - 1))
         deck[i] = card
 
 
@@ -58,8 +58,8 @@ cdef inline void store_decks(
             memcpy(codes[lane] + i * LANES, &by_deal[lane], LANES)
 
 
-cdef inline lanes whole_suits(const lanes *deck, int suits, int ranks) noexcept nogil:
-    """The mask of the lanes whose first cards make up exactly `suits` whole suits."""
+cdef inline mask whole_suits(const lanes *deck, int suits, int ranks) noexcept nogil:
+    """The lanes whose first cards make up exactly `suits` whole suits."""
     # A byte has a bit for each card of two ranks, so a whole suit has its bit in both halves.
     cdef lanes in_all, both_halves, whole = splat(0)
     cdef int suit
@@ -69,7 +69,7 @@ cdef inline lanes whole_suits(const lanes *deck, int suits, int ranks) noexcept 
         in_all = seen_in_all(deck, ranks * suits, 7, ranks)
     for suit in range(SUITS):
         both_halves = splat(0x11 << suit)
-        whole -= eq(in_all & both_halves, both_halves)  # a mask is -1
+        whole = plus_one_if(eq(in_all & both_halves, both_halves), whole)
     return eq(whole, splat(suits))
 
 

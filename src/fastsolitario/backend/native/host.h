@@ -14,11 +14,15 @@
 #  define BUILT_BY "another compiler"
 #endif
 
-/* Whether both the CPU and the operating system can run the avx2 module. */
-static inline int cpu_has_avx2(void) {
+/* Whether both the CPU and the operating system can run each module. */
 #if defined(__GNUC__) && defined(__x86_64__)
-    return __builtin_cpu_supports("avx2");
+#  define CPU_HAS(feature) __builtin_cpu_supports(feature)
 #else
-    return 0;
+#  define CPU_HAS(feature) 0
 #endif
-}
+#define RUNS_AVX2 CPU_HAS("avx2")
+#ifdef EMULATE_AVX512
+#  define RUNS_AVX512 1
+#else
+#  define RUNS_AVX512 (CPU_HAS("avx512bw") && CPU_HAS("avx512vl"))
+#endif

@@ -14,7 +14,7 @@
 
 from .cards cimport SUITS, Rules, likely
 from .decks cimport DECK_ROWS, IS_CARD, NEXT_RANK
-from .lanes cimport eq, even, fill, gt, lanes, least, most, pick, splat, splat_index, times
+from .lanes cimport *  # no-cython-lint
 
 
 cdef enum:
@@ -26,21 +26,17 @@ cdef enum:
     SETS = 2
 
 cdef struct Games:
-    lanes playing  # a mask
     lanes number[4]  # of the deal, a byte in each row
     lanes placed, passes
     lanes waste_top  # its index in the deck
     lanes head[SUITS]
     lanes head_index[SUITS]
     lanes deck[DECK_ROWS]  # the cards that remain, in their order
+    mask playing
 
 cdef struct Choice:
     lanes index  # of the head that is played
     lanes successor  # the next card of its suit
-
-
-cdef inline lanes one_if(lanes mask) noexcept nogil:
-    return splat(0) - mask
 
 
 cdef inline void begin(Games *games, int size) noexcept nogil:
@@ -65,7 +61,10 @@ cdef inline lanes note_if(lanes card, lanes wanted, int index, lanes found) noex
 
 
 cdef inline lanes key_of(lanes index, lanes in_this_pass, lanes in_next_pass) noexcept nogil:
-    """When a head comes up: the lower its key the sooner, and NOWHERE for never."""
+    """When a head comes up: the lower its key the sooner, and NOWHERE for never.
+
+    Each condition is 0xFF where it holds.
+    """
     return index | ((splat(NEXT_PASS) | ~in_next_pass) & ~in_this_pass)
 
 
@@ -75,11 +74,11 @@ cdef inline lanes key_in_pairs(lanes index, lanes waste_top) noexcept nogil:
 
 
 cdef inline lanes key_in_any_draw(lanes index, lanes waste_top, int draw) noexcept nogil:
-    cdef lanes in_this_pass = is_multiple(index - waste_top, draw) & ~gt(waste_top, index)
-    return key_of(index, in_this_pass, is_multiple(index + splat(1), draw))
+    cdef mask in_this_pass = is_multiple(index - waste_top, draw) & ~gt(waste_top, index)
+    return key_of(index, spread(in_this_pass), spread(is_multiple(index + splat(1), draw)))
 
 
-cdef inline lanes is_multiple(lanes number, int draw) noexcept nogil:
+cdef inline mask is_multiple(lanes number, int draw) noexcept nogil:
     """For numbers below 64. The product is the fraction of number / draw, in 256ths."""
     cdef int one_part = 255 // draw + 1
     cdef lanes fraction = times(number, one_part)
@@ -91,7 +90,7 @@ cdef inline lanes first_key(const Games *games, int remaining, int draw) noexcep
     cdef int suit
     for suit in range(1, SUITS):
         furthest = most(furthest, games.head_index[suit])
-    key = furthest | gt(splat_index(remaining - 1), furthest)  # every pass shows the last card
+    key = furthest | spread(gt(splat_index(remaining - 1), furthest))  # each pass shows the last
     if likely(draw == 2):
         for suit in range(SUITS):
             key = least(key, key_in_pairs(games.head_index[suit], games.waste_top))
@@ -108,9 +107,9 @@ cdef inline Choice choose(Games *games, int remaining, Rules rules, bint countin
     cdef int suit
     games.playing &= gt(key, splat(NOWHERE))
     if counting:
-        games.passes += one_if(games.playing & gt(key, splat(INDEX_BITS)))
+        games.passes = plus_one_if(games.playing & gt(key, splat(INDEX_BITS)), games.passes)
         games.playing &= ~gt(games.passes, splat(rules.passes))
-        games.placed += one_if(games.playing)
+        games.placed = plus_one_if(games.playing, games.placed)
     choice.index = key & splat(INDEX_BITS)
     for suit in range(1, SUITS):
         card = pick(eq(games.head_index[suit], choice.index), games.head[suit], card)
@@ -133,13 +132,14 @@ cdef inline lanes take_out(lanes *deck, int remaining, Choice choice) noexcept n
 
 cdef inline void move_heads(Games *games, Choice choice, lanes successor_index) noexcept nogil:
     """The successor becomes its suit's head, and the heads past the gap move down by one."""
-    cdef lanes index, was_played
+    cdef lanes index
+    cdef mask was_played
     cdef int suit
     for suit in range(SUITS):
         index = games.head_index[suit]
         was_played = eq(index, choice.index)
         games.head[suit] = pick(was_played, choice.successor, games.head[suit])
-        index -= one_if(gt(index, choice.index))
+        index = minus_one_if(gt(index, choice.index), index)
         games.head_index[suit] = pick(was_played, successor_index, index)
     games.waste_top = choice.index - splat(1)
 

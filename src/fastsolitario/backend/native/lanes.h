@@ -1,14 +1,20 @@
 /* The vector primitives: everything that differs between instruction sets.
  *
- * A `lanes` is LANES bytes side by side. C's own & | ^ ~ + - >> work on it, lane
- * by lane. A mask is 0xFF in the lanes where it holds and 0 in the others.
+ * A `lanes` is LANES bytes side by side, and C's own & | ^ ~ + - >> work on it, lane by lane.
+ * A `mask` says in which lanes something holds, and & | ~ work on that. Only the primitives
+ * know what it is made of: a bit for each lane with AVX-512, and otherwise a byte of 0 or 0xFF.
  *
- * This file defines these for every vector instruction set:
+ *   eq(a, b), gt(a, b)       masks; gt compares signed bytes
+ *   first_lanes(count)       the mask of that many lanes, or of all
+ *   only(mask, a)            a where the mask holds, else 0
+ *   spread(mask)             0xFF where the mask holds, else 0
+ *   plus_one_if(mask, a), minus_one_if(mask, a)
+ *
+ * This file defines those where a mask is bytes, and these for every vector instruction set:
  *
  *   splat(byte)              the byte in every lane
  *   splat_index(i)           the same for i below 64, at no cost in a loop
  *   load(at)                 LANES bytes from memory
- *   eq(a, b), gt(a, b)       masks; gt compares signed bytes
  *   times(a, byte)           the product, modulo 256
  *   transpose(from, offset, rows)
  *                            sets 16 rows: lane l of rows[i] is from[l][offset + i]
@@ -18,7 +24,7 @@
  *
  * The header of each instruction set supplies its name, INSTRUCTIONS, and these:
  *
- *   even(a)                  mask of the lanes that are even and not negative
+ *   even(a)                  0xFF in the lanes that are even and not negative, else 0
  *   among(table, a)          mask of the lanes where a is table[a % 16]; table[0] is not 0
  *   bits(mask)               an integer with bit l set where the mask holds in lane l
  *   pick(mask, a, b)         a where the mask holds, else b
@@ -30,7 +36,7 @@
  *   pack(keep, rows, count, to, stride)
  *                            moves the kept lanes of rows[i], side by side, to
  *                            `to + i * stride`; it may write LANES bytes there
- *   load_line(from, offset)  for `transpose`: 16 bytes of from[0], then of from[16] if they fit
+ *   load_line(from, offset)  for `transpose`: 16 bytes each of from[0], from[16]... as fit
  *   zip_low(a, b), zip_high(a, b)
  *                            for `transpose`: in each 16 lanes, one half of a's and b's by turns
  */
@@ -39,6 +45,8 @@
 
 #if !defined(__GNUC__)
 #  define LANES 1
+#elif defined(__AVX512BW__) || defined(EMULATE_AVX512)
+#  define LANES 64
 #elif defined(__AVX2__)
 #  define LANES 32
 #elif defined(__SSE2__) || (defined(__aarch64__) && !defined(__AARCH64EB__))
@@ -58,8 +66,10 @@ typedef uint16_t pair_lanes __attribute__((vector_size(LANES)));
 
 static inline lanes splat(uint8_t byte) { return (lanes){0} + byte; }
 static inline lanes load(const uint8_t *at) { return *(const unaligned_lanes *)at; }
+#  if LANES < 64
 static inline lanes eq(lanes a, lanes b) { return (lanes)(a == b); }
 static inline lanes gt(lanes a, lanes b) { return (lanes)((signed_lanes)a > (signed_lanes)b); }
+#  endif
 
 /* There is no product of bytes on x86, so odd and even ones take turns in pairs. */
 static inline lanes times(lanes a, uint8_t byte) {
@@ -92,7 +102,9 @@ static inline int list_bits(uint32_t set, uint8_t *order) {
 /* The bytes of 1 << n, for n below 16. */
 static const uint8_t POWERS[2][16] = {{1, 2, 4, 8, 16, 32, 64, 128}, {[8] = 1, 2, 4, 8, 16, 32, 64, 128}};
 
-#  if defined(__AVX2__)
+#  if LANES == 64
+#    include "lanes_avx512.h"
+#  elif defined(__AVX2__)
 #    include "lanes_avx2.h"
 #  elif defined(__SSE2__)
 #    include "lanes_sse2.h"
@@ -119,9 +131,22 @@ static inline void transpose(const uint8_t **from, int offset, lanes *rows) {
 
 #endif
 
+#if LANES < 64
+typedef lanes mask;
+static inline lanes only(mask where, lanes a) { return where & a; }
+static inline lanes spread(mask where) { return where; }
+static inline lanes plus_one_if(mask where, lanes a) { return a - where; }
+static inline lanes minus_one_if(mask where, lanes a) { return a + where; }
+static inline mask first_lanes(int count) {
+    mask first = splat(0xFF);
+    if (count < LANES) memset((uint8_t *)&first + count, 0, LANES - count);
+    return first;
+}
+#endif
+
 #ifdef __GNUC__
-#  define count_bits __builtin_popcount
-#  define lowest_bit __builtin_ctz
+#  define count_bits __builtin_popcountll
+#  define lowest_bit __builtin_ctzll
 #  define prefetch(at, ahead) __builtin_prefetch((const void *)((uintptr_t)(at) + (ahead))) /* never faults */
 #else /* One lane has one bit. */
 #  define count_bits(set) (set)

@@ -18,18 +18,21 @@ static inline lanes halves(const uint8_t *low, const uint8_t *high) {
 static inline lanes twice(const uint8_t *table) {
     return (lanes)_mm256_broadcastsi128_si256(_mm_loadu_si128((const __m128i *)table));
 }
-/* In assembly, because GCC 12 adds a comparison to many uses of the intrinsic. */
-static inline lanes pick(lanes mask, lanes a, lanes b) {
+static inline lanes pick(lanes where, lanes a, lanes b) {
+#ifdef __clang__ /* Offered memory for an operand, as below, it would spill a vector for every blend. */
+    return (lanes)_mm256_blendv_epi8((__m256i)b, (__m256i)a, (__m256i)where);
+#else /* GCC 12 adds a comparison to many uses of the intrinsic. */
     lanes picked;
-    __asm__("vpblendvb %3, %2, %1, %0" : "=x"(picked) : "x"(b), "xm"(a), "x"(mask));
+    __asm__("vpblendvb %3, %2, %1, %0" : "=x"(picked) : "x"(b), "xm"(a), "x"(where));
     return picked;
+#endif
 }
 #define pick_by_top_bit pick
 #define fill pick
 
 static inline lanes even(lanes a) { return shuffle((lanes)_mm256_set1_epi16(0xFF), a); }
 static inline lanes among(const uint8_t *table, lanes a) { return eq(shuffle(twice(table), a), a); }
-static inline uint32_t bits(lanes mask) { return _mm256_movemask_epi8((__m256i)mask); }
+static inline uint64_t bits(lanes where) { return (uint32_t)_mm256_movemask_epi8((__m256i)where); }
 static inline lanes lookup(const uint8_t *table, lanes index) {
     return shuffle(twice(table), plus_or_max(index, splat(0x70)));
 }
@@ -37,7 +40,7 @@ static inline lanes bit_of(lanes n, int byte) { return lookup(POWERS[byte & 1], 
 static inline lanes load_line(const uint8_t **from, int offset) {
     return halves(from[0] + offset, from[16] + offset);
 }
-static inline void pack(uint32_t keep, const lanes *rows, int count, uint8_t *to, int stride) {
+static inline void pack(uint64_t keep, const lanes *rows, int count, uint8_t *to, int stride) {
     uint8_t low[16] = {0}, high[16] = {0};
     int in_low = list_bits(keep, low);
     list_bits(keep >> 16, high);

@@ -11,10 +11,10 @@ BINARY(zip_high, unpackhi_epi8)
 
 static inline lanes most(lanes a, lanes b) { return unsigned_most(a ^ 0x80, b ^ 0x80) ^ 0x80; }
 static inline lanes even(lanes a) { return eq(a & 0x81, splat(0)); }
-static inline uint32_t bits(lanes mask) { return _mm_movemask_epi8((__m128i)mask); }
-static inline lanes pick(lanes mask, lanes a, lanes b) { return b ^ (mask & (a ^ b)); }
+static inline uint64_t bits(lanes where) { return _mm_movemask_epi8((__m128i)where); }
+static inline lanes pick(lanes where, lanes a, lanes b) { return b ^ (where & (a ^ b)); }
 static inline lanes pick_by_top_bit(lanes t, lanes a, lanes b) { return pick(gt(splat(0), t), a, b); }
-static inline lanes fill(lanes mask, lanes a, lanes b) { return b | (mask & a); }
+static inline lanes fill(lanes where, lanes a, lanes b) { return b | (where & a); }
 
 /* Tables are constants, so in these two only their non-zero entries cost anything. */
 static inline lanes among(const uint8_t *table, lanes a) {
@@ -41,7 +41,7 @@ static inline lanes load_line(const uint8_t **from, int offset) {
 /* Each kept lane moves down by 1, 2, 4 and 8 places, as the bits of its distance say. */
 #define DOWN(a, places) ((lanes)_mm_srli_si128((__m128i)(a), places))
 #define EACH_MOVE(move) move(0) move(1) move(2) move(3)
-static inline void pack(uint32_t keep, const lanes *rows, int count, uint8_t *to, int stride) {
+static inline void pack(uint64_t keep, const lanes *rows, int count, uint8_t *to, int stride) {
     uint8_t order[16], distances[16] = {0};
     for (int i = list_bits(keep, order); i--;) distances[order[i]] = order[i] - i;
     lanes distance = load(distances), arrives[4];

@@ -7,12 +7,11 @@
 #     40 cards --> pool of 26 --> pool of 13 --> won
 #     30 cards ------^  20 cards --^  10 cards --^
 
-from libc.stdint cimport uint8_t, uint32_t
-from libc.string cimport memset
+from libc.stdint cimport uint8_t, uint64_t
 
 from .cards cimport MOST_CARDS, NO_LIMIT, Rules
 from .kernel cimport SETS, Games, play_down
-from .lanes cimport LANES, bits, count_bits, lanes, load, lowest_bit, pack, splat
+from .lanes cimport *  # no-cython-lint
 
 
 cdef enum:
@@ -20,7 +19,7 @@ cdef enum:
     SHORTEST_ROUND = 3  # a nearer stop would drop too few games to pay for the packing
     STOPS = (MOST_CARDS - SHORTEST_ROUND) // ROUND
     LOAD = SETS * LANES  # the games that are played together
-    STATE_ROWS = 16  # in `Games`, before the deck
+    STATE_ROWS = 15  # in `Games`, before the deck
     POOL_WIDTH = 2 * LOAD + LANES
 
 cdef struct Pool:
@@ -64,8 +63,8 @@ cdef inline void play_the_rest(Rounds *rounds) noexcept nogil:
 cdef inline int play_round(Rounds *rounds, Games *sets, int remaining) noexcept nogil:
     """Returns the cards left at the stop."""
     cdef int s, stop = max(remaining - SHORTEST_ROUND, 0) // ROUND * ROUND
-    cdef uint32_t began[SETS]
-    cdef uint32_t going
+    cdef uint64_t began[SETS]
+    cdef uint64_t going
     cdef bint counting = rounds.placed != NULL or rounds.rules.passes < NO_LIMIT
     for s in range(SETS):
         began[s] = bits(sets[s].playing)
@@ -82,7 +81,7 @@ cdef inline int play_round(Rounds *rounds, Games *sets, int remaining) noexcept 
 
 
 cdef inline void record(
-    Rounds *rounds, const Games *games, uint32_t ended, bint won
+    Rounds *rounds, const Games *games, uint64_t ended, bint won
 ) noexcept nogil:
     cdef const uint8_t *number = <uint8_t *>games.number
     cdef uint8_t placed
@@ -103,7 +102,7 @@ cdef inline void record(
 
 
 cdef inline void add_to_pool(
-    Pool *pool, const Games *games, uint32_t going, int remaining
+    Pool *pool, const Games *games, uint64_t going, int remaining
 ) noexcept nogil:
     pack(going, <lanes *>games, STATE_ROWS + remaining, &pool.rows[0][pool.filled], POOL_WIDTH)
     pool.filled += count_bits(going)
@@ -117,10 +116,3 @@ cdef inline void take_from_pool(Pool *pool, Games *sets, int remaining) noexcept
         for row in range(STATE_ROWS + remaining):
             (<lanes *>&sets[s])[row] = load(&pool.rows[row][pool.filled])
         sets[s].playing = first_lanes(taken)
-
-
-cdef inline lanes first_lanes(int count) noexcept nogil:
-    cdef lanes mask = splat(0xFF)
-    if count < LANES:
-        memset(<uint8_t *>&mask + max(count, 0), 0, LANES - max(count, 0))
-    return mask

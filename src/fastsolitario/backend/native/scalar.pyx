@@ -5,7 +5,7 @@ from libc.stdlib cimport getenv
 from libc.string cimport memcpy, memset
 
 from .buffers cimport Span, span_of, unfilled
-from .cards cimport SUITS, Rules, checked_ranks, rules_of
+from .cards cimport MOST_CARDS, SUITS, Rules, checked_ranks, rules_of
 from .csv cimport SHORTEST_DECK, Splitter, next_cell, open_splitter
 from .separators cimport is_white_space
 from .shuffle cimport SUIT_COPY, shuffle_one, state_of
@@ -30,14 +30,11 @@ cdef enum:
 
 cdef extern from "host.h":
     const char *BUILT_BY
-    bint cpu_has_avx2()
+    bint RUNS_AVX2, RUNS_AVX512
 
 compiler = BUILT_BY.decode()
+runs = {"avx512": RUNS_AVX512, "avx2": RUNS_AVX2, "baseline": True}  # on this machine
 prepare_tokeniser()
-
-
-def runs_avx2():
-    return cpu_has_avx2()
 
 
 def forced_backend():
@@ -50,9 +47,7 @@ def play_one(deal, rules=None):
     cdef Rules settled = rules_of(rules)
     cdef uint8_t deck[PILE]
     cdef const uint8_t *text
-    cdef int size = 0
-    if type(deal) in (list, tuple, bytes):
-        size = read_codes(deal, settled.ranks, deck)
+    cdef int size = read_codes(deal, settled.ranks, deck)
     if not size and type(deal) in (str, bytes) and len(deal) <= LONGEST_TEXT:
         encoded = deal if type(deal) is bytes else (<str>deal).encode("UTF-8", "surrogatepass")
         text = <bytes>encoded
@@ -61,6 +56,22 @@ def play_one(deal, rules=None):
         return None
     game = play_piles(deck, size, settled)
     return tuple.__new__(Outcome, (game.placed == size, game.placed, game.passes))
+
+
+def pack_rows(list rows, int ranks):
+    cdef bytes counts = unfilled(len(rows))
+    cdef bytes memory = unfilled(MOST_CARDS * len(counts))
+    cdef uint8_t *suits = counts
+    cdef uint8_t *cards = memory
+    cdef Py_ssize_t deals = 0, size = 0
+    checked_ranks(ranks)
+    for row in rows[:len(counts)]:
+        suits[deals] = read_codes(row, ranks, cards + size) // ranks
+        if not suits[deals]:
+            break
+        size += ranks * suits[deals]
+        deals += 1
+    return Decks(memoryview(memory)[:size], counts[:deals], ranks)
 
 
 def spell_verdicts(bytes won):

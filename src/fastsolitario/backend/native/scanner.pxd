@@ -21,19 +21,7 @@ from libc.stdint cimport uint8_t
 from .cards cimport SPANISH, SUITS, suit_width
 from .decks cimport gather
 from .kernel cimport SETS
-from .lanes cimport (
-    LANES,
-    among,
-    eq,
-    gt,
-    lanes,
-    least,
-    lookup,
-    pick,
-    pick_by_top_bit,
-    prefetch,
-    splat,
-)
+from .lanes cimport *  # no-cython-lint
 
 
 cdef enum:
@@ -106,7 +94,7 @@ cdef inline lanes blank_separators(lanes *text, int width) noexcept nogil:
     cdef lanes line_ends = splat(0)
     cdef int i
     for i in range(width):
-        line_ends -= eq(text[i], splat(b"\n")) | eq(text[i], splat(b"\r"))  # a mask is -1
+        line_ends = plus_one_if(eq(text[i], splat(b"\n")) | eq(text[i], splat(b"\r")), line_ends)
         text[i] = pick(among(USUAL_SEPARATORS, text[i]), splat(b" "), text[i])
     return line_ends
 
@@ -114,10 +102,10 @@ cdef inline lanes blank_separators(lanes *text, int width) noexcept nogil:
 cdef inline lanes spaced_card_in(const lanes *group, lanes digits) noexcept nogil:
     """Slides each lane's text until it reads "1 2 _ E _" or "? 7 _ E _"."""
     cdef lanes window[6]
-    slide(window, group - 3, 6, 2, is_letter(group[2]) | is_letter(group[3]))
+    slide(window, group - 3, 6, 2, is_letter(most(group[2], group[3])))
     slide(window, window, 5, 1, is_letter(window[4]))
     cdef lanes card = card_of(window[0], window[1], window[3], digits)
-    return card & is_space(window[2]) & is_space(window[4])
+    return only(is_space(window[2]) & is_space(window[4]), card)
 
 
 cdef inline lanes joined_card_in(const lanes *group, lanes digits) noexcept nogil:
@@ -127,11 +115,11 @@ cdef inline lanes joined_card_in(const lanes *group, lanes digits) noexcept nogi
     slide(window, group - 2, 4, 1, is_letter(group[1]))
     for i in range(4):
         window[i] = pick(is_letter(group[2]), group[i], window[i])
-    return card_of(window[0], window[1], window[2], digits) & is_space(window[3])
+    return only(is_space(window[3]), card_of(window[0], window[1], window[2], digits))
 
 
 cdef inline void slide(
-    lanes *window, const lanes *text, int rows, int distance, lanes where
+    lanes *window, const lanes *text, int rows, int distance, mask where
 ) noexcept nogil:
     """Copies rows of text; in the lanes `where`, from `distance` further on."""
     cdef int i
@@ -141,24 +129,24 @@ cdef inline void slide(
 
 cdef inline lanes card_of(lanes tens, lanes units, lanes letter, lanes digits) noexcept nogil:
     """The card that these bytes spell, or a byte that is no card of the pack."""
-    cdef lanes is_long = eq(tens, splat(b"1"))
+    cdef mask is_long = eq(tens, splat(b"1"))
     # Its place among the values of its length: from 1, or from 10. A long one past the king
     # makes a card that no suit needs.
-    cdef lanes place = units - splat(b"1") - is_long  # a mask is -1
-    cdef lanes rank = place + (digits & is_long)
+    cdef lanes place = plus_one_if(is_long, units - splat(b"1"))
+    cdef lanes rank = place + only(is_long, digits)
     cdef lanes ace = lookup(ACE_BY_LETTER, (letter | splat(LOWER_CASE)) - splat(b"`"))
-    return (ace + rank + rank + rank + rank) & is_below(place, digits)
+    return only(is_below(place, digits), ace + rank + rank + rank + rank)
 
 
-cdef inline lanes is_below(lanes number, lanes bound) noexcept nogil:
+cdef inline mask is_below(lanes number, lanes bound) noexcept nogil:
     return eq(least(number, bound - splat(1)), number)
 
 
-cdef inline lanes is_letter(lanes byte) noexcept nogil:
+cdef inline mask is_letter(lanes byte) noexcept nogil:
     return gt(byte, splat(b"@"))
 
 
-cdef inline lanes is_space(lanes byte) noexcept nogil:
+cdef inline mask is_space(lanes byte) noexcept nogil:
     return eq(byte, splat(b" "))
 
 

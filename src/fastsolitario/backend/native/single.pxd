@@ -1,7 +1,9 @@
 # One deal alone, read and played without vectors: filling a single lane would cost more.
 
+from cpython.buffer cimport PyBUF_RECORDS_RO, PyBuffer_Release, PyObject_GetBuffer
+from cpython.object cimport Py_TYPE
 from libc.stdint cimport uint8_t, uint64_t
-from libc.string cimport memcpy
+from libc.string cimport memcpy, strcmp
 
 from .cards cimport MOST_CARDS, SUITS, Rules, is_whole
 from .separators cimport read_gap, skip_separators
@@ -13,6 +15,9 @@ cdef enum:
     NEVER_WANTED = 63
     AT_ONCE = 8  # cards that are copied for each turn, of which only the draw counts
     PILE = MOST_CARDS + AT_ONCE
+
+cdef extern from "Python.h":
+    bint PY_BIG_ENDIAN
 
 cdef struct Played:
     int placed, passes
@@ -66,11 +71,44 @@ cdef inline int read_text(
 
 
 cdef inline int read_codes(codes, int ranks, uint8_t *deck) except -1:
-    """The same for a sequence of plain integers."""
+    """The same for plain integers: in a list, a tuple, bytes, or an array of any integer type."""
     cdef Py_ssize_t size = 0
-    for code in codes:
-        if size == MOST_CARDS or type(code) is not int or not 0 <= code < MOST_CARDS:
-            return 0
-        deck[size] = code
-        size += 1
+    if type(codes) in (list, tuple, bytes):
+        for code in codes:
+            if size == MOST_CARDS or type(code) is not int or not 0 <= code < MOST_CARDS:
+                return 0
+            deck[size] = code
+            size += 1
+    elif is_plain_array(codes):
+        size = read_array(codes, deck)
     return size if size % ranks == 0 and is_whole(deck, size // ranks, ranks) else 0
+
+
+cdef inline bint is_plain_array(codes) noexcept:
+    """Other types that have a buffer may mean something else by it, as a masked array does."""
+    cdef const char *name = Py_TYPE(codes).tp_name
+    return strcmp(name, "numpy.ndarray") == 0 or strcmp(name, "memmap") == 0
+
+
+cdef inline int read_array(codes, uint8_t *deck) noexcept:
+    """A code is an integer's lowest byte, if its other bytes are 0. Returns how many, or 0."""
+    cdef Py_buffer view
+    cdef const uint8_t *item
+    cdef uint8_t stray = 0
+    cdef int i, byte, lowest, size = 0
+    try:
+        PyObject_GetBuffer(codes, &view, PyBUF_RECORDS_RO)
+    except (BufferError, ValueError):  # such as for dates
+        return 0
+    cdef const char *kind = view.format + (view.format[0] in b"<>=@")
+    if view.ndim == 1 and view.shape[0] <= MOST_CARDS and kind[0] in b"bBhHiIlLqQ" and not kind[1]:
+        is_big = view.format[0] == b">" or (view.format[0] != b"<" and PY_BIG_ENDIAN)
+        size, lowest = view.shape[0], view.itemsize - 1 if is_big else 0
+        for i in range(size):
+            item = <uint8_t *>view.buf + i * view.strides[0]
+            deck[i] = item[lowest]
+            stray |= deck[i] >= MOST_CARDS
+            for byte in range(lowest == 0, view.itemsize - (lowest > 0)):
+                stray |= item[byte]
+    PyBuffer_Release(&view)
+    return 0 if stray else size

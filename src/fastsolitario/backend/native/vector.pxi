@@ -11,11 +11,13 @@ from .cards cimport MOST_CARDS, rules_of
 from .decks cimport DECK_ROWS
 from .lanes cimport INSTRUCTIONS
 from .rows cimport walk_cells, walk_codes
+from .scanner cimport CACHE_LINE
 from .tokeniser cimport prepare_tokeniser
 from .walk cimport SHORTEST_DEAL, walk_text
 
 from ..results import Decks, Extent, Outcomes
 from .scalar import (  # no-cython-lint
+    pack_rows,
     play_one,
     read_answers,
     select,
@@ -40,54 +42,52 @@ prepare_tokeniser()
 
 
 def judge(text, bint details, rules=None):
-    cdef Batches batches
     if not PyObject_CheckBuffer(text):
         descriptor, offset, size, view = text.place
-        _memory = open_to_play(&batches, rules, size // SHORTEST_DEAL, details)
-        return take_file(&batches, descriptor, offset, size, span_of(view)), outcomes_of(&batches)
-    view = memoryview(text)
-    _memory = open_to_play(&batches, rules, view.nbytes // SHORTEST_DEAL, details)
-    return take_text(&batches, span_of(view)), outcomes_of(&batches)
+        memory = open_to_play(rules, size // SHORTEST_DEAL, details)
+        extent = take_file(held_in(memory), descriptor, offset, size, span_of(view))
+    else:
+        view = memoryview(text)
+        memory = open_to_play(rules, view.nbytes // SHORTEST_DEAL, details)
+        extent = take_text(held_in(memory), span_of(view))
+    return extent, outcomes_of(held_in(memory))
 
 
 def read(text, rules=None):
-    cdef Batches batches
     view = memoryview(text)
-    _memory = open_to_list(&batches, rules, view.nbytes // SHORTEST_DEAL)
-    return take_text(&batches, span_of(view)), decks_of(&batches)
+    memory = open_to_list(rules, view.nbytes // SHORTEST_DEAL)
+    return take_text(held_in(memory), span_of(view)), decks_of(held_in(memory))
 
 
 def judge_cells(text, starts, stops, bint details, rules=None):
-    cdef Batches batches
-    _memory = open_to_play(&batches, rules, memoryview(starts).nbytes // 8, details)
-    take_cells(&batches, memoryview(text), memoryview(starts), memoryview(stops))
-    return outcomes_of(&batches)
+    memory = open_to_play(rules, memoryview(starts).nbytes // 8, details)
+    take_cells(held_in(memory), memoryview(text), memoryview(starts), memoryview(stops))
+    return outcomes_of(held_in(memory))
 
 
 def read_cells(text, starts, stops, rules=None):
-    cdef Batches batches
-    _memory = open_to_list(&batches, rules, memoryview(starts).nbytes // 8)
-    take_cells(&batches, memoryview(text), memoryview(starts), memoryview(stops))
-    return decks_of(&batches)
+    memory = open_to_list(rules, memoryview(starts).nbytes // 8)
+    take_cells(held_in(memory), memoryview(text), memoryview(starts), memoryview(stops))
+    return decks_of(held_in(memory))
 
 
 def play(decks, bint details, rules=None):
-    cdef Batches batches
     view = memoryview(decks.cards)
     cdef Span cards = span_of(view)
     cdef bytes suits = decks.suits
     cdef const uint8_t *counts = suits
     cdef Py_ssize_t deals = len(suits)
-    _memory = open_to_play(&batches, rules, deals, details)
+    memory = open_to_play(rules, deals, details)
+    cdef Batches *batches = held_in(memory)
     with nogil:
-        make_room(&batches, deals)
-        walk_codes(&batches, cards.start, cards.end, counts, deals)
-    return outcomes_of(&batches)
+        make_room(batches, deals)
+        walk_codes(batches, cards.start, cards.end, counts, deals)
+    return outcomes_of(batches)
 
 
-cdef bytes open_to_play(Batches *batches, rules, Py_ssize_t deals, bint details):
-    """Readies the batches for this many deals, and returns the memory of their results."""
-    cdef bytes memory = open_with(batches, rules, deals, 4)
+cdef bytes open_to_play(rules, Py_ssize_t deals, bint details):
+    cdef bytes memory = open_with(rules, deals, 4)
+    cdef Batches *batches = held_in(memory)
     batches.rounds.won = batches.suits + deals
     if details:
         batches.rounds.placed = batches.suits + 2 * deals
@@ -95,19 +95,25 @@ cdef bytes open_to_play(Batches *batches, rules, Py_ssize_t deals, bint details)
     return memory
 
 
-cdef bytes open_to_list(Batches *batches, rules, Py_ssize_t deals):
-    cdef bytes memory = open_with(batches, rules, deals, 1 + DECK_ROWS)
-    batches.cards = batches.suits + deals
+cdef bytes open_to_list(rules, Py_ssize_t deals):
+    cdef bytes memory = open_with(rules, deals, 1 + DECK_ROWS)
+    held_in(memory).cards = held_in(memory).suits + deals
     return memory
 
 
-cdef bytes open_with(Batches *batches, rules, Py_ssize_t deals, int bytes_each):
+cdef bytes open_with(rules, Py_ssize_t deals, int bytes_each):
+    """Memory for the batches, which would fill a small stack, and for so many deals' results."""
     if <size_t>deals >> 31:
         raise OverflowError("too many deals for one call")  # lanes number them in four bytes
-    cdef bytes memory = unfilled(deals * bytes_each)
-    open_batches(batches, rules_of(rules))
-    batches.suits = memory
+    cdef bytes memory = unfilled(CACHE_LINE + sizeof(Batches) + deals * bytes_each)
+    open_batches(held_in(memory), rules_of(rules))
+    held_in(memory).suits = <uint8_t *>(held_in(memory) + 1)
     return memory
+
+
+cdef inline Batches *held_in(bytes memory) noexcept:
+    cdef char *start = memory
+    return <Batches *>(start + (CACHE_LINE - <size_t>start % CACHE_LINE))
 
 
 cdef take_text(Batches *batches, Span text):
