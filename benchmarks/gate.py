@@ -19,11 +19,13 @@ from pathlib import Path
 import inputs
 import spreading
 import timings
-from programs import FAST, HERE, MIB, ROOT, WORK, build_commit, digest_and_peak, output
+from programs import FAST, HERE, MIB, ROOT, WORK, build_commit, build_tree, digest_and_peak, output
 from timings import INCONCLUSIVE, PASSED, RACES, REGRESSION
 
 RECORDED = HERE / "recorded.json"
 OURS = Path(sys.executable).parent
+CPU_FLAGS = {"avx512": ["avx512bw", "avx512vl"], "avx2": ["avx2"], "baseline": []}
+LEAST_BY_CLANG = 0.9  # of GCC's speed, by instructions
 MORE_INSTRUCTIONS = 1.05
 MOST_MEMORY, MORE_MEMORY = 64, 16  # MiB
 LEEWAY = 1.5  # over the share of CPU time that is aimed for: lost spreading would give far more
@@ -55,7 +57,8 @@ def recorded_build(commit):
 def expected_backends():
     """Told by the system where it can, since the product's own choice is being checked."""
     if (cpuinfo := Path("/proc/cpuinfo")).exists():
-        return ["avx2", "baseline"] if " avx2" in cpuinfo.read_text() else ["baseline"]
+        flags = set(cpuinfo.read_text().split())
+        return [name for name, needs in CPU_FLAGS.items() if flags.issuperset(needs)]
     return json.loads(output(f"{FAST} info --json"))["backends"][:-1]
 
 
@@ -114,9 +117,23 @@ def check_spreading():
         yield verdict, f"spreading: {name}: {caller:.0%} on the caller, {busiest:.0%} on one thread"
 
 
+def check_clang(counts):
+    """Windows and Intel Macs get Clang's build of the avx2 backend."""
+    names = [name for name in counts if name.startswith("avx2") and name.endswith("and kernel")]
+    if not (names and shutil.which("clang") and "GCC" in toolchain(OURS)):
+        print("Clang's build is not compared with GCC's: that needs both, and a CPU with AVX2.")
+        return
+    folder = build_tree("clang", CC="clang", CFLAGS="-g0")  # valgrind may not read its DWARF
+    by_clang = count_instructions(["avx2"], folder / ".venv/bin", folder)
+    for name in names:
+        verdict = PASSED if counts[name] >= LEAST_BY_CLANG * by_clang[name] else REGRESSION
+        yield verdict, f"instructions by Clang: {name}: {by_clang[name]}, and {counts[name]} by GCC"
+
+
 def check(recorded, backends):
     old, new = recorded_instructions(recorded, backends), count_instructions(backends)
     yield from compare("instructions a deal", old, new, lambda was: was * MORE_INSTRUCTIONS)
+    yield from check_clang(new)
     old, new = recorded["memory"], measure_memory()
     yield from compare("peak MiB", old, new, lambda was: min(was + MORE_MEMORY, MOST_MEMORY))
     yield from check_spreading()
@@ -166,6 +183,7 @@ def main():
     backends = expected_backends()
     if (ran := json.loads(output(f"{FAST} info --json"))["backend"]) != backends[0]:
         sys.exit(f"{REGRESSION}: the wrong backend ran: expected {backends[0]}, found {ran}")
+    backends = [name for name in backends if name != "avx512"]  # valgrind cannot run it
     if args.record:
         return record(backends)
     return conclude(check(json.loads(RECORDED.read_text()), backends))

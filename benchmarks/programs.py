@@ -3,6 +3,7 @@
 import hashlib
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 import time
@@ -59,6 +60,18 @@ def build_commit(commit, label=""):
         subprocess.run(["tar", "-x"], input=archive.stdout, cwd=partial, check=True)
         partial.rename(folder)
     subprocess.run(["make", "-s", "package", f"PYTHON={PYTHON}"], cwd=folder, check=True)
+    return folder
+
+
+def build_tree(label, **variables):
+    """The folder of a copy of this tree's sources, built with those environment variables."""
+    folder, junk = WORK / f"tree-{label}", shutil.ignore_patterns("*.so", "*.egg-info", "*.pyc")
+    for name in ("src", "benchmarks"):
+        shutil.copytree(ROOT / name, folder / name, ignore=junk, dirs_exist_ok=True)
+    for name in ("Makefile", "README.md", "pyproject.toml", "setup.py"):
+        shutil.copy2(ROOT / name, folder)
+    make = ["make", "-s", "package", f"PYTHON={PYTHON}"]
+    subprocess.run(make, cwd=folder, env=os.environ | variables, check=True)
     return folder
 
 

@@ -8,6 +8,8 @@ import pytest
 import solutions
 from programs import FAST, PYTHON, ROOT, YARDSTICKS, output, quoted, yardstick
 
+import fastsolitario as fs
+
 ONE, TWO = f"{FAST} -j 1 {{}}", f"{FAST} -j 2 {{}}"
 CASES = {
     "four suits, one thread": ("four", ONE, {"chart": "fastsolitario, 1 thread"}),
@@ -39,6 +41,21 @@ def test_judge(name, race, size):
     made = inputs.make(kind, size)
     plain = f"{yardstick()} < {made.canonical}"
     race(name, command.format(made.name), plain, "scalar.c", made, digest=made.digest, **options)
+
+
+@pytest.mark.parametrize("backend", fs.backends()[1:-2])
+def test_the_best_backend(backend, race, size):
+    """Where that is avx512. Each has a process of its own, since it may slow the clock."""
+    made = inputs.make("four", size)
+    ours, other = ONE.format(made.name), f"{ONE.format(made.name)} --backend {backend}"
+    race(f"{fs.backends()[0]} backend", ours, other, backend, made, target=1.3)
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_against_wc(threads, race, size):
+    made = inputs.make("four", size)
+    ours, wc = f"{FAST} -j {threads} {made.name}", f"wc -l < {made.name}"
+    race(f"four suits, -j {threads}", ours, wc, "wc -l", made, target=1, rounds=2)
 
 
 @pytest.mark.parametrize("kind", ["gzip", "zstd"])

@@ -2,9 +2,11 @@
 
 import ctypes
 import importlib
+from functools import partial
 
 import inputs
 import numpy as np
+import pandas as pd
 import pytest
 from programs import HERE, WORK, build, yardstick
 from yardstick import textbook
@@ -92,6 +94,28 @@ def test_a_column_of_texts(library, race):
         race(f"a {library} column of texts", ours, as_a_file, "judge_text", **options)
         == as_a_file()
     )
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "int64"])
+def test_numpy_rows(dtype, race):
+    array = np.asarray(fs.generate(50_000, seed=1), dtype)
+
+    def play_each(rows):
+        return lambda: [fs.play(rows[index]) for index in range(len(rows))]
+
+    ours, lists = play_each(array), play_each(array.tolist())
+    assert (
+        race(f"play, {dtype} rows", ours, lists, "lists", deals=len(array), target=0.5) == lists()
+    )
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "int64"])
+def test_a_column_of_arrays(dtype, race):
+    array = np.asarray(fs.generate(500_000, seed=1), dtype)
+    judge = partial(fs.judge_array, threads=1)
+    ours, whole = partial(judge, pd.Series(list(array))), partial(judge, array)
+    name, options = f"a pandas column of {dtype} arrays", {"deals": len(array), "target": 0.1}
+    assert race(name, ours, whole, "the 2-D array", **options) == whole()
 
 
 def test_simulate(race, size):

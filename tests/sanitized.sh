@@ -1,12 +1,19 @@
 #!/bin/sh
 # Builds the extension under AddressSanitizer and UBSan, apart from the usual build.
 # Then "test" runs the backend tests on it, and "fuzz [libFuzzer options]" the fuzzer.
+# On an x86 CPU without AVX-512, or with EMULATE=1, SIMDe stands in for it in the tests.
 set -eu
 mode=$1
 shift
 python=.venv/bin/python
 build=build/sanitized-$mode
 
+emulation=
+if [ "$mode" = test ] && [ "$(uname -m)" = x86_64 ]; then
+    if [ -n "${EMULATE:-}" ] || ! grep -q avx512bw /proc/cpuinfo; then
+        emulation=-DEMULATE_AVX512 build=build/sanitized-emulated
+    fi
+fi
 if [ "$mode" = fuzz ]; then
     export CC=clang
     checks=address,undefined,fuzzer-no-link
@@ -16,7 +23,7 @@ else
     checks=address,undefined
     runtime=$(gcc -print-file-name=libasan.so)
 fi
-CFLAGS="-g -fsanitize=$checks -fno-sanitize-recover=all" LDSHARED="$CC -shared" \
+CFLAGS="-g -fsanitize=$checks -fno-sanitize-recover=all $emulation" LDSHARED="$CC -shared" \
     FASTSOLITARIO_REQUIRE_NATIVE=1 \
     $python setup.py --quiet build --build-base "$build" --build-lib "$build/lib"
 
@@ -34,8 +41,17 @@ if [ "$mode" = fuzz ]; then
 fi
 # Left out are the tests whose time goes to Python, which is slow here, and the middle sizes.
 chosen='not (python or recursion or longest or 2-10 or 3-10 or 1-12 or 4-10-canonical or 4-13-canonical)'
+if [ -n "$emulation" ]; then
+    # Emulation is a hundred times as slow, so it gets its own few tests, and the rest do without.
+    LD_PRELOAD=$runtime $python -m pytest -q --capture=sys -k "avx512 or 1-13-joined or 2-10-commas" \
+        tests/backend/test_cross_check.py tests/backend/test_lanes.py tests/reading/test_arrays.py \
+        tests/cli/test_judge_command.py::test_details
+    export LEAVE_OUT=avx512
+    rm "$build"/lib/fastsolitario/backend/native/avx512.*so
+fi
 LD_PRELOAD=$runtime exec $python -m pytest -q --capture=sys -k "$chosen" \
     tests/game/test_rules.py tests/backend/test_cross_check.py tests/backend/test_lanes.py tests/reading/test_arrays.py \
     tests/game/test_other_rules.py::test_every_combination_against_the_oracle \
     tests/counting/test_odds.py tests/grading/test_check.py tests/generating/test_generate.py::test_pinned_bytes tests/test_stats.py::test_histograms \
-    tests/cli/test_judge_command.py::test_details
+    tests/cli/test_judge_command.py::test_details \
+    tests/reading/test_tables.py tests/reading/test_pieces.py::test_a_split_file

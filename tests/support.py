@@ -31,7 +31,7 @@ CASES = ROOT / "tests" / "cases"
 GOOD, BAD = CASES / "sample.in", CASES / "bad/eight.in"
 SAMPLE = GOOD.read_bytes()
 SAMPLE_OUT = (CASES / "sample.out").read_bytes()
-COMPILED = [name for name, runs in scalar.runs.items() if runs]
+COMPILED = [name for name, runs in scalar.runs.items() if runs and name != os.getenv("LEAVE_OUT")]
 BACKENDS = [*COMPILED, "python"]
 COMMAND = [sys.executable, "-m", "fastsolitario"]
 VALUES = [1, 2, 3, 4, 5, 6, 7, 10, 11, 12]

@@ -39,6 +39,16 @@ def test_figures_are_compared(counts, peak, failure, gate, monkeypatch):
     assert failures == ([failure] if failure else [])
 
 
+@pytest.mark.parametrize(("count", "verdict"), [(111, "passed"), (112, "regression")])
+def test_clang_is_held_to_gcc(count, verdict, gate, monkeypatch, tmp_path):
+    name = "avx2 (AVX2): scanner and kernel"
+    monkeypatch.setattr(gate.shutil, "which", lambda _: True)
+    monkeypatch.setattr(gate, "toolchain", lambda _: "GCC 12")
+    monkeypatch.setattr(gate, "build_tree", lambda *_, **__: tmp_path)
+    monkeypatch.setattr(gate, "count_instructions", lambda *_: {name: count})
+    assert [found for found, _ in gate.check_clang({name: 100})] == [verdict]
+
+
 @pytest.mark.parametrize(
     ("caller", "busiest", "verdict"),
     [(0.09, 0.14, "passed"), (0.7, 0.04, "regression"), (0.01, 0.9, "regression")],

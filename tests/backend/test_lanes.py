@@ -11,7 +11,7 @@ from fastsolitario import Rules
 from fastsolitario.backend import load, python
 from fastsolitario.backend.results import Decks, Extent, Outcomes
 
-RUN = 140  # deals: more than two full loads of the widest backend
+RUN = 140  # deals: more than a full load of the widest backend
 TELLING_BYTES = b'\0\t\n\r !"#,/01234789:;@ABCDEFO_`bceo{\x80\xa0\xb1\xc2\xc5\xff'
 
 
@@ -64,7 +64,7 @@ def test_runs_of_any_length_size_and_spelling(compiled, seed):
     rng = random.Random(seed)
     decks, text = [], b""
     for _ in range(12):
-        length = rng.choice([1, 2, 5, 6, 7, 8, 31, 63, 64, 65, 71, 130, 300])
+        length = rng.choice([1, 2, 5, 6, 7, 8, 31, 63, 64, 65, 71, 127, 128, 129, 135, 300])
         run = random_decks(length, rng.random(), rng.choice([[1], [2], [3], [4], [1, 2, 3, 4]]))
         decks += run
         text += b"".join(spelled(run, rng.choice(list(SPELLINGS))))

@@ -46,7 +46,14 @@ def test_sdist_is_complete(sdist):
 def test_wheel_has_types_and_no_c(wheel):
     with zipfile.ZipFile(wheel) as archive:
         names = {name.rpartition("/")[2] for name in archive.namelist()}
-    assert {"py.typed", "scalar.pyi", "count.pyi", "baseline.pyi", "avx2.pyi"} <= names
+    assert {
+        "py.typed",
+        "scalar.pyi",
+        "count.pyi",
+        "baseline.pyi",
+        "avx2.pyi",
+        "avx512.pyi",
+    } <= names
     assert not [name for name in names if name.endswith((".c", ".h"))]
 
 

@@ -1,6 +1,7 @@
 """Other Pythons, compilers and CPUs. docs/installing.md lists the tools that these need."""
 
 import json
+import signal
 import sys
 import tarfile
 import tomllib
@@ -39,21 +40,26 @@ def test_free_threading(sdist, tmp_path):
     fresh.run_tests(f"--ignore={ROOT}/tests/reading/test_frames.py", "-k", "not api.md")
 
 
-@pytest.mark.parametrize(("flags", "instructions"), [("", "AVX2"), (NOT_GNU, "plain C")])
+@pytest.mark.parametrize(("flags", "instructions"), [("", "AVX"), (NOT_GNU, "plain C")])
 def test_clang(flags, instructions, sdist, tmp_path):
     fresh = Environment(tmp_path)
     fresh.install(f"{sdist}[test]", CC="clang", CFLAGS=f"{NO_WARNINGS} {flags}", **STRICT)
-    assert fresh.info()["instructions"] == instructions
+    assert fresh.info()["instructions"].startswith(instructions)
     fresh.run_tests()
 
 
-def test_x86_without_avx2(sdist, tmp_path):
+def test_older_x86(sdist, tmp_path):
+    """qemu ends a process at any instruction that its CPU lacks."""
     fresh = Environment(tmp_path)
     fresh.install(sdist, CC="gcc", CFLAGS=NO_WARNINGS, **STRICT)
-    qemu = ["qemu-x86_64", "-cpu", "Nehalem"]
-    assert fresh.info(*qemu)["backends"] == ["baseline", "python"]
-    judged = shell(*qemu, fresh.python, fresh.command, "--details", CASES / "agreed.in").stdout
-    assert judged == (CASES / "agreed.csv").read_text()
+    for cpu, backends in {"Nehalem": ["baseline"], "Haswell": ["avx2", "baseline"]}.items():
+        qemu = ["qemu-x86_64", "-cpu", cpu]
+        assert fresh.info(*qemu)["backends"] == [*backends, "python"]
+        judge = [*qemu, fresh.python, fresh.command, "--details", CASES / "agreed.in"]
+        assert shell(*judge).stdout == (CASES / "agreed.csv").read_text()
+        assert shell(*judge, "--backend=avx512", check=False).returncode == 2
+    forced = "from fastsolitario.backend.native import avx512; avx512.judge(b'', False)"
+    assert shell(*qemu, fresh.python, "-c", forced, check=False).returncode == -signal.SIGILL
 
 
 @pytest.fixture

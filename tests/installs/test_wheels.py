@@ -57,7 +57,7 @@ def test_each_has_every_extension(kind, wheels):
     with zipfile.ZipFile(wheels[kind]) as archive:
         built = [name for name in archive.namelist() if name.endswith((".so", ".pyd"))]
     names = sorted(name.rpartition("/")[2].partition(".")[0] for name in built)
-    assert names == ["avx2", "baseline", "count", "scalar"]
+    assert names == ["avx2", "avx512", "baseline", "count", "scalar"]
 
 
 def test_manylinux(wheels, tmp_path):

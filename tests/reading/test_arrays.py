@@ -5,6 +5,7 @@ import pytest
 from support import canonical, random_decks, rows_of
 
 import fastsolitario as fs
+from fastsolitario.backend import load
 
 DECKS = random_decks(100, sizes=[2])
 EXPECTED = fs.judge_text(canonical(DECKS))
@@ -49,6 +50,36 @@ def test_wins(deal, backend):
 def test_wins_checks_its_deal(deal, words, backend):
     with pytest.raises(fs.InputError, match=words):
         fs.wins(deal, backend=backend)
+
+
+@pytest.mark.parametrize("dtype", ["u1", "i1", "u2", ">i2", "i4", ">u4", "u8", "i8", ">i8"])
+def test_a_row_of_any_integer_type(dtype, compiled):
+    array, play_one = np.array(DECKS, dtype=dtype), load(compiled).play_one
+    for view in (array, np.asfortranarray(array), array[:, ::-1]):
+        assert [play_one(row) for row in view] == [fs.play(row) for row in view.tolist()]
+        assert load(compiled).pack_rows(list(view), 10).cards == view.astype("u1").tobytes()
+    for byte in range(array.itemsize):  # no byte of a code may be overlooked
+        wrong = array[0].copy()
+        wrong.view("u1")[byte] ^= 0x80
+        with pytest.raises(fs.InputError, match="card code from 0 to 39"):
+            fs.play(wrong, backend=compiled)
+        with pytest.raises(fs.InputError, match="deal 3: expected a card code"):
+            fs.judge_array([array[0], array[1], wrong], backend=compiled)
+
+
+@pytest.mark.parametrize("dtype", ["f8", "f2", "M8[s]", "m8[s]", "S1", "V1", "O", "?", "c8"])
+def test_a_row_of_another_type_is_not_taken_for_codes(dtype, compiled):
+    row = np.array(CODES, "u1").view(dtype) if dtype[0] in "SV?" else np.array(CODES).astype(dtype)
+    assert load(compiled).play_one(row) is None
+    assert load(compiled).play_one(np.array([CODES])) is None
+
+
+def test_a_list_of_arrays_with_odd_ones_among_them(backend):
+    rows = list(np.array(DECKS))
+    rows[5], rows[9] = iter(DECKS[5]), np.ma.array(DECKS[9])
+    assert fs.judge_array(rows, backend=backend) == EXPECTED
+    with pytest.raises(fs.InputError, match=r"deal 2: .* twice"):
+        fs.Deals([rows[0], np.array([1] * 10)])
 
 
 @pytest.mark.parametrize("dtype", ["u1", "i1", "u2", ">i2", "i4", "u8", "i8"])

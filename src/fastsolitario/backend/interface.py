@@ -62,7 +62,7 @@ class Backend(Protocol):
         """
 
     def pack_rows(self, rows: list[object], ranks: int) -> Decks:
-        """Takes the same card codes from each row, and stops at one for which that gives None."""
+        """The rows' card codes, for `play` to check. It may stop at any row but bytes of a deck."""
 
     def spell_verdicts(self, won: bytes) -> bytes:
         """A GANA or PIERDE line for each."""

@@ -5,7 +5,7 @@ from libc.stdlib cimport getenv
 from libc.string cimport memcpy, memset
 
 from .buffers cimport Span, span_of, unfilled
-from .cards cimport MOST_CARDS, SUITS, Rules, checked_ranks, rules_of
+from .cards cimport MOST_CARDS, SUITS, Rules, checked_ranks, is_whole, rules_of
 from .csv cimport SHORTEST_DECK, Splitter, next_cell, open_splitter
 from .separators cimport is_white_space
 from .shuffle cimport SUIT_COPY, shuffle_one, state_of
@@ -48,6 +48,7 @@ def play_one(deal, rules=None):
     cdef uint8_t deck[PILE]
     cdef const uint8_t *text
     cdef int size = read_codes(deal, settled.ranks, deck)
+    size *= is_whole(deck, size // settled.ranks, settled.ranks)
     if not size and type(deal) in (str, bytes) and len(deal) <= LONGEST_TEXT:
         encoded = deal if type(deal) is bytes else (<str>deal).encode("UTF-8", "surrogatepass")
         text = <bytes>encoded

@@ -5,7 +5,7 @@ from cpython.object cimport Py_TYPE
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memcpy, strcmp
 
-from .cards cimport MOST_CARDS, SUITS, Rules, is_whole
+from .cards cimport MOST_CARDS, SUITS, Rules
 from .separators cimport read_gap, skip_separators
 from .tokeniser cimport tokenise
 
@@ -71,7 +71,10 @@ cdef inline int read_text(
 
 
 cdef inline int read_codes(codes, int ranks, uint8_t *deck) except -1:
-    """The same for plain integers: in a list, a tuple, bytes, or an array of any integer type."""
+    """Reads the integers of a list, a tuple, bytes or an array. Returns their count, or 0.
+
+    There are as many as a deck has, and each is below MOST_CARDS. They may be no whole suits.
+    """
     cdef Py_ssize_t size = 0
     if type(codes) in (list, tuple, bytes):
         for code in codes:
@@ -81,7 +84,7 @@ cdef inline int read_codes(codes, int ranks, uint8_t *deck) except -1:
             size += 1
     elif is_plain_array(codes):
         size = read_array(codes, deck)
-    return size if size % ranks == 0 and is_whole(deck, size // ranks, ranks) else 0
+    return size if size % ranks == 0 and size <= SUITS * ranks else 0
 
 
 cdef inline bint is_plain_array(codes) noexcept:
@@ -93,7 +96,8 @@ cdef inline bint is_plain_array(codes) noexcept:
 cdef inline int read_array(codes, uint8_t *deck) noexcept:
     """A code is an integer's lowest byte, if its other bytes are 0. Returns how many, or 0."""
     cdef Py_buffer view
-    cdef const uint8_t *item
+    cdef const uint8_t *first
+    cdef Py_ssize_t stride, width
     cdef uint8_t stray = 0
     cdef int i, byte, lowest, size = 0
     try:
@@ -104,11 +108,13 @@ cdef inline int read_array(codes, uint8_t *deck) noexcept:
     if view.ndim == 1 and view.shape[0] <= MOST_CARDS and kind[0] in b"bBhHiIlLqQ" and not kind[1]:
         is_big = view.format[0] == b">" or (view.format[0] != b"<" and PY_BIG_ENDIAN)
         size, lowest = view.shape[0], view.itemsize - 1 if is_big else 0
+        first, stride, width = <uint8_t *>view.buf, view.strides[0], view.itemsize
         for i in range(size):
-            item = <uint8_t *>view.buf + i * view.strides[0]
-            deck[i] = item[lowest]
+            deck[i] = first[i * stride + lowest]
+        for i in range(size):
             stray |= deck[i] >= MOST_CARDS
-            for byte in range(lowest == 0, view.itemsize - (lowest > 0)):
-                stray |= item[byte]
+        for byte in range(lowest == 0, width - (lowest > 0)):
+            for i in range(size):
+                stray |= first[i * stride + byte]
     PyBuffer_Release(&view)
     return 0 if stray else size
