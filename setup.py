@@ -20,7 +20,7 @@ if GNU and sysconfig.get_platform().endswith(("x86_64", "amd64")):
     flags["avx512"] = [UNROLL, "-mavx512bw", "-mavx512vl"]
     if "-DEMULATE_AVX512" in os.environ.get("CFLAGS", ""):  # as tests/sanitized.sh may
         flags |= {name: [*flags[name], "-UEMULATE_AVX512"] for name in ("baseline", "avx2")}
-        flags["avx512"] = ["-O1", "-Wno-psabi"]
+        flags["avx512"] = ["-O1", "-fwrapv", "-Wno-psabi"]  # SIMDe lets signed lanes overflow
 
 extensions = cythonize(
     [
