@@ -34,6 +34,7 @@ extensions = cythonize(
         for name, extra in flags.items()
     ],
     build_dir="build/cython",
+    exclude_failures=not REQUIRED,
     compiler_directives={
         "language_level": 3,
         "boundscheck": False,

@@ -115,8 +115,8 @@ def check_table(data, choice):
 
 
 def check_rows(data, choice):
-    arguments = [b",", b"\t", None][choice % 3], choice >> 2 & 1 if choice % 3 < 2 else 0
-    text = b"\n" + data.replace(b"D", b"d" * 32)  # a cell must be long enough for a deal
+    arguments = [(b",", 2, 0), (b"\t", 2, 1), (b",", 3, 1), (b"", 1, 0)][choice % 4]
+    text = b"\n" + data.replace(b"D", b"1" * 32)  # a cell must be long enough for a deal
     expected = python.split_rows(text, *arguments)
     assert load(COMPILED[0]).split_rows(array("B", text), *arguments) == expected
 

@@ -179,11 +179,11 @@ def wait_until(condition):
 
 
 @contextmanager
-def serve(folder):
+def serve(folder, handler=None):
     """The address of a web server on loopback. It knows nothing of ranges."""
     from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
-    handler = partial(SimpleHTTPRequestHandler, directory=folder)
+    handler = handler or partial(SimpleHTTPRequestHandler, directory=folder)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}"

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from support import CASES, SAMPLE, SAMPLE_OUT, WIN, canonical, random_decks
+from support import CASES, SAMPLE, SAMPLE_OUT, WIN, canonical, random_decks, run
 
 import fastsolitario as fs
 
@@ -140,3 +140,46 @@ def test_deals_are_built_joined_and_chosen():
             wrong()
     with pytest.raises(fs.InputError, match="deal 51"):
         fs.Deals([*decks, [0] * 10])
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_child_cannot_carry_on_its_parents_iterator(large):
+    def carry_on():
+        with pytest.raises(RuntimeError, match="before a fork"):
+            list(batches)
+
+    first = next(batches := fs.iter_verdicts(large, threads=2))
+    child = multiprocessing.get_context("fork").Process(target=carry_on, daemon=True)
+    child.start()
+    child.join(60)
+    assert (child.exitcode, len(first) + sum(map(len, batches))) == (0, 200_000)
+
+
+@pytest.mark.parametrize(
+    ("cards", "suits", "words"),
+    [
+        (bytes(10), b"\1", "deal 1: expected each card once"),
+        (bytes(range(10)) + bytes(range(35, 45)), b"\1\1", "deal 2: expected a card code"),
+        (bytes(range(10)), b"\1\0", "deal 2: expected a suit count"),
+        (bytes(range(50)), b"\5", "deal 1: expected a suit count"),
+        (bytes(range(10)), b"\2", "expected 20 cards"),
+        (bytes(range(11)), b"\1", "expected 10 cards"),
+    ],
+)
+def test_packed_deals_are_checked(cards, suits, words):
+    with pytest.raises(fs.InputError, match=words):
+        fs.Deals(cards, suits)
+
+
+@pytest.mark.filterwarnings("ignore::fastsolitario.InputWarning")
+@pytest.mark.parametrize(
+    ("text", "keyword", "flag"),
+    [("1 8 O", "Rules(ranks=)", "--ranks"), ("0,1,2", "column=", "--column")],
+)
+def test_a_message_names_what_its_reader_can_use(text, keyword, flag):
+    with pytest.raises(fs.InputError) as raised:
+        fs.judge_text(text)
+    assert (keyword in str(raised.value), "--" in str(raised.value)) == (True, False)
+    assert flag.encode() in run(stdin=text.encode()).stderr
+    assert flag.encode() in run("validate", stdin=text.encode()).stdout

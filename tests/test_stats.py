@@ -61,7 +61,7 @@ def test_plot(tmp_path):
 def test_plot_names_its_extra(monkeypatch, capsys):
     monkeypatch.setitem(sys.modules, "matplotlib.backend_bases", None)
     assert main(["stats", "--plot", "a.png"]) == 2
-    assert "[plot]" in capsys.readouterr().err
+    assert "pip install matplotlib" in capsys.readouterr().err
 
 
 def test_plot_ignores_settings_meant_for_elsewhere(tmp_path, monkeypatch):

@@ -1,5 +1,6 @@
 """Writes a file of verdicts for each input. One bad input does not stop the rest."""
 
+import errno
 import os
 from collections.abc import Iterator
 from itertools import chain, repeat
@@ -7,8 +8,9 @@ from itertools import chain, repeat
 from .errors import ClusterError, InputError, UsageError
 from .files.inputs import Input, Listing
 from .files.names import as_descriptor, is_url, local_file
-from .files.saving import open_entry, protect
+from .files.saving import make_folder, open_entry, protect
 from .files.signatures import SUFFIXES
+from .files.sources import CHANGED
 from .reading.reader import Reader, by_file
 from .reading.work import Events
 from .writing import write_verdicts
@@ -27,9 +29,11 @@ class Answers:
             try:
                 reader.heed(first := next(own))  # a file that cannot be opened claims no path
                 path = self._claim(self._folder_for(file), file)
-                os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
+                make_folder(os.path.dirname(path))
                 with open_entry(path) as output:
                     write_verdicts(reader, zip(repeat(file), chain([first], own)), output)
+                    if any(map(self.inputs.has_changed, _origins(file))):
+                        raise OSError(errno.EIO, CHANGED, file.name)
             except ClusterError:
                 raise
             except (InputError, OSError) as error:
@@ -41,7 +45,7 @@ class Answers:
         """The one that this file's answers must not leave."""
         if self.folder is not None:
             return self.folder
-        holder = file.name.removesuffix(f"/{file.inner}") if file.inner else file.name
+        holder = _holder(file)
         path = local_file(holder) if file.path and not is_url(file.path) else None
         if path is None or (not file.inner and as_descriptor(path)):
             raise UsageError(f"{holder}: --answers needs -o FOLDER for an archive or a URL")
@@ -66,6 +70,15 @@ class Answers:
             raise InputError(f"its answers would overwrite the input {path}", file.name) from None
         self.claimed.add(real)
         return path
+
+
+def _holder(file: Input) -> str:
+    return file.name.removesuffix(f"/{file.inner}") if file.inner else file.name
+
+
+def _origins(file: Input) -> Iterator[str]:
+    """The local paths that it may have been read from: its own, or its archive's."""
+    return filter(None, map(local_file, {file.name, _holder(file)}))
 
 
 def _resolved(folder: str, name: str) -> str:

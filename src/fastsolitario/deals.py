@@ -11,7 +11,8 @@ from typing import Any, SupportsIndex, overload
 from .aliases import Column
 from .backend import load
 from .backend.results import Decks
-from .game.cards import SPANISH, SUITS
+from .errors import InputError
+from .game.cards import SPANISH, SUIT_COUNTS, SUITS
 from .game.rules import Rules, settle
 from .verdicts import as_array
 
@@ -35,13 +36,14 @@ class Deals(Sequence[tuple[int, ...]]):
     ) -> None:
         rules = rules_for(cards, rules)
         if not suits:
-            decks = decks_of(cards) if isinstance(cards, Deals) else _checked(cards, rules)
-            cards, suits = bytes(decks.cards), decks.suits
-        if not isinstance(cards, bytes | bytearray | memoryview):
+            self._hold(decks_of(cards) if isinstance(cards, Deals) else _checked(cards, rules))
+        elif isinstance(cards, bytes | bytearray | memoryview):
+            self._hold(_checked(_packed(bytes(cards), bytes(suits), rules.ranks), rules))
+        else:
             raise TypeError("expected deals alone; give any rules by keyword")
-        self._cards: bytes = bytes(cards)
-        self._suits: bytes = bytes(suits)
-        self._ranks: int = rules.ranks
+
+    def _hold(self, decks: Decks) -> None:
+        self._cards, self._suits, self._ranks = bytes(decks.cards), decks.suits, decks.ranks
 
     @property
     def ranks(self) -> int:
@@ -132,12 +134,23 @@ def decks_of(deals: Deals) -> Decks:
 
 
 def as_deals(decks: Decks) -> Deals:
-    return Deals(bytes(decks.cards), decks.suits, settle(None, decks.ranks))
+    """For decks that are known to be legal."""
+    (deals := Deals.__new__(Deals))._hold(decks)
+    return deals
 
 
 def rules_for(given: object, rules: Rules | None) -> Rules:
     """A caller's rules. `Deals` bring their own ranks."""
     return settle(rules, given.ranks if isinstance(given, Deals) else None)
+
+
+def _packed(cards: bytes, suits: bytes, ranks: int) -> Decks:
+    if wrong := suits.translate(None, bytes(SUIT_COUNTS)):
+        reason = f"expected a suit count from 1 to 4, found {wrong[0]}"
+        raise InputError(reason, deal=suits.index(wrong[0]) + 1)
+    if len(cards) != (size := ranks * sum(suits)):
+        raise InputError(f"expected {size:,} cards for these suit counts, found {len(cards):,}")
+    return Decks(cards, suits, ranks)
 
 
 def _checked(given: Any, rules: Rules) -> Decks:

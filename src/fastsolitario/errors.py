@@ -3,6 +3,11 @@
 from __future__ import annotations
 
 QUOTED_BYTES = 20
+EXTRAS = {  # by their packages, which can be installed without a copy of this one
+    "compression": "isal backports.zstd",
+    "plot": "matplotlib",
+    "dask": '"dask[distributed]" "fsspec[http]"',
+}
 
 
 class InputProblem(Exception):
@@ -61,10 +66,7 @@ class MissingExtra(ImportError):
 
     @classmethod
     def needed_for(cls, purpose: str, extra: str) -> MissingExtra:
-        return cls(
-            f"{purpose} needs the '{extra}' extra: "
-            f"run pip install '.[{extra}]' in a clone of fastsolitario"
-        )
+        return cls(f"{purpose} needs the '{extra}' extra: run pip install {EXTRAS[extra]}")
 
 
 def cause_of(error: Exception) -> str:

@@ -13,7 +13,7 @@ from .files.inputs import Input
 from .files.sources import Memory
 from .game.cards import pack_of
 from .game.rules import Rules, settle
-from .reading.columns import as_batches, from_decks
+from .reading.columns import as_batches
 from .reading.reader import ONE_FILE, Reader
 from .reading.tasks import Count, Job, Judge, ListDecks, Options, Tally
 from .reading.values import as_deck
@@ -174,7 +174,7 @@ def _play_all(
     size, done = resources.chunk_size // 64, 0
     played = thread_map(
         lambda batch: (batch, batch.play(resources.backend, details, rules)),
-        from_decks(decks_of(decks), size) if isinstance(decks, Deals) else as_batches(decks, size),
+        as_batches(decks_of(decks) if isinstance(decks, Deals) else decks, size),
         resources.threads,
         inline=lambda batch: len(batch) < size,
     )

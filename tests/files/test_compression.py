@@ -75,7 +75,7 @@ def test_checksum_is_read_long_after_the_final_zero():
 @pytest.mark.skipif(sys.version_info >= (3, 14), reason="zstd is in the standard library")
 def test_zstd_names_its_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "backports", None)
-    with pytest.raises(ImportError, match=r"\[compression\]"):
+    with pytest.raises(ImportError, match="run pip install isal"):
         fs.judge_text(zstd.compress(SAMPLE))
 
 

@@ -4,6 +4,7 @@ import gzip
 import io
 import os
 import random
+import subprocess
 import zipfile
 
 import pytest
@@ -11,7 +12,9 @@ from packing import ZIPS, make, packed
 from support import SAMPLE, SAMPLE_OUT, WIN, in_memory, posix, run
 
 import fastsolitario as fs
+from fastsolitario.answering import Answers
 from fastsolitario.files import archives
+from fastsolitario.files.inputs import Input, Listing
 from fastsolitario.reading.reader import Reader, by_file
 from fastsolitario.reading.tasks import Judge, Options
 from fastsolitario.resources import Resources
@@ -185,3 +188,37 @@ def test_answers_take_no_path_that_is_impossible_or_leads_out(tmp_path):
     (tmp_path / "out/away").symlink_to("..")
     assert run("--answers", "t", "-o", "out", cwd=tmp_path).returncode == 1
     assert (sorted(os.listdir(tmp_path)), (tmp_path / "out/b.ans").exists()) == (["out", "t"], True)
+
+
+@posix
+def test_a_very_deep_folder(tmp_path):
+    inner = "d/" * 1100
+    subprocess.run(["mkdir", "-p", f"t/{inner}"], cwd=tmp_path, check=True)
+    try:
+        (tmp_path / f"t/{inner}a.in").write_bytes(ONE)
+        assert run("--answers", "t", "-o", "out", cwd=tmp_path).returncode == 0
+        assert (tmp_path / f"out/{inner}a.ans").read_bytes() == b"GANA\n"
+    finally:  # pytest's own way recurses
+        subprocess.run(["rm", "-rf", "t", "out"], cwd=tmp_path, check=True)
+
+
+@pytest.mark.parametrize("kind", ["folder", "zip"])
+def test_no_answer_is_kept_for_an_input_that_changed(kind, tmp_path):
+    make(tmp_path / "t", kind, {"a.in": ONE})
+    inputs, reader = Listing([Input.of(tmp_path / "t")]), Reader(Resources())
+    events = list(reader.events(inputs, Judge(), Options()))
+    make(tmp_path / "t", kind, {"a.in": SAMPLE})
+    (error,) = Answers(str(tmp_path / "out"), inputs).write(reader, iter(events))
+    assert ("changed" in str(error), os.listdir(tmp_path / "out")) == (True, [])
+
+
+@pytest.mark.parametrize("more", [b"", b"\n\n"])
+def test_a_file_that_is_written_over_in_mid_run(more, tmp_path):
+    texts = [fs.generate(50_000, seed=seed).to_text().encode() for seed in (1, 2)]
+    (path := tmp_path / "t").write_bytes(texts[0])
+    os.utime(path, (0, 0))
+    next(batches := fs.iter_verdicts(path, threads=1))
+    with path.open("r+b") as file:
+        file.write(texts[1] + more)
+    with pytest.raises(OSError, match="changed while it was being read"):
+        list(batches)

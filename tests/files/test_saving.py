@@ -1,5 +1,6 @@
 """What `-o` does to the file that it names, and what it refuses to do."""
 
+import errno
 import os
 import stat
 import zipfile
@@ -8,6 +9,7 @@ import pytest
 from support import BAD, GOOD, SAMPLE, SAMPLE_OUT, posix, run
 
 from fastsolitario.cli import main
+from fastsolitario.files import saving
 
 
 def test_output_is_replaced_only_on_success(tmp_path):
@@ -66,6 +68,8 @@ def test_failed_write_leaves_nothing(large, tmp_path):
     [
         ("file://{}/a.in", "a.in"),
         ("file://a.in", "a.in"),
+        ("file://localhost{}/%61.in", "a.in"),
+        ("zip://a.in::file://{}/%61.zip", "a.zip"),
         ("local://a.in", "a.in"),
         ("simplecache::file://{}/a.in", "a.in"),
         ("zip://a.in::a.zip", "a.zip"),
@@ -117,3 +121,37 @@ def test_output_keeps_its_other_names(tmp_path):
     (other := tmp_path / "other").hardlink_to(out)
     assert (run(BAD, "-o", out).returncode, other.read_bytes()) == (1, b"old")
     assert (run(GOOD, "-o", out).returncode, other.read_bytes()) == (0, SAMPLE_OUT)
+
+
+@posix
+@pytest.mark.parametrize("room", [0, 5])
+def test_a_full_disk_spoils_no_file_with_other_names(room, tmp_path, monkeypatch, capsys):
+    def write_all(file, name, data):
+        if os.fstat(file.fileno()).st_nlink > 1 and file.tell() + len(data) > 3:
+            file.write(data[: max(3 + room - file.tell(), 0)])
+            raise OSError(errno.ENOSPC, "No space left on device")
+        file.write(data)
+
+    (out := tmp_path / "out").write_bytes(b"old")
+    (tmp_path / "other").hardlink_to(out)
+    monkeypatch.setattr(saving, "write_all", write_all)
+    assert (main([str(GOOD), "-o", str(out)]), out.read_bytes()) == (2, b"old")
+    kept = capsys.readouterr().err.partition("the whole output is kept in ")[2].strip()
+    assert (tmp_path / kept).read_bytes() == SAMPLE_OUT
+
+
+@pytest.mark.parametrize("old", [b"", b"longer" * 9])
+@pytest.mark.parametrize("obstacle", ["a mount", "a read-only folder"])
+def test_a_file_that_can_only_be_written_over(obstacle, old, tmp_path, monkeypatch):
+    def busy(*_):
+        raise OSError(errno.EBUSY, "Device or resource busy")
+
+    (out := tmp_path / "out").write_bytes(old)
+    if obstacle == "a mount":
+        monkeypatch.setattr(os, "replace", busy)
+    else:  # root could write there whatever its mode
+        monkeypatch.setattr(os, "access", lambda path, _: not os.path.isdir(path))
+    before = out.stat().st_ino
+    assert (main([str(BAD), "-o", str(out)]), out.read_bytes()) == (1, old)
+    assert (main([str(GOOD), "-o", str(out)]), out.read_bytes()) == (0, SAMPLE_OUT)
+    assert (out.stat().st_ino, os.listdir(tmp_path)) == (before, ["out"])

@@ -147,9 +147,9 @@ def test_a_rule_out_of_range_is_a_usage_error(flags):
 )
 def test_a_deal_of_another_pack_mentions_the_option(made, read):
     deals, rules = fs.generate(2, 4, rules=fs.Rules(ranks=made)), fs.Rules(ranks=read)
-    with pytest.raises(fs.InputError, match="--ranks"):
+    with pytest.raises(fs.InputError, match="ranks="):
         fs.judge_text(deals.to_text(), rules=rules)
-    with pytest.raises(fs.InputError, match="--ranks"):
+    with pytest.raises(fs.InputError, match="ranks="):
         fs.wins(deals[0], rules=rules)
 
 

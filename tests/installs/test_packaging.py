@@ -75,6 +75,16 @@ def test_without_a_compiler(compiler, sdist, tmp_path):
     assert "Install a C compiler" in warning
 
 
+def test_where_cython_fails(sdist, tmp_path):
+    with tarfile.open(sdist) as archive:
+        archive.extractall(tmp_path / "unpacked", filter="data")
+    source, fresh = next(tmp_path.glob("unpacked/*")), Environment(tmp_path)
+    (source / "src/fastsolitario/backend/native/cards.pxd").write_text("not Cython")
+    assert fresh.install(source, FASTSOLITARIO_REQUIRE_NATIVE="1", check=False).returncode
+    fresh.install(source)
+    assert "pure-Python backend" in fresh.judge_sample()
+
+
 def test_a_users_script_passes_strict_mypy(wheel, tmp_path):
     fresh = Environment(tmp_path)
     fresh.install(wheel)

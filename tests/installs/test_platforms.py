@@ -24,10 +24,20 @@ def from_conda(package, folder):
     return fresh
 
 
-@pytest.mark.parametrize("package", ["python=3.11", "python"])
-def test_other_pythons(package, sdist, tmp_path):
-    fresh = from_conda(package, tmp_path)
+def test_the_newest_python(sdist, tmp_path):
+    fresh = from_conda("python", tmp_path)
     fresh.install(f"{sdist}[test]", **STRICT)
+    fresh.run_tests()
+
+
+def test_the_oldest_versions_that_are_declared(sdist, tmp_path):
+    settings = tomllib.loads((ROOT / "pyproject.toml").read_text())
+    extras = settings["project"]["optional-dependencies"]
+    declared = [*settings["build-system"]["requires"], *settings["project"]["dependencies"]]
+    declared += [name for extra in extras.keys() - {"dev"} for name in extras[extra]]
+    fresh = from_conda("python=3.11.0", tmp_path)
+    fresh.install(*(name.replace(">=", "==") for name in declared if "fastsolitario" not in name))
+    fresh.install("--no-build-isolation", "--no-deps", sdist, **STRICT)
     fresh.run_tests()
 
 

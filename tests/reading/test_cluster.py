@@ -3,6 +3,7 @@
 import gzip
 import os
 import pickle
+import shutil
 import signal
 import socket
 import subprocess
@@ -55,11 +56,12 @@ def worker(client, preload=SMALL_RANGES):
 
 
 @pytest.fixture(scope="module")
-def client():
-    port = free_port()
+def client(tmp_path_factory):
+    note = tmp_path_factory.mktemp("dask") / "scheduler.json"
     with ExitStack() as stack:
-        stack.enter_context(dask("scheduler", "--port", str(port)))
-        client = stack.enter_context(Client(f"tcp://127.0.0.1:{port}", timeout=60))
+        stack.enter_context(dask("scheduler", "--port", "0", "--scheduler-file", note))
+        wait_until(note.exists)
+        client = stack.enter_context(Client(scheduler_file=str(note), timeout=60))
         stack.enter_context(worker(client))
         stack.enter_context(worker(client))
         yield client
@@ -172,9 +174,19 @@ def test_what_workers_cannot_read(client):
     assert result.returncode == run_on(client, "-").returncode == 2
 
 
+def test_workers_may_hold_copies(client, large, tmp_path):
+    for name in ("deals", "copy"):
+        shutil.copy2(large, tmp_path / name)
+    batches = fs.iter_verdicts(tmp_path / "deals", client=client)
+    first = next(batches)
+    os.replace(tmp_path / "copy", tmp_path / "deals")
+    assert [won for batch in (first, *batches) for won in batch] == list(fs.judge_file(large))
+
+
 def test_a_file_replaced_in_mid_run_is_an_error(client, large, tmp_path):
     for name in ("deals", "new"):
         (tmp_path / name).write_bytes(large.read_bytes())
+    os.utime(tmp_path / "new", (0, 0))
     batches = fs.iter_verdicts(tmp_path / "deals", client=client)
     next(batches)
     os.replace(tmp_path / "new", tmp_path / "deals")

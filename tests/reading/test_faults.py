@@ -8,6 +8,7 @@ import pytest
 from support import CASES, SAMPLE, SAMPLE_OUT, WIN, Endless, outcome, run
 
 import fastsolitario as fs
+from fastsolitario.cli.output import with_flags
 
 
 def cases_in(folder):
@@ -25,7 +26,8 @@ def test_bad_case(case, backend):
     assert [error.deal, error.line, error.column] == position
 
     result = run("--backend", backend, path)
-    assert (result.returncode, result.stderr.decode().strip()) == (1, f"fastsolitario: {error}")
+    expected = f"fastsolitario: {with_flags(error)}"
+    assert (result.returncode, result.stderr.decode().strip()) == (1, expected)
     if error.deal:
         assert str(error).startswith(f"{path}:{error.line}:{error.column}: deal {error.deal}: ")
         assert result.stdout == b"PIERDE\n" * (error.deal - 1)
@@ -76,8 +78,8 @@ FAULTS = [
     (b"Caso: [" + WIN[2:-1].replace(b" E", b"e,") + b"]\n0", "1:1: deal 1", "after its label"),
     (b"0,1," + WIN[2:], "1:1: deal 1", "row index"),
     (b"0\n\n" + WIN, "1:1: deal 1", "row index"),
-    (WIN[:-1] + b",0\n" + WIN, "2:44: deal 2", "try --column"),
-    (WIN[:-1] + b'";"0"\r\n"' + WIN, "2:46: deal 2", "try --column"),
+    (WIN[:-1] + b",0\n" + WIN, "2:44: deal 2", "try column="),
+    (WIN[:-1] + b'";"0"\r\n"' + WIN, "2:46: deal 2", "try column="),
     (b"250\n" + WIN, "1:1: deal 1", "a number of cases"),
     (b"1\r\n" + WIN, "1:1: deal 1", "a number of cases"),
     (WIN + WIN[2:], "3:1: deal 2", "the suit count before the cards is missing"),

@@ -129,4 +129,4 @@ def test_titles_and_comments_warn_once_each():
 
 def test_the_advice_about_data_after_the_zero():
     assert "name several files separately" in outcome(SAMPLE * 2, None)[1][0]
-    assert "--column" in outcome(b"0,ana," + WIN, None)[1][0]
+    assert "column=" in outcome(b"0,ana," + WIN, None)[1][0]

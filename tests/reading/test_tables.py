@@ -23,6 +23,8 @@ from support import (
 )
 
 from fastsolitario.backend import load
+from fastsolitario.reading.cells import Row, contents
+from fastsolitario.reading.tokens import Fault
 
 DECK = WIN[2:-1].decode()
 INDEXED = CASES / "reported/pandas-index.csv"
@@ -113,16 +115,87 @@ def test_the_limit_of_the_csv_module_is_left_alone():
     assert csv.field_size_limit() == limit < 1_000_000
 
 
+TABLES = CASES / "tables"
+
+
+@pytest.mark.parametrize(
+    ("name", "column", "verdicts", "code", "message"),
+    [
+        ("title-row.csv", "deal", "GPGP", 0, "1:1: deal 1: expected a header, found title"),
+        ("ps-type.csv", "deal", "GPGP", 0, "found title lines, starting with '#TYPE"),
+        ("header-case.csv", "deal", "GPGP", 0, ""),
+        ("header-nfd.csv", "distribución", "GPGP", 0, ""),
+        ("backslash-quote.csv", "deal", "GPGP", 0, ""),
+        ("r-rownames-two-deals.tsv", "after", "", 1, "found one that is a cell short"),
+        ("r-rownames-two-deals.tsv", "before", "", 1, "found one that is a cell short"),
+        ("r-rownames.tsv", "deal", "", 1, "found one that is a cell short"),
+        ("ditto.csv", "deal", "GPP", 0, "3:46: deal 2: expected a row on each line"),
+        ("open-quote.csv", "deal", "", 1, "found a quote that is not closed"),
+        ("forgot-column.csv", None, "G", 1, "if this is a table, try --column"),
+    ],
+)
+def test_tables_as_people_save_them(name, column, verdicts, code, message, backend):
+    result = run(TABLES / name, "--backend", backend, *["--column", column] * bool(column))
+    assert "".join(word[0] for word in result.stdout.decode().split()) == verdicts
+    assert (result.returncode, bool(result.stderr)) == (code, bool(message))
+    assert message in result.stderr.decode()
+    data = (TABLES / name).read_bytes()
+    whole = outcome(data, backend, column=column)
+    for chunk in (1, 7, 60):
+        assert outcome(data, backend, threads=2, chunk=chunk, column=column) == whole
+
+
+@pytest.mark.parametrize(
+    ("text", "deals", "warnings", "error"),
+    [
+        ("title\n" * 19 + f"id,deal\n1,{DECK}", 1, 1, None),
+        ("title\n" * 20 + f"id,deal\n1,{DECK}", 0, 0, "expected one column named"),
+        (f"title\n1,{DECK}\nid,deal\n1,{DECK}", 0, 0, "before the first deal"),
+        (f"Notas\nid,cartas\n1,{DECK}", 0, 0, "t:2:1: deal 1: expected one column named"),
+        (f"Deal,deal\nx,{DECK}", 1, 0, None),
+        (f"Deal,DEAL\n{DECK},{DECK}", 0, 0, "found the columns 'Deal', 'DEAL'"),
+        (f'"deal"\n"2"\t"{DECK}"', 0, 0, "a cell short"),
+        (f"deal,note\n{DECK},a,{'long ' * 20}\n{DECK},{'long ' * 20},b\n", 2, 0, None),
+        (f'deal,"a\n{DECK},b"\n{DECK},c\n', 1, 1, None),
+        (f'note,deal\n",{DECK}\n",{DECK}\n', 1, 1, None),
+        (f'other,deal\n"1\n{DECK}",{DECK}\n', 1, 0, None),
+        (f'deal,note\n{DECK},"a"b"\n{DECK},"c', 1, 0, "a quote that is not closed"),
+        ("a," * 249_999 + "deal\n" + "," * 249_999 + "8 O", 0, 0, "t:2:250000: deal 1"),
+        ("a," * 250_000 + "deal\n", 0, 0, "at most 250,000 columns"),
+    ],
+    ids=range(14),
+)
+def test_headers_and_stray_quotes(text, deals, warnings, error, backend):
+    rows, warned, found = outcome(text.encode(), backend, column="deal")
+    assert (len(rows), len(warned), bool(found)) == (deals, warnings, bool(error))
+    assert (error or "") in (found or "")
+
+
 PIECES = [*'",;\t \r\n', "\r\n", '""', "a", DECK, f'"{DECK}"', f"\n{DECK},", f',"{DECK}"\n']
+TEXTS = st.lists(st.sampled_from(PIECES), max_size=30).map("".join)
 
 
-@given(st.lists(st.sampled_from(PIECES), max_size=30), st.sampled_from(",\t"), st.integers(0, 1))
+@given(TEXTS, st.sampled_from(",\t"))
 @settings(max_examples=1000)
-def test_rows_are_split_as_the_csv_module_does(pieces, delimiter, column):
-    text = f"\n{DECK}{delimiter}{DECK}\n{''.join(pieces)}".encode()
-    extent, starts, stops = found = load("python").split_rows(text, delimiter.encode(), column)
-    assert load().split_rows(array("B", text), delimiter.encode(), column) == found
-    assert load().split_rows(text, None, 0, 2) == load("python").split_rows(text, None, 0, 2)
+def test_any_row_is_read_as_the_csv_module_does(text, delimiter):
+    lines = io.StringIO(f"a{delimiter}{text}\nend", newline="")
+    expected, *later = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    try:
+        row = Row(lines.getvalue().encode(), True, 0, delimiter.encode())
+    except Fault:
+        assert not later
+    else:
+        assert [contents(cell).decode() for cell in row] == expected
+        assert later
+
+
+@given(TEXTS, st.sampled_from(",\t"), st.integers(0, 1))
+@settings(max_examples=1000)
+def test_rows_are_split_as_the_csv_module_does(text, delimiter, column):
+    text, layout = f"\n{DECK}{delimiter}{DECK}\n{text}".encode(), (delimiter.encode(), 2, column)
+    extent, starts, stops = found = load("python").split_rows(text, *layout)
+    assert load().split_rows(array("B", text), *layout) == found
+    assert load().split_rows(text, b"", 1, 0, 2) == load("python").split_rows(text, b"", 1, 0, 2)
     lines = io.StringIO(text[: extent.size].decode(), newline="")
     rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     cells = [text[a:b].decode() for a, b in zip(array("q", starts), array("q", stops), strict=True)]
@@ -136,4 +209,4 @@ def test_rows_are_split_as_the_csv_module_does(pieces, delimiter, column):
 @pytest.mark.parametrize("length", [65534, 65535, 65536])
 def test_the_longest_regular_row(length, backend):
     text = f"\n{DECK},".ljust(length, "x").encode() + b"\n"
-    assert load(backend).split_rows(text, b",", 0)[0].deals == (length < 65536)
+    assert load(backend).split_rows(text, b",", 2, 0)[0].deals == (length < 65536)

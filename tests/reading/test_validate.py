@@ -19,6 +19,7 @@ from support import (
 
 import fastsolitario as fs
 from fastsolitario.backend import load
+from fastsolitario.cli.output import with_flags
 
 EIGHT = WIN.replace(b"7 E", b"8 E")
 
@@ -154,7 +155,7 @@ def test_the_function(tmp_path):
     (tmp_path / "a.in").write_bytes(EIGHT * 30 + WIN)
     (tmp_path / "b.in").write_bytes(SAMPLE.lower())
     listed = run("validate", "--max-errors=0", "-q", tmp_path).stdout.decode().splitlines()
-    assert list(map(str, fs.validate(tmp_path))) == listed[:-1]
+    assert list(map(with_flags, fs.validate(tmp_path))) == listed[:-1]
     assert len(listed[:-1]) == 31
     found = fs.validate(tmp_path, canonical=True, max_errors=2)
     assert [(type(fault), fault.name[-4:]) for fault in found[::2]] == [

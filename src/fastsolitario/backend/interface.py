@@ -43,13 +43,15 @@ class Backend(Protocol):
         """Like `judge_cells`, but gives the deals themselves."""
 
     def split_rows(
-        self, text: Bytes, delimiter: bytes | None, column: int, most: int = -1
+        self, text: Bytes, delimiter: bytes, width: int, column: int, most: int = -1
     ) -> tuple[Extent, bytes, bytes]:
         """Finds that column's cell in the rows of CSV that the text starts with, `most` at most.
 
         A row starts with a line end. The extent stops before one, and counts the rows as deals.
         If there is a delimiter, rows with only empty cells are passed over. It stops at any row
-        that has loose quotes, is over 64 KiB, or whose cell is too short to be a deal.
+        that has loose quotes, is over 64 KiB, or whose cell is too short to be a deal. It also
+        stops where a deal could be missed: if another cell has a line end and a deal's digits, or
+        if the row has over `width` cells and the next one is long enough to be a deal.
         """
 
     def play(self, decks: Decks, details: bool, rules: Rules | None = None) -> Outcomes:

@@ -23,7 +23,7 @@ chunk_size = 1 << 15
 
 _COUNT = re.compile(rb" *+\d++ ++\d")
 _LONG_VALUES = {b"10": b"w", b"11": b"x", b"12": b"y", b"13": b"z"}  # as one byte each
-_SHORTEST_DECK = len("1O 2O 3O 4O 5O 6O 7O 10O 11O 12O")
+_SHORTEST_DECK = "1O 2O 3O 4O 5O 6O 7O 10O 11O 12O"
 _GAMMA = 0x9E3779B97F4A7C15
 
 
@@ -76,12 +76,18 @@ def read_cells(text: Bytes, starts: Bytes, stops: Bytes, rules: Rules | None = N
 
 
 def split_rows(
-    text: Bytes, delimiter: bytes | None, column: int, most: int = -1
+    text: Bytes, delimiter: bytes, width: int, column: int, most: int = -1
 ) -> tuple[Extent, bytes, bytes]:
-    pattern, starts, stops, at = _row(delimiter, column), array("q"), array("q"), 0
-    while len(starts) != most and (row := pattern.match(text, at, at + LONGEST_DEAL)):
-        start, stop = row.span(row.lastindex or 0)
-        if stop - start < _SHORTEST_DECK:
+    (regular, cell), starts, stops, at = _row(delimiter), array("q"), array("q"), 0
+    while len(starts) != most and (row := regular.match(text, at, at + LONGEST_DEAL)):
+        spans = [one.span(one.lastindex or 0) for one in cell.finditer(text, *row.span("row"))]
+        is_long = [stop - start >= len(_SHORTEST_DECK) for start, stop in spans] + [False]
+        if column >= len(spans) or not is_long[column]:
+            break
+        if len(spans) > width and is_long[column + 1]:
+            break
+        start, stop = spans.pop(column)
+        if any(_may_hide_a_deal(bytes(text[slice(*span)])) for span in spans):
             break
         starts.append(start)
         stops.append(stop)
@@ -190,14 +196,20 @@ def _grammar(ranks: int) -> tuple[re.Pattern[bytes], bytes]:
 
 
 @cache
-def _row(delimiter: bytes | None, column: int) -> re.Pattern[bytes]:
-    """A regular row, after any empty ones. Its last group is the cell, without its quotes."""
-    cell = rb' *+(?:"(%s(?:[^"]++|"")*+)"|(?!")(%s[^_\r\n]*+))'
-    other, wanted, line_end = cell % (b"?:", b"?:"), cell % (b"", b""), rb"(?>\r\n?|\n)"
-    row = rb"%s(?:%s_){%d}+%s(?:_%s)*+" % (line_end, other, column, wanted, other)
-    empty = rb'(?:%s *+(?:"")?+(?:_ *+(?:"")?+)*+(?=[\r\n]))*+' % line_end
-    pattern = (empty + row).replace(b"_", delimiter) if delimiter else line_end + wanted
-    return re.compile(pattern.replace(b"[^_", b"[^") + rb"(?=[\r\n])")
+def _row(delimiter: bytes) -> tuple[re.Pattern[bytes], re.Pattern[bytes]]:
+    """A regular row, after any empty ones; and a cell, whose last group leaves out its quotes."""
+    cell, line_end = rb' *+(?:"(%s(?:[^"]++|"")*+)"|(?!")(%s[^_\r\n]*+))', rb"(?>\r\n?|\n)"
+    other = cell % (b"?:", b"?:")
+    empty = rb'(?>(?:%s *(?:"")?(?:_ *(?:"")?)*(?=[\r\n]))*)' % line_end if delimiter else b""
+    more = b"(?:_%s)*" % other if delimiter else b""
+    row = rb"%s(?P<row>%s%s%s)(?=[\r\n])" % (empty, line_end, other, more)
+    each = rb"(?>\r\n|[_\r\n])" + cell % (b"", b"")
+    return re.compile(row.replace(b"_", delimiter)), re.compile(each.replace(b"_", delimiter))
+
+
+def _may_hide_a_deal(cell: bytes) -> bool:
+    has_lines = b"\n" in cell or b"\r" in cell
+    return has_lines and len(re.findall(rb"\d", cell)) >= len(re.findall(r"\d", _SHORTEST_DECK))
 
 
 def _scan(text: bytes, ranks: int) -> tuple[Extent, list[bytes]]:

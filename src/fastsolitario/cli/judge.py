@@ -56,7 +56,7 @@ def _answer(args: Namespace) -> int:
     written = failed = code = 0
     with (
         open_reader(args, bar := Bar(args)) as reader,
-        closing(reader.events(inputs, task, Options(args.column))) as events,
+        closing(reader.events(inputs, task, Options(args.column, verifies=True))) as events,
     ):
         for error in Answers(args.output, inputs).write(reader, events):
             written, failed = written + (not error), failed + bool(error)

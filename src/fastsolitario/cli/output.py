@@ -13,11 +13,25 @@ from ..files.saving import stdout_encoding, write_stdout
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
+# The library's messages name its own keywords and functions.
+FLAGS = {
+    "try column=": "try --column",
+    "see Rules(ranks=)": "see --ranks",
+    "simulate() estimates": "'stats --random' estimates",
+}
+
+
+def with_flags(message: object) -> str:
+    text = str(message)
+    for keyword, flag in FLAGS.items():
+        text = text.replace(keyword, flag)
+    return text
+
 
 def complain(message: str) -> None:
     if sys.stderr:
         with suppress(OSError):
-            print(f"fastsolitario: {printable(message)}", file=sys.stderr, flush=True)
+            print(f"fastsolitario: {printable(with_flags(message))}", file=sys.stderr, flush=True)
 
 
 def warn(args: Namespace, warning: object) -> None:

@@ -16,7 +16,7 @@ from ..reading.reader import by_file
 from ..reading.tasks import Count, Options
 from .opening import listed, open_reader
 from .options import add_files, at_least, rules_in
-from .output import complain, report
+from .output import complain, report, with_flags
 from .progress import Bar
 
 KATTIS_CODES = {0: 42, 1: 43}
@@ -82,7 +82,7 @@ def _list_faults(events: Iterator[Any], most: int, bar: Bar) -> tuple[str, str |
         if isinstance(event, InputProblem):
             bar.clear()
             faults += 1
-            if not report(str(event)):
+            if not report(with_flags(event)):
                 return "invalid", None
         else:
             deals += event or 0

@@ -106,7 +106,7 @@ def place(tables: Iterable[Table], memory: mmap.mmap, offset: int) -> None:
 def _too_little(size: int) -> MemoryError:
     return MemoryError(
         f"not enough memory: this count needs {size >> 20:,} MiB; "
-        "'stats --random' estimates the same in very little"
+        "simulate() estimates the same in very little"
     )
 
 

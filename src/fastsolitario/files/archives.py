@@ -1,9 +1,11 @@
 """The inputs in a zip or a tar. They are read where they lie, and never unpacked to disk."""
 
 import copy
+import re
 import stat
 import tarfile
 import zipfile
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
@@ -16,7 +18,7 @@ from .decoding import unpack
 from .inputs import CHUNK, UNKNOWN, Input, choose, is_hidden, is_input, no_inputs
 from .names import member_name
 from .signatures import SPREADSHEET, TAR_START, is_tar
-from .sources import Chunks, Memory, Source, Stream, Window, chunks_of
+from .sources import Chunks, Memory, Meter, Source, Stream, Window, chunks_of
 
 MOST_MEMBERS = 50_000
 LONGEST_NAME = 1024  # characters
@@ -25,6 +27,8 @@ LONGEST_HEADER = 1 << 20  # bytes: tarfile holds all of a member's attributes in
 DIRECTORY_ENTRY = b"PK\1\2"
 # zipfile would inflate these slowly, or without a bound, or not at all.
 OWN_METHODS = {zipfile.ZIP_DEFLATED: "deflate", zipfile.ZIP_BZIP2: "bzip2", 93: "zstd"}
+OTHER_METHODS = {9: "Deflate64", 95: "xz", 98: "PPMd"}
+PAX_KEYS = rb"[acm]time|(hdr)?charset|comment|[gu](id|name)|(link)?path|size|\w+\.[^=]+"
 LINK = "expected a file, found a link or a device, which is not followed"
 
 
@@ -33,10 +37,11 @@ def read_zip(given: Input, source: Source) -> Iterator[Input]:
     with _damage("zip file", given.name):
         archive = zipfile.ZipFile(file := _ZipBytes(source, given.name))
     file.is_listing = False
+    _check_ends(archive, source, given.name)
     entries = []
     for number, entry in enumerate(archive.infolist(), 1):
         _check_limits(given.name, number, entry.filename)
-        inner = entry.filename.replace("\\", "/")  # as some Windows tools write them
+        inner = _path_of(entry)
         if is_shown := not inner.endswith("/") and not is_hidden(inner):
             entries.append((inner, entry))
         _check_listing(archive, entry, is_shown and is_input(inner), given.name)
@@ -47,14 +52,40 @@ def read_zip(given: Input, source: Source) -> Iterator[Input]:
         if inner not in chosen:
             continue
         name = member_name(given.name, inner)
-        if stat.S_ISLNK(entry.external_attr >> 16):
-            yield Input(InputError(LINK, name), name, inner, 0)
-        elif entry.flag_bits & 1:
-            reason = "expected a file, found one that is encrypted"
+        if reason := _refusal(entry):
             yield Input(InputError(reason, name), name, inner, 0)
         else:
             member = Stream(_unzip(archive, entry, name), has_checksum=True)
             yield Input(member, name, inner, entry.compress_size)
+
+
+def _path_of(entry: zipfile.ZipInfo) -> str:
+    path = entry.filename
+    if not entry.flag_bits & 0x800:  # macOS and Info-ZIP write UTF-8 without saying so
+        with suppress(UnicodeError):
+            path = path.encode("cp437").decode()
+    return path.replace("\\", "/")  # as some Windows tools write them
+
+
+def _refusal(entry: zipfile.ZipInfo) -> str | None:
+    if stat.S_ISLNK(entry.external_attr >> 16):
+        return LINK
+    if entry.flag_bits & 1:
+        return "expected a file, found one that is encrypted"
+    if method := OTHER_METHODS.get(entry.compress_type):
+        return f"expected a file, found one packed with {method}, which cannot be read: unzip it"
+    return None
+
+
+def _check_ends(archive: zipfile.ZipFile, source: Source, name: str) -> None:
+    """zipfile reads the last zip in a file, and passes over whatever lies around it."""
+    if min((entry.header_offset for entry in archive.infolist()), default=0) > 0:
+        reason = "expected one zip file, found several joined together: name them separately"
+        raise InputError(reason, name)
+    size = min(source.size, 1 << 17)
+    ending = source.read_at(source.size - size, size).rpartition(b"PK\5\6")[2]
+    if ending[18 + len(archive.comment) :].strip(b"\0"):
+        raise InputError("other bytes follow a whole zip file", name)
 
 
 class _ZipBytes(Window):
@@ -110,10 +141,11 @@ def _zip_chunks(archive: Any, entry: zipfile.ZipInfo, name: str) -> Chunks:
         yield from chunks_of(file, size)
 
 
-def read_tar(given: Input, source: Source) -> Iterator[Input]:
+def read_tar(given: Input, source: Source, verifies: bool) -> Iterator[Input]:
     """In stored order. A member without a size must be read before the next is asked for."""
     inputs = others = 0
     for member in _tar_files(given, source):
+        deque(member.verify() if verifies else (), maxlen=0)
         if is_input(member.inner or ""):
             inputs += 1
             yield member
@@ -130,6 +162,7 @@ class _TarBytes:
 
     def __init__(self, file: Source | Stream, name: str) -> None:
         self.file, self.archive, self.limit, self.tell = file, name, inf, file.tell
+        self.pax_size = 0  # of the records that are to be read next
 
     def seekable(self) -> bool:
         return True
@@ -149,7 +182,18 @@ class _TarBytes:
         pieces = []
         while self.tell() < stop and (piece := self.file.read(stop - self.tell())):
             pieces.append(piece)
-        return b"".join(pieces)
+        data, size, self.pax_size = b"".join(pieces), self.pax_size, 0
+        _check_pax(data[:size].rstrip(b"\0"))
+        return data
+
+
+def _check_pax(records: bytes) -> None:
+    """These have no checksum, and tarfile skips a damaged one, which may hold the member's name."""
+    at, start = 0, re.compile(rb"([1-9]\d{0,6}) (%s)=" % PAX_KEYS)
+    while at < len(records):
+        record = start.match(records, at)
+        if not record or records[(at := at + int(record[1])) - 1 : at] != b"\n":
+            raise tarfile.ReadError("a member's attributes cannot be read")
 
 
 class _Entry(tarfile.TarInfo):
@@ -164,19 +208,25 @@ class _Entry(tarfile.TarInfo):
                 raise
             raise tarfile.ReadError(str(error)) from None
 
+    def _proc_member(self, archive: Any) -> Any:
+        """tarfile's hook for what follows a header."""
+        archive.fileobj.pax_size = self.size if self.type == tarfile.XHDTYPE else 0
+        return super()._proc_member(archive)  # type: ignore[misc]
+
 
 def _tar_files(given: Input, source: Source) -> Iterator[Input]:
     is_sound = is_plain = is_tar(source.start(TAR_START))
 
-    def unpacked() -> Chunks:
-        return unpack(chunks_of(Window(source, 0, source.size), CHUNK), given.name, CHUNK)[1]
+    def unpacked(meter: Meter) -> Chunks:
+        (stored := Window(source, 0, source.size)).meter = meter
+        return unpack(chunks_of(stored, CHUNK), given.name, CHUNK)[1]
 
     def verify() -> Chunks:
         nonlocal is_sound
-        yield from () if is_sound else unpacked()
+        yield from () if is_sound else unpacked(Meter())
         is_sound = True
 
-    whole = Window(source, 0, source.size) if is_plain else Stream(unpacked())
+    whole = Window(source, 0, source.size) if is_plain else Stream(unpacked(source.meter))
     file: Any = _TarBytes(whole, given.name)
     file.limit = LONGEST_HEADER
     with _damage("tar archive", given.name):

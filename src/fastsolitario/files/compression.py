@@ -13,7 +13,7 @@ from ..errors import InputError, MissingExtra
 from .signatures import COMPRESSIONS, LONGEST_MARK
 from .sources import Chunks
 
-MOST_PADDING = 1 << 20  # gzip and xz allow NUL bytes after a member
+MOST_PADDING = 1 << 20  # NUL bytes after a member, as tar writes to a pipe
 LEAST_SLICE = 1024
 BGZF_TEXT = 0xFF00  # bytes in a block, as bgzip has them
 BGZF_HEADER = b"\x1f\x8b\x08\x04\0\0\0\0\0\xff\x06\0BC\x02\0"  # the block's size follows
@@ -67,7 +67,7 @@ def _contents(chunks: Chunks, kind: str, name: str, size: int, sequels: Iterable
         while rest or (member and not member.needs_input):
             if member is None:
                 start = bytes(rest[:LEAST_SLICE])
-                if kind in ("gzip", "xz") and start[0] == 0 and padding < MOST_PADDING:
+                if kind != "deflate" and start[0] == 0 and padding < MOST_PADDING:
                     zeros = len(start) - len(start.lstrip(b"\0"))
                     rest, padding = rest[zeros:], padding + zeros
                     continue

@@ -113,7 +113,7 @@ class Listing:
 
     def __init__(self, inputs: Iterable[Input], folders: bool = True) -> None:
         self.size, self.is_sized = 0, True  # the bytes that are known of, and whether that is all
-        self._identities = array("q")
+        self._marks = array("q")  # two hashes for each file: of which it is, and of its version
         self._lists = [self._list(given, folders) for given in inputs]
 
     @property
@@ -137,11 +137,15 @@ class Listing:
 
     def holds(self, status: os.stat_result) -> bool:
         """Whether that file is among them, by identity, so that no link can hide it."""
-        return hash((status.st_dev, status.st_ino)) in self._known
+        return _marks(status)[0] in self._known
+
+    def has_changed(self, path: str) -> bool:
+        """Whether one of them is a regular file that is no longer as it was listed."""
+        return os.path.isfile(path) and _marks(os.stat(path))[1] not in self._known
 
     @cached_property
     def _known(self) -> set[int]:
-        return set(self._identities)
+        return set(self._marks)
 
     def _list(self, given: Input, folders: bool) -> tuple[Input, list[str], Iterable[int]]:
         """The input; and if it is a folder, the paths and the sizes of those in it."""
@@ -173,17 +177,22 @@ class Listing:
             return if_missing
         if not stat.S_ISREG(status.st_mode):
             return UNKNOWN
-        self._identities.append(hash((status.st_dev, status.st_ino)))
+        self._marks.extend(_marks(status))
         self.size += status.st_size
         return status.st_size
 
 
+def _marks(status: os.stat_result) -> tuple[int, int]:
+    identity = status.st_dev, status.st_ino
+    return hash(identity), hash((identity, status.st_size, status.st_mtime_ns))
+
+
 def _walk(top: str) -> Iterator[str]:
     """The paths of the files under it. Links are followed, except back to a folder above."""
-    waiting: list[tuple[str, str, frozenset[str]]] = [(top, "", frozenset())]
+    waiting: list[tuple[str, str, frozenset[int]]] = [(top, "", frozenset())]
     while waiting:
         folder, inner, above = waiting.pop()
-        if (real := os.path.realpath(folder)) in above:
+        if (real := _marks(os.stat(folder))[0]) in above:
             continue
         with os.scandir(folder) as entries:
             for entry in entries:

@@ -12,9 +12,10 @@ from ..errors import MissingExtra, cause_of
 READ_AHEAD = 1 << 23  # more would fetch much of another task's range on a cluster
 CACHES = ("simplecache", "filecache", "blockcache", "cached")
 # What file systems call the facts that change when a file is replaced.
-STAMPS = ("size", "mtime", "ino", "ETag", "etag", "LastModified", "Last-Modified", "generation")
+STAMPS = ("size", "mtime", "ETag", "etag", "LastModified", "Last-Modified", "generation")
 LOCAL = ("file://", "local://")
 MOST_LINKS = 40
+SILENCE = 300  # seconds for which a web server may send nothing
 
 
 def is_url(path: str) -> bool:
@@ -27,9 +28,12 @@ def local_file(name: str) -> str | None:
         return name
     last = name.rpartition("::")[2]  # as in zip://deals.in::file:///all.zip
     if last.startswith(LOCAL):
-        path = last.partition("://")[2]
+        from urllib.parse import unquote
+
+        path = last.replace("://localhost/", ":///").partition("://")[2]
         has_drive = os.name == "nt" and path[:1] + path[2:3] == "/:"  # as in file:///C:/deals.in
-        return os.path.expanduser(path[has_drive:])
+        path = os.path.expanduser(path[has_drive:])
+        return path if os.path.lexists(path) else unquote(path, errors="surrogateescape")
     return None if "://" in last else os.path.expanduser(last)
 
 
@@ -74,13 +78,13 @@ class RemoteFile:
         except ImportError:
             raise MissingExtra.needed_for("reading a URL", "dask") from None
         self._url = url
-        # fsspec keeps its file systems, and with them whatever they have cached.
-        fresh = {link: {"skip_instance_cache": True} for link in url.split("::") if link in CACHES}
+        links = [link.partition("://")[0] for link in url.split("::")]
         # Read in order, HTTP needs no ranges, which many servers lack.
         is_download = in_order and url.startswith(("http://", "https://"))
         with self._failures():
             # Some file systems close their files when they are dropped.
-            self._system, self._path = url_to_fs(url, **fresh)
+            settings = {link: own for link in links if (own := _settings(link))}
+            self._system, self._path = url_to_fs(anchored(url), **settings)
             self._system.invalidate_cache()
             self._file = self._system.open(self._path, block_size=0 if is_download else READ_AHEAD)
         if isinstance(self._file, io.BytesIO):  # memory:// gives every reader the same object
@@ -100,7 +104,33 @@ class RemoteFile:
     def _failures(self) -> Iterator[None]:
         try:
             yield
-        except FileNotFoundError:
-            raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), self._url) from None
         except Exception as error:
-            raise OSError(errno.EIO, cause_of(error), self._url) from error
+            # fsspec calls a file missing whenever it cannot ask for its size.
+            cause = isinstance(error, FileNotFoundError) and error.__cause__
+            is_web = type(cause).__module__.startswith("aiohttp") or isinstance(cause, TimeoutError)
+            raise OSError(*_explain(cause if is_web else error), self._url) from error
+
+
+def _settings(protocol: str) -> dict[str, object]:
+    if protocol in CACHES:  # fsspec keeps its file systems, and with them what they have cached
+        return {"skip_instance_cache": True}
+    if protocol not in ("http", "https"):
+        return {}
+    from aiohttp import ClientTimeout
+    from fsspec.config import conf
+
+    timeout = ClientTimeout(total=None, sock_connect=SILENCE, sock_read=SILENCE)
+    return {
+        "client_kwargs": {"timeout": timeout, **conf.get(protocol, {}).get("client_kwargs", {})}
+    }
+
+
+def _explain(error: Any) -> tuple[int, str]:
+    status = getattr(error, "status", None)
+    if status == 404 or isinstance(error, FileNotFoundError):
+        return errno.ENOENT, os.strerror(errno.ENOENT)
+    if status:
+        return errno.EIO, f"the server answered {status} {getattr(error, 'message', '')}".rstrip()
+    if isinstance(error, TimeoutError):
+        return errno.ETIMEDOUT, "the server stopped answering"
+    return errno.EIO, cause_of(error)

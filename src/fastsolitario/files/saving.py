@@ -18,6 +18,8 @@ from .inputs import Listing
 from .names import as_descriptor
 from .signatures import SUFFIXES
 
+WRITE = os.O_WRONLY | getattr(os, "O_BINARY", 0)
+
 
 class Output:
     """`pack` compresses, if that is wanted, on any thread. `write` takes what it gave."""
@@ -76,13 +78,28 @@ def open_entry(path: str) -> Iterator[Output]:
         yield Output(partial(write_all, file, path))
 
 
+def make_folder(path: str) -> None:
+    """Like `os.makedirs`, which recurses, and so fails at a thousand levels."""
+    missing: list[str] = []
+    while path and not os.path.isdir(path) and path not in missing[-1:]:
+        missing.append(path)
+        path = os.path.dirname(path)
+    for folder in reversed(missing):
+        os.makedirs(folder, exist_ok=True)
+
+
 @contextmanager
 def _replace(path: str, target: str, old: os.stat_result | None) -> Iterator[Any]:
     """A new file that takes the place of `target` on success. Messages call it `path`."""
     if old and not os.access(path, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), path)
-    temporary = os.path.join(os.path.dirname(target), f".fastsolitario-{os.urandom(6).hex()}")
-    file = None
+    folder = os.path.dirname(target)
+    if is_elsewhere := old and not os.access(folder or ".", os.W_OK):
+        from tempfile import gettempdir
+
+        folder = gettempdir()
+    temporary = os.path.join(folder, f".fastsolitario-{os.urandom(6).hex()}")
+    opener, file = partial(os.open, mode=0o600 if old else 0o666), None
 
     def discard() -> None:
         with suppress(OSError):
@@ -92,21 +109,55 @@ def _replace(path: str, target: str, old: os.stat_result | None) -> Iterator[Any
 
     with OnSignal(discard):
         try:
-            with open(temporary, "xb", buffering=0) as file:
-                can_rename = not old or _take_after(temporary, target, old)
+            with open(temporary, "xb", buffering=0, opener=opener) as file:
+                can_rename = not old or (not is_elsewhere and _take_after(temporary, target, old))
                 yield file
-            if can_rename:
-                os.replace(temporary, target)
-            else:
-                import shutil
-
-                shutil.copyfile(temporary, target)
-                os.remove(temporary)
+            if can_rename and _rename(temporary, target, must=not old):
+                return
         except BaseException as error:
             discard()
             if isinstance(error, OSError) and error.filename == temporary:
                 error.filename = path
             raise
+    _write_over(temporary, target, path)
+
+
+def _rename(temporary: str, target: str, must: bool) -> bool:
+    try:
+        os.replace(temporary, target)
+    except OSError:  # as for a file that is mounted
+        if must:
+            raise
+        return False
+    return True
+
+
+def _write_over(temporary: str, target: str, path: str) -> None:
+    """Moves the contents into a file that cannot be replaced. A full disk leaves it as it was."""
+
+    def copy(start: int) -> int:
+        with open(temporary, "rb") as new, open(os.open(target, WRITE), "wb", buffering=0) as file:
+            file.seek(new.seek(start))
+            while block := new.read(1 << 20):
+                write_all(file, path, block)
+            return file.tell()
+
+    def finish() -> None:
+        size = os.path.getsize(target)
+        try:
+            copy(size)  # first what needs more room
+        except OSError:
+            os.truncate(target, size)
+            raise
+        os.truncate(target, copy(0))
+        os.remove(temporary)
+
+    try:
+        with OnSignal(finish):
+            finish()
+    except OSError as error:
+        reason = f"{error.strerror}; the whole output is kept in {temporary}"
+        raise OSError(error.errno, reason, path) from None
 
 
 def _take_after(new: str, path: str, old: os.stat_result) -> bool:

@@ -14,8 +14,8 @@ COMPRESSIONS = {
 }
 SUFFIXES = {".gz": "gzip", ".bz2": "bzip2", ".xz": "xz", ".zst": "zstd"}
 UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-LONGEST_MARK = 6
-TAR_START = 265  # bytes that tell a tar
+LONGEST_MARK = 7
+TAR_START = 512  # bytes that tell a tar
 SPREADSHEET = "; this looks like a spreadsheet: save it as text or CSV"  # ends a message
 
 _FORMATS = {
@@ -23,6 +23,10 @@ _FORMATS = {
     "UTF-16": UTF16_MARKS,
     "zip": (b"PK\x03\x04", b"PK\x05\x06"),
     "spreadsheet": (b"\xd0\xcf\x11\xe0",),
+    "7z": (b"7z\xbc\xaf",),
+    "RAR": (b"Rar!\x1a",),
+    "Parquet": (b"PAR1\x15",),
+    "Feather": (b"ARROW1\0",),
     "binary": (b"\x89PNG", b"%PDF", b"\xff\xd8"),
 }
 _BY_FIRST_BYTE: dict[bytes, dict[bytes, str]] = {}
@@ -45,4 +49,8 @@ def may_become_a_mark(start: bytes) -> bool:
 
 
 def is_tar(start: bytes) -> bool:
-    return start.startswith((b"ustar\0", b"ustar  \0"), 257)
+    if start[257:265] != bytes(8):
+        return start.startswith((b"ustar\0", b"ustar  \0"), 257)
+    # The oldest format has no mark, only its header's checksum.
+    checksum = sum(start[:148] + b" " * 8 + start[156:TAR_START])
+    return start[148:156].strip(b" \0").lstrip(b"0") == b"%o" % checksum

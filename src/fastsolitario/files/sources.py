@@ -14,6 +14,7 @@ from ..system import pipes
 
 PATIENCE = 0.005  # seconds of silence in a pipe, after which its reader is told
 PAGE = 4096
+CHANGED = "the file changed while it was being read"
 
 # Bytes as they come. As from a non-blocking file, None says that there are none yet: the next
 # may be long in coming, so no result should wait for them.
@@ -55,6 +56,9 @@ class Source(io.RawIOBase):
     def measure(self) -> int:
         """Takes in what has been appended, and returns the size."""
         return self.size
+
+    def check(self) -> None:
+        """Raises `OSError` if what was read has since been written over."""
 
     def start(self, size: int) -> bytes:
         return self.read_at(0, min(size, self.size))
@@ -110,6 +114,9 @@ class Window(Source):
     def read_at(self, offset: int, size: int) -> bytes:
         return self._whole.read_at(self._start + offset, size)
 
+    def check(self) -> None:
+        self._whole.check()
+
 
 class Seekable(Source):
     """A file object, from `origin` to `end`. With no descriptor, threads take turns at it."""
@@ -140,6 +147,14 @@ class Regular(Seekable):
     def __init__(self, file: Any, name: str, origin: int, end: int, meter: Meter) -> None:
         super().__init__(file, name, origin, end, meter)
         self.descriptor = file.fileno() if hasattr(os, "preadv") else None
+        self._opened, self._start = os.fstat(file.fileno()), self.start(PAGE)
+
+    def check(self) -> None:
+        then, now = self._opened, os.fstat(self._file.fileno())
+        if now.st_mtime_ns == then.st_mtime_ns:
+            return
+        if now.st_size <= then.st_size or self.start(len(self._start)) != self._start:
+            raise OSError(errno.EIO, CHANGED, self._name)
 
     def measure(self) -> int:
         self.size = max(os.fstat(self._file.fileno()).st_size - self.origin, self.size)
@@ -181,6 +196,9 @@ class Stream(io.RawIOBase):
 
     def tell(self) -> int:
         return self._at
+
+    def check(self) -> None:
+        """What was read cannot change."""
 
     def close(self) -> None:
         self._chunks, self._held, self._used = iter(()), b"", 0

@@ -68,7 +68,8 @@ def check(
             try:
                 result = compare(output, truth, reader.resources, start := bytearray())
                 if not result.accepted and (case := first_deals()):
-                    result.mistake = diagnose([first_part(case, b"\n".join(start.split()))])
+                    words = start.split(maxsplit=2 * MOST_DEALS)[: 2 * MOST_DEALS]
+                    result.mistake = diagnose([first_part(case, b"\n".join(words))])
             except InputError as error:
                 result = Checked(output.name, error=error.reason)
             except (OSError, MissingExtra) as error:

@@ -18,11 +18,12 @@ from ..errors import BackendError, ClusterError, MissingExtra, cause_of
 from ..files.inputs import Input, Listing
 from ..files.names import CACHES, RemoteFile, anchored, as_descriptor, is_url, local_file
 from ..files.parts import Cuts, Part
-from ..files.sources import Meter, Seekable, Source
+from ..files.sources import CHANGED, Meter, Seekable, Source
 from ..version import __version__
 from .plan import Bundle, Piece, Share, Sizes, Split, find_split, plan
 from .scans import Scan
 from .tasks import Job
+from .tokens import GLANCE
 from .work import read_files, scan_share
 
 RANGE_CHUNKS = 128  # chunks in a task: enough that scheduling it costs little
@@ -219,12 +220,14 @@ def _opened(file: Input) -> Iterator[tuple[Source, Callable[[], Stamp]]]:
         return
 
     def stamp() -> Stamp:
-        status = os.stat(path)
-        return status.st_size, (status.st_mtime_ns, status.st_ino)
+        """Without the inode, since each worker may have a copy of its own."""
+        with open(path, "rb") as again:
+            status = os.fstat(again.fileno())
+            return status.st_size, (status.st_mtime_ns, again.read(GLANCE))
 
     with file.open(Meter()) as opened:
         if not isinstance(opened, Source):
-            raise OSError(errno.EIO, "the file changed while it was being read")
+            raise OSError(errno.EIO, CHANGED)
         yield opened, stamp
 
 
@@ -233,7 +236,7 @@ def _unchanged(file: Input, expected: Stamp) -> Iterator[Source]:
     with _opened(file) as (source, stamp):
         yield source
         if stamp() != expected:
-            raise OSError(errno.EIO, "the file changed while it was being read")
+            raise OSError(errno.EIO, f"{CHANGED}, or its copies differ in size or date")
 
 
 def _on_a_worker(error: OSError, file: Input) -> OSError:

@@ -31,6 +31,8 @@ Cells = tuple[Bytes, memoryview, memoryview]  # a text, and where each cell star
 
 def as_batches(decks: Any, size: int) -> Iterator[Batch]:
     """The deals, `size` at a time."""
+    if isinstance(decks, Decks):
+        return from_decks(decks, size)
     if isinstance(decks, str | bytes | bytearray) and decks:
         raise TypeError("expected many deals, found one text: see judge_text, or wins")
     if isinstance(decks, list | tuple) or not any(hasattr(decks, name) for name in _PROTOCOLS):

@@ -50,7 +50,9 @@ def _read_deal(tokens: Tokens, pack: Pack, first: bool) -> tuple[bytes, int]:
     token = tokens.next_between_deals()
     count_at = tokens.start
     if tokens.stop > LONGEST_DEAL and not token:
-        raise Fault(0, "expected a deal or the final 0, found more than 64 KiB of blank space")
+        raise Fault(
+            0, "expected a deal or the final 0, found more than 64 KiB of blank space and comments"
+        )
     _check_span(tokens, token, count_at)
     if not token:
         return b"", 0

@@ -7,7 +7,7 @@ from ..files.signatures import COMPRESSIONS, SPREADSHEET, format_of
 from ..game.cards import SPANISH, VALUES
 from ..game.notation import WORDS
 
-OTHER_PACK = " (for another pack, see --ranks)"
+OTHER_PACK = " (for another pack, see Rules(ranks=))"
 OTHER_VALUES = tuple(set(VALUES[13]) - set(VALUES[SPANISH]))
 VERDICTS = [word.encode() for word in WORDS]
 UNPACK = "unpack it, or name it as a file to judge, validate or stats"
@@ -22,6 +22,10 @@ def about_the_file(token: bytes) -> str:
         return f"; this is a spreadsheet, to be saved as CSV, or a zip file: {UNPACK}"
     if kind == "spreadsheet":
         return SPREADSHEET
+    if kind in ("7z", "RAR"):
+        return f"; this is a {kind} archive: unpack it, or make a zip or a tar of it"
+    if kind in ("Parquet", "Feather"):
+        return f"; this is a {kind} file: save it as CSV, or load it in Python for judge_array"
     # These two get here when nothing is decoded, or when they were applied twice.
     if kind == "UTF-16" or token.startswith(BOM_UTF8):
         return "; this starts with a byte order mark"

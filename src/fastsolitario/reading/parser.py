@@ -99,6 +99,11 @@ class Parser:
     def _warning(self, offset: int, reason: str) -> InputWarning:
         return InputWarning(*self._error(offset, reason).args)
 
+    def _title_warning(self, offset: int, expected: str) -> InputWarning:
+        line = bytes(self.pending[offset : offset + 2 * QUOTED_BYTES]).splitlines()[0]
+        found = f"title lines, starting with {quote(line)}"
+        return self._warning(offset, f"expected {expected}, found {found}")
+
 
 class DealParser(Parser):
     def __init__(self, job: Job, name: str, is_terminal: bool = False) -> None:
@@ -106,6 +111,7 @@ class DealParser(Parser):
         self.grammar = find_deal_cut, job.scan
         self.pack, self.is_canonical = pack_of(job.task.rules.ranks), job.options.canonical
         self.warns_of_comments = not self.is_canonical  # until it has done so
+        self.has_header = False  # whether its last title could be a table's
 
     def _read(self) -> Steps[None]:
         steps = self._read_deals() if self.is_canonical else self._read_all()
@@ -114,7 +120,9 @@ class DealParser(Parser):
                 yield from steps
                 return
             except Fault as fault:
-                error = self._error(fault.offset, fault.reason)
+                may_be_table = self.has_header and self.done.deals < 2
+                hint = "; if this is a table, try column=" * may_be_table
+                error = self._error(fault.offset, fault.reason + hint)
             self.is_between_deals = False
             yield error
             if not (yield from self._skip_bad_deal()):
@@ -142,9 +150,8 @@ class DealParser(Parser):
             if start in comments:
                 yield self._comment_warning(start)
             else:
-                line = bytes(self.pending[start : start + 2 * QUOTED_BYTES]).splitlines()[0]
-                found = f"title lines, starting with {quote(line)}"
-                yield self._warning(start, f"expected a deal, found {found}")
+                yield self._title_warning(start, "a deal")
+        self.has_header = bool(titles and re.search(rb"[,;\t]", self.pending[titles[-1] : end]))
         self._skip(end)
 
     def _read_deals(self) -> Steps[None]:
@@ -225,7 +232,7 @@ class DealParser(Parser):
         as_a_cell = None  # the fault that this 0 is, if a number follows it
         if not self.done.deals or before.rstrip(b' \t"').endswith((b",", b";")):
             found = "a 0 with more numbers after it; it looks like a row index, or another cell"
-            reason = f"expected a deal, found {found} of a table: try --column"
+            reason = f"expected a deal, found {found} of a table: try column="
             as_a_cell = self._error(len(before), reason)
         self._skip(zero_end)
         while True:
@@ -245,7 +252,7 @@ class DealParser(Parser):
                 yield as_a_cell
                 return
             is_cell = not LINE_END.search(text, 0, tokens.start)
-            advice = "for a table, try --column" if is_cell else "name several files separately"
+            advice = "for a table, try column=" if is_cell else "name several files separately"
             found = f"{quote(token)}, which is not judged; {advice}"
             yield self._warning(tokens.start, f"expected nothing after the final 0, found {found}")
 

@@ -138,7 +138,7 @@ def find_members(file: Input, opened: File, job: Job) -> Iterator[Input] | None:
         return None
     from ..files.archives import read_tar, read_zip
 
-    return (read_zip if kind == "zip" else read_tar)(file, opened)
+    return read_zip(file, opened) if kind == "zip" else read_tar(file, opened, job.options.verifies)
 
 
 def find_split(file: Input, opened: File, job: Job) -> Split | None:
@@ -158,5 +158,5 @@ def find_split(file: Input, opened: File, job: Job) -> Split | None:
         return Split(file, opened, cuts)
     from .tables import find_layout
 
-    layout = find_layout(start, job.options.column)
+    layout = find_layout(start, job.options)
     return layout and Split(file, opened, cuts, layout)

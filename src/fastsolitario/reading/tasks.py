@@ -88,6 +88,7 @@ class Options:
     folders, archives: whether these stand for the inputs in them.
     canonical: whether only the canonical form will do. Nothing is then decoded.
     lone: whether a whole input may be one deal without its suit count.
+    verifies: whether a compressed tar is to be checked whole before any member is read.
     recovers: whether to carry on in a file after a fault.
     most_problems: the warnings and faults after which a file is left, or 0 for any number.
     """
@@ -100,11 +101,12 @@ class Options:
         archives: bool = True,
         canonical: bool = False,
         lone: bool = False,
+        verifies: bool = False,
         recovers: bool = False,
         most_problems: int = 0,
     ) -> None:
         self.column, self.folders, self.archives = column, folders, archives
-        self.canonical, self.lone = canonical, lone
+        self.canonical, self.lone, self.verifies = canonical, lone, verifies
         self.recovers, self.most_problems = recovers, most_problems
 
 

@@ -36,15 +36,19 @@ def find_titles(pending: Bytes, ended: bool) -> tuple[list[int], list[int], int]
         if end > LONGEST_DEAL:
             reason = "expected at most 64 KiB of title lines and comments, found more"
             raise Fault(min([*titles, *comments]), reason)
-        if tokens.start in titles and re.search(_TEN_CARDS, blanked(line)):
+        if tokens.start in titles and holds_a_deal(line):
             reason = f"expected a suit count, found {quote(word)}; this line holds a deal after"
-            raise Fault(tokens.start, f"{reason} its label: remove the label, or try --column")
+            raise Fault(tokens.start, f"{reason} its label: remove the label, or try column=")
     _refuse_tar(word, text, ended)
     if end and not word and tokens.stop - end <= LONGEST_DEAL:
         start = quote(text[min([*titles, *comments]) :].split()[0])
         reason = f"expected deals, found only text that starts with {start}: there are no deals"
         raise _output_file(titles) or Fault(0, reason)
     return list(titles), comments, end
+
+
+def holds_a_deal(text: bytes) -> bool:
+    return bool(re.search(_TEN_CARDS, blanked(text)))
 
 
 def _starts_title(word: bytes) -> bool:

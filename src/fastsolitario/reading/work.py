@@ -31,7 +31,7 @@ def work(job: Job, meter: Meter, piece: Piece) -> Generator[Any, None, None]:
         yield from scan_share(piece.split, piece.part, job)
     elif piece.file and piece.opened:
         events = _read_through(piece.file, piece.opened, job, job.resources.threads)
-        yield from _tagged(piece.file, events)
+        yield from _tagged(piece.file, piece.opened, events)
     else:
         yield Input(None, ""), WAITING
 
@@ -52,7 +52,7 @@ def read_files(files: Iterable[Input], job: Job, meter: Meter) -> Events:
                     scanned = ((part, scan_share(split, part, job)) for part in parts)
                     yield from join_parts(split, scanned, job)
                 else:
-                    yield from _tagged(file, _read_through(file, opened, job, lambda: 1))
+                    yield from _tagged(file, opened, _read_through(file, opened, job, lambda: 1))
         except (InputError, OSError) as error:
             yield file, error
 
@@ -60,7 +60,8 @@ def read_files(files: Iterable[Input], job: Job, meter: Meter) -> Events:
 def join_parts(split: Split, scanned: Iterator[tuple[Part, Iterator[Scan]]], job: Job) -> Events:
     parser, later = _new_parser(job, split.file.name), (part for part, _ in scanned)
     text = chain.from_iterable(stitch(parser, split.source, *pair, later) for pair in scanned)
-    return _tagged(split.file, join(split.file, parser, text, bool(split.cuts.compression), True))
+    events = join(split.file, parser, text, bool(split.cuts.compression), True)
+    return _tagged(split.file, split.source, events)
 
 
 def _new_parser(job: Job, name: str, is_terminal: bool = False) -> Parser:
@@ -110,10 +111,13 @@ def _scan_chunks(
                 yield chunk
 
 
-def _tagged(file: Input, events: Iterator[Any]) -> Events:
+def _tagged(file: Input, opened: File, events: Iterator[Any]) -> Events:
     yield file, BUSY
     try:
         for event in events:
+            if isinstance(event, InputError):  # a change to the file is the likelier cause
+                opened.check()
             yield file, event
+        opened.check()
     except (InputError, OSError) as error:
         yield file, error

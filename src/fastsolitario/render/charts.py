@@ -56,7 +56,7 @@ def image_format(path: str) -> str:
     try:
         from matplotlib.backend_bases import FigureCanvasBase
     except ImportError:
-        raise MissingExtra.needed_for("--plot", "plot") from None
+        raise MissingExtra.needed_for("a plot", "plot") from None
     finally:
         os.environ.update({} if chosen is None else {"MPLBACKEND": chosen})
     kind = os.path.splitext(path)[1][1:].lower()

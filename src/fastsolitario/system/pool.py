@@ -1,5 +1,6 @@
 """The threads behind `threads.stream_map`. A run on one thread never imports this."""
 
+import os
 import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
@@ -24,6 +25,7 @@ class _Job:
         self._taken: SimpleQueue[int] = SimpleQueue()  # the weights of those that the caller got
         self._error: BaseException | None = None
         self.is_done = self._is_dropped = self._is_over = False
+        self._process = os.getpid()
 
     def run(self, weigh: Callable[[Any], int], most_ahead: int) -> None:
         batch, weight, ahead, due = [], 0, 0, monotonic() + PACE
@@ -46,6 +48,8 @@ class _Job:
 
     def results(self) -> Iterator[Any]:
         while not self._is_over:
+            if os.getpid() != self._process:
+                raise RuntimeError("this work began before a fork, and its threads stayed behind")
             batch, weight = self._batches.get()
             self._is_over = weight < 0
             self._taken.put(weight)

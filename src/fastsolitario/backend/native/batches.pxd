@@ -21,7 +21,9 @@ cdef enum Form:
     SPACED_TEXT  # "12 E 2 E"
     JOINED_TEXT  # "12E 2E"
     CODES
-    FORMS
+
+cdef enum:
+    FORMS = 3
 
 cdef struct Batch:
     int filled
@@ -45,7 +47,7 @@ cdef struct Batches:
 
 cdef inline void open_batches(Batches *batches, Rules rules) noexcept nogil:
     cdef int form, i
-    for form in range(<int>FORMS):
+    for form in range(FORMS):
         for i in range(SUITS):
             batches.waiting[form][i].filled = 0
     batches.any_separator = batches.deals = batches.lines = 0
@@ -105,7 +107,7 @@ cdef inline uint8_t *spare_deck(Batches *batches, int suits) noexcept nogil:
 cdef inline void finish_all(Batches *batches) noexcept nogil:
     """Finishes every game, and forgets the refused deal and those after it."""
     cdef int form, suits
-    for form in range(<int>FORMS):
+    for form in range(FORMS):
         for suits in range(1, SUITS + 1):
             if batches.waiting[form][suits - 1].filled:
                 finish(batches, <Form>form, suits)

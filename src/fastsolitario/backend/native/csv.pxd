@@ -5,11 +5,12 @@ from libc.stdint cimport uint8_t
 from libc.string cimport memchr
 
 from .buffers cimport Span
-from .separators cimport count_lines
+from .separators cimport count_lines, is_digit
 
 
 cdef enum:
     SHORTEST_DECK = 32  # "1O 2O 3O 4O 5O 6O 7O 10O 11O 12O"
+    FEWEST_DIGITS = 13  # in that
     LONGEST_ROW = 65535  # with the empty ones before it
 
 cdef struct Splitter:
@@ -17,7 +18,7 @@ cdef struct Splitter:
     const uint8_t *end
     const uint8_t *next_cr  # these two are looked for again only once they are passed
     const uint8_t *next_lf
-    Py_ssize_t lines, column
+    Py_ssize_t lines, width, column
     uint8_t delimiter  # LF, if there is none
 
 cdef struct Row:
@@ -27,8 +28,8 @@ cdef struct Row:
     bint is_empty
 
 
-cdef inline Splitter open_splitter(Span text, uint8_t delimiter, Py_ssize_t column) noexcept nogil:
-    return Splitter(text.start, text.end, NULL, NULL, 0, column, delimiter)
+cdef inline Splitter open_splitter(Span text, bytes delimiter, Py_ssize_t width, Py_ssize_t column):
+    return Splitter(text.start, text.end, NULL, NULL, 0, width, column, (delimiter or b"\n")[0])
 
 
 cdef inline bint next_cell(Splitter *splitter, Span *cell) noexcept nogil:
@@ -53,6 +54,7 @@ cdef inline Row read_row(Splitter *splitter, const uint8_t *at) noexcept nogil:
     cdef const uint8_t *end = splitter.end
     cdef Py_ssize_t column = 0
     cdef Span cell
+    cdef bint is_next_long = False
     if end - at < 2 or at[0] not in b"\r\n":
         return row
     at += 1 + (at[0] == b"\r" and at[1] == b"\n")
@@ -66,6 +68,8 @@ cdef inline Row read_row(Splitter *splitter, const uint8_t *at) noexcept nogil:
                 break
             at = cell.end + 1
             if at > line_end:
+                if column != splitter.column and count_digits(cell) >= FEWEST_DIGITS:
+                    break
                 row.lines += count_lines(line_end, at)
                 line_end = find_line_end(splitter, at)
         else:
@@ -74,12 +78,23 @@ cdef inline Row read_row(Splitter *splitter, const uint8_t *at) noexcept nogil:
         row.is_empty &= cell.start == cell.end
         if column == splitter.column:
             row.cell = cell
+        elif column == splitter.column + 1:
+            is_next_long = cell.end - cell.start >= SHORTEST_DECK
+        if is_next_long and column == splitter.width:
+            break
         if at == line_end < end:
             row.end = at
         if at == line_end or at[0] != splitter.delimiter:
             break
         at, column = at + 1, column + 1
     return row
+
+
+cdef inline Py_ssize_t count_digits(Span cell) noexcept nogil:
+    cdef Py_ssize_t i, digits = 0
+    for i in range(cell.end - cell.start):
+        digits += is_digit(cell.start[i])
+    return digits
 
 
 cdef inline const uint8_t *find_closing_quote(const uint8_t *at, const uint8_t *end) noexcept nogil:

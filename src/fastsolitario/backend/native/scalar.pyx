@@ -148,7 +148,7 @@ cdef int check_bounds(Span cards, const uint8_t *suits, Py_ssize_t deals, int ra
     return checked_ranks(ranks)
 
 
-def split_rows(text, bytes delimiter, Py_ssize_t column, Py_ssize_t most=-1):
+def split_rows(text, bytes delimiter, Py_ssize_t width, Py_ssize_t column, Py_ssize_t most=-1):
     view = memoryview(text)
     cdef Span span = span_of(view), cell
     cdef Py_ssize_t rows = 0, room = view.nbytes // SHORTEST_DECK
@@ -156,7 +156,7 @@ def split_rows(text, bytes delimiter, Py_ssize_t column, Py_ssize_t most=-1):
     cdef bytes memory = unfilled(16 * room)
     cdef int64_t *starts = <int64_t *><char *>memory
     cdef int64_t *stops = starts + room
-    cdef Splitter splitter = open_splitter(span, delimiter[0] if delimiter else ord("\n"), column)
+    cdef Splitter splitter = open_splitter(span, delimiter, width, column)
     cdef const uint8_t *line
     with nogil:
         while rows < room and next_cell(&splitter, &cell):

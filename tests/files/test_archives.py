@@ -1,0 +1,85 @@
+"""Archives as other tools write them, and those that could hide a deal."""
+
+import gzip
+import io
+import tarfile
+
+import pytest
+from packing import PACKERS, packed
+from support import CASES, SAMPLE, SAMPLE_OUT, WIN, events_of, in_memory, run
+
+ARCHIVES = CASES / "archives"
+ONE = WIN + b"0\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("deflate64.zip", "packed with Deflate64, which cannot be read: unzip it"),
+        ("tests.7z", "this is a 7z archive: unpack it"),
+        ("two-zips.zip", "found several joined together"),
+        ("damaged-pax.tar", "the tar archive is damaged"),
+    ],
+)
+def test_a_refusal_names_its_cause(name, words):
+    result = run(ARCHIVES / name)
+    assert (result.returncode, words in result.stderr.decode()) == (1, True)
+
+
+@pytest.mark.parametrize("column", [[], ["--column", "deal"]])
+def test_parquet_is_named(column):
+    assert b"this is a Parquet file" in run(*column, stdin=b'PAR1\x15\x04\x15,"\x01').stderr
+
+
+def test_the_oldest_tar():
+    assert sorted(run(ARCHIVES / "v7.tar").stdout.split()) == [b"GANA", b"PIERDE"]
+    assert b"found a tar archive" in run(stdin=(ARCHIVES / "v7.tar").read_bytes()).stderr
+
+
+def test_utf8_names_without_the_flag(tmp_path):
+    assert run("--answers", ARCHIVES / "unflagged-utf8.zip", "-o", tmp_path).returncode == 0
+    assert (tmp_path / "u/año/difícil.ans").exists()
+    old = packed("zip", {"aXo.in": ONE}).replace(b"aXo", "año".encode("cp437"))
+    assert events_of([in_memory(old)]) == [("t/año.in", 1)]
+
+
+def test_only_padding_may_follow_a_zip():
+    data = packed("zip", {"a.in": ONE})
+    assert events_of([in_memory(data + bytes(9000))]) == [("t/a.in", 1)]
+    assert events_of([in_memory(data + ONE)]) == [("t", "t: other bytes follow a whole zip file")]
+
+
+@pytest.mark.parametrize("kind", PACKERS)
+def test_padding_after_a_stream(kind, tmp_path):
+    """bsdtar fills its last block when it writes to a pipe."""
+    padded = PACKERS[kind](packed("tar", {"a.in": SAMPLE})).ljust(10240, b"\0")
+    (tmp_path / "t").write_bytes(padded)
+    result = run(tmp_path / "t")
+    assert (result.returncode, result.stdout) == (0, SAMPLE_OUT)
+
+
+def test_damage_to_the_frame_or_the_key_of_a_pax_record():
+    data = packed("tar", {"a.in": ONE, "b" * 120 + ".in": ONE})
+    start = data.index(b"133 path=")
+    assert len(events_of([in_memory(data)])) == 2
+    for at in [*range(start, start + 9), start + 132]:
+        for bit in range(8):
+            damaged = data[:at] + bytes([data[at] ^ 1 << bit]) + data[at + 1 :]
+            assert "damaged" in events_of([in_memory(damaged)])[-1][1]
+
+
+def test_other_tools_attributes_are_passed_over():
+    entry = tarfile.TarInfo("a.in")
+    entry.size, entry.pax_headers = len(ONE), {"SCHILY.xattr.user.a b": "1\n2", "atime": "1.5"}
+    with tarfile.open(fileobj=(data := io.BytesIO()), mode="w") as archive:
+        archive.addfile(entry, io.BytesIO(ONE))
+    assert events_of([in_memory(data.getvalue())]) == [("t/a.in", 1)]
+
+
+def test_no_answer_comes_from_an_archive_whose_checksum_fails(tmp_path):
+    data = gzip.compress(packed("tar", {"a.in": ONE, "pad": bytes(5 << 20)}), 0)
+    (tmp_path / "t").write_bytes(data.replace(b"4 E 1 E", b"1 E 4 E"))
+    (tmp_path / "a.ans").write_bytes(b"right")
+    result = run("--answers", "t", "-o", ".", cwd=tmp_path)
+    assert (result.returncode, (tmp_path / "a.ans").read_bytes()) == (1, b"right")
+    assert result.stderr.endswith(b"corrupt\nfastsolitario: 0 files answered, 1 failed\n")
