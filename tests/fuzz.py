@@ -119,6 +119,8 @@ def check_rows(data, choice):
     text = b"\n" + data.replace(b"D", b"1" * 32)  # a cell must be long enough for a deal
     expected = python.split_rows(text, *arguments)
     assert load(COMPILED[0]).split_rows(array("B", text), *arguments) == expected
+    kept = arguments[0], arguments[2], [1, 0], expected[0].deals
+    assert load(COMPILED[0]).keep_cells(array("B", text), *kept) == python.keep_cells(text, *kept)
 
 
 @cache

@@ -53,5 +53,5 @@ LD_PRELOAD=$runtime exec $python -m pytest -q --capture=sys -k "$chosen" \
     tests/game/test_rules.py tests/backend/test_cross_check.py tests/backend/test_lanes.py tests/reading/test_arrays.py \
     tests/game/test_other_rules.py::test_every_combination_against_the_oracle \
     tests/counting/test_odds.py tests/grading/test_check.py tests/generating/test_generate.py::test_pinned_bytes tests/test_stats.py::test_histograms \
-    tests/cli/test_judge_command.py::test_details \
+    tests/cli/test_judge_command.py::test_details tests/cli/test_bulk.py::test_the_backends_keep_cells_alike \
     tests/reading/test_tables.py tests/reading/test_pieces.py::test_a_split_file

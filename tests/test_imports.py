@@ -18,7 +18,7 @@ PACKAGE = Path(fastsolitario.__file__).parent
 # Each may import only from itself and those before it.
 LAYERS = [
     *("version", "aliases", "errors", "game", "system", "backend", "resources", "files"),
-    *("reading", "verdicts", "deals", "render", "tallies", "writing", "answering"),
+    *("reading", "render", "verdicts", "deals", "tallies", "writing", "answering"),
     *("judging", "counting", "generating", "explaining", "grading", "cli"),
 ]
 

@@ -106,3 +106,38 @@ def test_random_deals_or_files_but_not_both(words):
 def test_four_suits_win_as_often_as_the_count_says():
     stats, chance = fs.simulate(50_000_000), fs.odds(4)
     assert abs(stats.rate - chance) < 4 * (chance * (1 - chance) / stats.deals) ** 0.5
+
+
+def test_shards_add_up():
+    rules = fs.Rules(draw=3)
+    whole = fs.simulate(900, "1-4", rules=rules)
+    parts = [fs.simulate(n, "1-4", start=at, rules=rules) for at, n in [(0, 1), (1, 0), (1, 899)]]
+    assert sum(parts[1:], parts[0]).to_dict() == sum(parts).to_dict() == whole.to_dict()
+    assert whole.to_dict()["rules"] == {"draw": 3, "passes": None, "ranks": 10}
+    shard = run("stats", "--random=899", "--start=1", "--suits=1-4", "--draw=3", "--json")
+    assert json.loads(shard.stdout) == parts[2].to_dict()
+    verdicts = fs.judge_array(fs.generate(900, "1-4"), rules=rules, details=True)
+    for name in ("placed", "passes"):
+        column = list(getattr(verdicts, name))
+        assert getattr(whole, name) == [column.count(n) for n in range(max(column) + 1)]
+    with pytest.raises(ValueError, match="different rules"):
+        whole + fs.simulate(5)
+
+
+def test_an_older_pickle_has_no_rules():
+    old = pickle.loads((CASES.parent / "released/v1/stats.pickle").read_bytes())
+    assert (old.to_dict()["rules"], (old + old).to_dict()["rules"]) == (None, None)
+    assert (old + old).deals == 2 * old.deals > 0
+
+
+def test_rare_wins_can_be_read():
+    def stats(wins):
+        row = {"placed": [20_000_000 - wins, *[0] * 9, wins], "passes": [0, 20_000_000]}
+        return fs.simulate(0) + fs.Stats({"suits": {"1": row}, "rules": usual})
+
+    usual = fs.simulate(0).to_dict()["rules"]
+    assert " 0.0000300%   0.0000137% to 0.0000655%" in str(stats(6))
+    assert " 99.9999700% " in str(stats(20_000_000 - 6))
+    rare, common = stats(6).plot(), stats(2_000_000).plot()
+    assert (rare.axes[0].get_yscale(), common.axes[0].get_yscale()) == ("log", "linear")
+    assert "draw 2, 10 ranks" in rare.texts[0].get_text()

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from .game.rules import Rules
     from .generating.seeded import generate, simulate
     from .judging import (
+        iter_deals,
         iter_verdicts,
         judge_array,
         judge_file,
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
         wins,
     )
     from .tallies import Stats
-    from .verdicts import Verdicts
+    from .verdicts import Outcome, Verdicts
 else:
     # Imported on first use, so that the command loads only what it runs.
     _HOMES = {
@@ -35,11 +36,11 @@ else:
         "game.rules": ("Rules",),
         "generating.seeded": ("generate", "simulate"),
         "judging": (
-            *("iter_verdicts", "judge_array", "judge_file", "judge_text"),
+            *("iter_deals", "iter_verdicts", "judge_array", "judge_file", "judge_text"),
             *("play", "read_deals", "stats", "validate", "wins"),
         ),
         "tallies": ("Stats",),
-        "verdicts": ("Verdicts",),
+        "verdicts": ("Outcome", "Verdicts"),
     }
 
     def __getattr__(name: str) -> object:
@@ -58,6 +59,7 @@ __all__ = [
     "Game",
     "InputError",
     "InputWarning",
+    "Outcome",
     "Rules",
     "Stats",
     "Verdicts",
@@ -65,6 +67,7 @@ __all__ = [
     "backends",
     "explain",
     "generate",
+    "iter_deals",
     "iter_verdicts",
     "judge_array",
     "judge_file",

@@ -6,7 +6,7 @@ running program gets stand-ins, which are enough for `typing.get_type_hints`.
 
 import io
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,15 +24,19 @@ if TYPE_CHECKING:
     class ArrayLike(Protocol):
         def __array__(self) -> Any: ...
 
+    class ArrowStream(Protocol):
+        def __arrow_c_stream__(self) -> Any: ...
+
 else:
-    Any = ArrayLike = SupportsIndex = T = U = object
+    Any = ArrayLike = ArrowStream = SupportsIndex = T = U = object
     Buffer = bytes | bytearray | memoryview
     BinaryFile = io.IOBase
 
 
 Bytes = bytes | memoryview
 Readable = str | bytes | os.PathLike[str] | os.PathLike[bytes] | BinaryFile
+Sources = Readable | Sequence[Readable] | Iterator[Readable]
 Card = SupportsIndex | tuple[SupportsIndex, str]
 Deal = str | bytes | Iterable[Card]
-Column = Iterable[Deal] | ArrayLike  # many deals
+Column = Iterable[Deal] | ArrayLike | ArrowStream  # many deals
 Progress = Callable[[int, int], None]  # of the work done and the work in all, or 0 if unknown

@@ -13,7 +13,7 @@ from .files.signatures import SUFFIXES
 from .files.sources import CHANGED
 from .reading.reader import Reader, by_file
 from .reading.work import Events
-from .writing import write_verdicts
+from .writing import Form, write
 
 
 class Answers:
@@ -31,7 +31,7 @@ class Answers:
                 path = self._claim(self._folder_for(file), file)
                 make_folder(os.path.dirname(path))
                 with open_entry(path) as output:
-                    write_verdicts(reader, zip(repeat(file), chain([first], own)), output)
+                    write(reader, zip(repeat(file), chain([first], own)), output, Form())
                     if any(map(self.inputs.has_changed, _origins(file))):
                         raise OSError(errno.EIO, CHANGED, file.name)
             except ClusterError:

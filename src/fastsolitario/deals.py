@@ -54,6 +54,15 @@ class Deals(Sequence[tuple[int, ...]]):
         """The deals as an input file in canonical form, with its final 0."""
         return load().spell_deals(decks_of(self)).decode() + "0\n"
 
+    def to_arrow(self, text: bool = False) -> Any:
+        """A `pyarrow.Array` of lists of `uint8` card codes; or, with `text`, of the decks' texts.
+
+        Past 2 GiB, it is a `large_list` or a `large_string`.
+        """
+        from .render.arrow import as_lists, as_texts
+
+        return as_texts(decks_of(self)) if text else as_lists(decks_of(self))
+
     @cached_property
     def _width(self) -> int | None:
         """The size of every deal, if they have one size."""

@@ -45,6 +45,14 @@ class InputWarning(InputProblem, UserWarning):
         return InputError(*self.args)
 
 
+class UnjudgedDeals(InputWarning):
+    """Deals follow the final 0."""
+
+
+class LeftOut(UserWarning):
+    """A folder or an archive has files that may hold deals, but are not among its inputs."""
+
+
 class UsageError(Exception):
     """Arguments that parse, but cannot be carried out."""
 

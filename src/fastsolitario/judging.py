@@ -4,18 +4,18 @@ import operator
 from collections.abc import Generator, Iterable
 from contextlib import closing
 
-from .aliases import Buffer, Bytes, Column, Deal, Readable
+from .aliases import Buffer, Bytes, Column, Deal, Sources
 from .backend import load
-from .backend.results import Histogram, Outcome, Outcomes
+from .backend.results import Decks, Histogram, Outcome, Outcomes
 from .deals import Deals, as_deals, decks_of, rules_for
 from .errors import InputError, InputProblem
-from .files.inputs import Input
+from .files.inputs import Input, inputs_of
 from .files.sources import Memory
 from .game.cards import pack_of
 from .game.rules import Rules, settle
 from .reading.columns import as_batches
-from .reading.reader import ONE_FILE, Reader
-from .reading.tasks import Count, Job, Judge, ListDecks, Options, Tally
+from .reading.reader import Reader
+from .reading.tasks import ONE_FILE, Count, Job, Judge, ListDecks, Options, Tally
 from .reading.values import as_deck
 from .resources import Resources
 from .system.threads import thread_map
@@ -60,7 +60,7 @@ def judge_text(
 ) -> Verdicts:
     """Judges `text`, the contents of an input file, as `str` or anything bytes-like.
 
-    The keywords, the result and the errors are those of `judge_file`.
+    The other arguments, the result and the errors are those of `judge_file`.
 
     >>> judge_text("1  12 E 2 E 3 E 7 E 11 E 10 E 6 E 5 E 4 E 1 E  0")
     <Verdicts: 1 of 1 won>
@@ -74,22 +74,31 @@ def judge_text(
         data = view.cast("B") if view.c_contiguous and view.nbytes else view.tobytes()
     job = Job(Judge(details, settle(rules)), ONE_FILE, Resources(backend, threads))
     if not isinstance(data, bytes) or (outcomes := job.scan_whole(data)) is None:
-        outcomes = Reader(job.resources).whole(Input.of(Memory(data), "<text>"), job.task)
+        outcomes = Reader(job.resources).whole(
+            [Input.of(Memory(data), "<text>")], job.task, ONE_FILE
+        )
     return as_verdicts(outcomes, details)
 
 
 def judge_file(
-    source: Readable,
+    source: Sources,
     *,
+    column: str | None = None,
+    glob: str | None = None,
+    concatenated: bool = False,
     rules: Rules | None = None,
     threads: int | None = None,
     backend: str | None = None,
     details: bool = False,
     client: object = None,
 ) -> Verdicts:
-    """Judges an input file, and returns a verdict for each deal.
+    """Judges input files, and returns a verdict for each deal.
 
-    source: a path, an fsspec URL, or a binary file object, which is left open.
+    source: a path, an fsspec URL, or a binary file object, which is left open; or a list of them.
+        A folder, a zip or a tar stands for the inputs in it.
+    column: the one that holds the deals, if the inputs are CSV.
+    glob: which files of a folder or an archive are inputs. The default is "*.in".
+    concatenated: whether to read on after a 0, as in files that `cat` has joined.
     rules: which game is played. The default is `Rules()`.
     threads: how many to use. The default is the usable CPUs.
     backend: one of `backends()`, or "native". The default is the best.
@@ -102,13 +111,17 @@ def judge_file(
     >>> list(judge_file("sample.in"))
     [False, True, True]
     """
-    reader = Reader(Resources(backend, threads), client)
-    return as_verdicts(reader.whole(Input.of(source), Judge(details, settle(rules))), details)
+    reader, task = Reader(Resources(backend, threads), client), Judge(details, settle(rules))
+    options = Options(column, glob, concatenated)
+    return as_verdicts(reader.whole(inputs_of(source), task, options), details)
 
 
 def iter_verdicts(
-    source: Readable,
+    source: Sources,
     *,
+    column: str | None = None,
+    glob: str | None = None,
+    concatenated: bool = False,
     rules: Rules | None = None,
     threads: int | None = None,
     backend: str | None = None,
@@ -122,14 +135,17 @@ def iter_verdicts(
     >>> sum(batch.wins for batch in iter_verdicts("sample.in"))
     2
     """
-    reader = Reader(Resources(backend, threads), client)
-    batches = reader.results([Input.of(source)], Judge(details, settle(rules)))
+    reader, task = Reader(Resources(backend, threads), client), Judge(details, settle(rules))
+    batches = reader.results(inputs_of(source), task, Options(column, glob, concatenated))
     return (as_verdicts(batch, details) for batch in batches)
 
 
 def read_deals(
-    source: Readable,
+    source: Sources,
     *,
+    column: str | None = None,
+    glob: str | None = None,
+    concatenated: bool = False,
     rules: Rules | None = None,
     threads: int | None = None,
     backend: str | None = None,
@@ -139,9 +155,29 @@ def read_deals(
     >>> read_deals("sample.in")[1]
     (29, 21, 22, 26, 28, 27, 25, 24, 23, 20)
     """
-    return as_deals(
-        Reader(Resources(backend, threads)).whole(Input.of(source), ListDecks(settle(rules)))
-    )
+    reader, task = Reader(Resources(backend, threads)), ListDecks(settle(rules))
+    parts = reader.results(inputs_of(source), task, Options(column, glob, concatenated))
+    return as_deals(Decks.concatenate(parts, task.rules.ranks))
+
+
+def iter_deals(
+    source: Sources,
+    *,
+    column: str | None = None,
+    glob: str | None = None,
+    concatenated: bool = False,
+    rules: Rules | None = None,
+    threads: int | None = None,
+    backend: str | None = None,
+) -> Generator[Deals, None, None]:
+    """Like `read_deals`, with its arguments and errors, but yields batches in constant memory.
+
+    >>> sum(map(len, iter_deals("sample.in")))
+    3
+    """
+    reader, task = Reader(Resources(backend, threads)), ListDecks(settle(rules))
+    parts = reader.results(inputs_of(source), task, Options(column, glob, concatenated))
+    return (as_deals(decks) for decks in parts)
 
 
 def judge_array(
@@ -154,12 +190,13 @@ def judge_array(
 ) -> Verdicts:
     """Judges `decks`, which holds a deal in each row.
 
-    It may be `Deals`; a 2-D array or a data frame of card codes; or a list, or a pandas, Polars or
-    Arrow column, of anything that `play` takes. The keywords and the result are `judge_file`'s,
-    except that `Deals` bring their own ranks: rules that contradict them are a `ValueError`.
+    It may be `Deals`; a 2-D array or a data frame of card codes; a list, or a pandas, Polars or
+    Arrow column, of anything that `play` takes; or a stream of Arrow batches of either kind. The
+    keywords and the result are `judge_file`'s, except that `Deals` bring their own ranks: rules
+    that contradict them are a `ValueError`.
 
-    Raises `InputError`, with the number of the first bad row, and `TypeError` for values that are
-    not integers.
+    Raises `InputError`, with the number of the first bad row, and `TypeError` for what cannot
+    hold deals.
 
     >>> list(judge_array([range(10), range(9, -1, -1)]))
     [False, True]
@@ -186,15 +223,18 @@ def _play_all(
 
 
 def stats(
-    source: Readable | Deals,
+    source: Sources | Deals,
     *,
+    column: str | None = None,
+    glob: str | None = None,
+    concatenated: bool = False,
     rules: Rules | None = None,
     threads: int | None = None,
     backend: str | None = None,
 ) -> Stats:
     """Returns the win rates and distributions of some deals.
 
-    source: `Deals`, or what `judge_file` takes. A folder or an archive stands for its inputs.
+    source: `Deals`, or what `judge_file` takes.
 
     The keywords and errors are those of `judge_file`.
 
@@ -203,21 +243,24 @@ def stats(
     """
     resources, rules = Resources(backend, threads), rules_for(source, rules)
     if not isinstance(source, Deals):
-        return summarise(Reader(resources), [Input.of(source)], rules)
+        return summarise(
+            Reader(resources), inputs_of(source), rules, Options(column, glob, concatenated)
+        )
     parts = map(resources.backend.tally, _play_all(source, rules, resources, details=True))
-    return as_stats(Histogram.total(parts), rules.ranks)
+    return as_stats(Histogram.total(parts), rules)
 
 
-def summarise(
-    reader: Reader, inputs: Iterable[Input], rules: Rules, column: str | None = None
-) -> Stats:
-    with closing(reader.results(inputs, Tally(rules), Options(column))) as parts:
-        return as_stats(Histogram.total(parts), rules.ranks)
+def summarise(reader: Reader, inputs: Iterable[Input], rules: Rules, options: Options) -> Stats:
+    with closing(reader.results(inputs, Tally(rules), options)) as parts:
+        return as_stats(Histogram.total(parts), rules)
 
 
 def validate(
-    source: Readable,
+    source: Sources,
     *,
+    column: str | None = None,
+    glob: str | None = None,
+    concatenated: bool = False,
     canonical: bool = False,
     max_errors: int | None = None,
     rules: Rules | None = None,
@@ -226,21 +269,28 @@ def validate(
 ) -> list[InputError]:
     """Returns the faults of an input: none, if it is valid. What `judge_file` warns of is one.
 
-    source: what `judge_file` takes. A folder or an archive stands for its inputs.
     canonical: whether to accept only the canonical form.
     max_errors: how many to list for each file. The default, or 0, lists them all.
-    rules, threads, backend: as for `judge_file`.
 
-    Raises `OSError` if the input cannot be read.
+    The other arguments are those of `judge_file`. Raises `OSError` if the input cannot be read.
 
     >>> [(fault.line, fault.column) for fault in validate("bad/eight.in")]
     [(4, 14)]
     """
     if max_errors is not None and operator.index(max_errors) < 0:
         raise ValueError(f"max_errors must not be negative, but is {max_errors}")
-    options = Options(canonical=canonical, recovers=True, most_problems=max_errors or 0)
+    if canonical and column is not None:
+        raise ValueError("a table is never canonical: leave out column=, or canonical=")
+    options = Options(
+        column,
+        glob,
+        concatenated,
+        canonical=canonical,
+        recovers=True,
+        most_problems=max_errors or 0,
+    )
     reader, faults = Reader(Resources(backend, threads)), []
-    with closing(reader.events([Input.of(source)], Count(settle(rules)), options)) as events:
+    with closing(reader.events(inputs_of(source), Count(settle(rules)), options)) as events:
         for _, event in events:
             if isinstance(event, OSError):
                 raise event

@@ -9,6 +9,8 @@ from .backend.results import Outcome as Outcome  # pickles look for it here
 from .backend.results import Outcomes
 from .game.notation import spell_verdicts
 
+COLUMNS = "won", "suits", "placed", "passes"
+
 
 class Verdicts(Sequence[bool]):
     """A read-only sequence of `bool`: True for each deal that wins."""
@@ -50,8 +52,13 @@ class Verdicts(Sequence[bool]):
 
     def to_dict(self) -> dict[str, list[Any]]:
         """The columns `won` and, if kept, `suits`, `placed` and `passes`: for a data frame."""
-        details = zip(("suits", "placed", "passes"), map(list, self._details), strict=False)
-        return {"won": list(self), **dict(details)}
+        return dict(zip(COLUMNS, map(list, (self, *self._details)), strict=False))
+
+    def to_arrow(self) -> Any:
+        """A `pyarrow.Table` with the columns of `to_dict()`. The details are `uint8`."""
+        from .render.arrow import as_table
+
+        return as_table(dict(zip(COLUMNS, (self._won, *self._details), strict=False)))
 
     def __len__(self) -> int:
         return len(self._won)

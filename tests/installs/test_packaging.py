@@ -30,6 +30,9 @@ try:
         total += batch.wins + len(fs.read_deals("deals"))
 except fs.InputError as error:
     line: int | None = error.line
+both: fs.Stats = fs.stats(["a", Path("b")], glob="*.txt") + fs.simulate(5, start=5)
+outcome: fs.Outcome = fs.play(fs.generate(1, only="gana")[0])
+fs.generate(1, only="win")  # type: ignore[arg-type]
 fs.judge_text(3)  # type: ignore[arg-type]
 fs.absent  # type: ignore[attr-defined]
 """

@@ -86,7 +86,16 @@ def tasks(client):
     return client.run_on_scheduler(lambda dask_scheduler: len(dask_scheduler.tasks))
 
 
-@pytest.mark.parametrize("command", ["judge", "judge --details", "judge --strict", "stats --json"])
+@pytest.mark.parametrize(
+    "command",
+    [
+        "judge",
+        "judge --details",
+        "judge --strict",
+        "judge --only=gana --concatenated",
+        "stats --json",
+    ],
+)
 def test_same_bytes_as_a_local_run(command, client, large, tmp_path):
     text = large.read_bytes()
     files = {
@@ -223,8 +232,9 @@ def test_folders_archives_and_tables(client, large, tmp_path):
     with zipfile.ZipFile(tmp_path / "all.zip", "w") as archive:
         archive.writestr("a/1.in", SAMPLE)
         archive.writestr("bad.in", b"5")
-    table = "--column", "cartas", CASES / "reported/pandas-index.csv"
-    for words in (table, [large.parent, "all.zip"]):
+        archive.writestr("more.txt", SAMPLE)
+    table = "--column", "cartas", "--keep", "cartas", CASES / "reported/pandas-index.csv"
+    for words in (table, [large.parent, "all.zip"], ["all.zip", "--glob=*.txt"]):
         local, remote = (
             go("--details", *words, cwd=tmp_path) for go in (run, partial(run_on, client))
         )

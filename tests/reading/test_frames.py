@@ -145,3 +145,56 @@ def test_verdicts_make_a_frame_whose_columns_choose_deals(library):
     assert list(frame["passes"]) == list(verdicts.passes)
     assert len(DEALS[frame["won"]]) == verdicts.wins
     assert list(fs.judge_array(DEALS).to_dict()) == ["won"]
+
+
+@pytest.mark.parametrize("ranks", [10, 13])
+@pytest.mark.parametrize("n", [0, 5000])
+def test_deals_and_verdicts_to_arrow(n, ranks):
+    deals = fs.generate(n, "1-4", rules=fs.Rules(ranks=ranks))
+    lists, texts = deals.to_arrow(), deals.to_arrow(text=True)
+    assert (lists.type, texts.type) == (pa.list_(pa.uint8()), pa.string())
+    assert lists.to_pylist() == list(map(list, deals))
+    assert texts.to_pylist() == deals.to_text().splitlines()[1::2]
+    for details in (False, True):
+        verdicts = fs.judge_array(deals, details=details)
+        table = verdicts.to_arrow()
+        assert (table.to_pydict(), table["won"].type) == (verdicts.to_dict(), pa.bool_())
+
+
+def test_huge_arrays_get_wide_offsets(monkeypatch):
+    monkeypatch.setattr("fastsolitario.render.arrow.LARGE", 99)
+    lists, texts = DEALS.to_arrow(), DEALS.to_arrow(text=True)
+    assert (lists.type, texts.type) == (pa.large_list(pa.uint8()), pa.large_string())
+    assert fs.Deals(lists) == fs.Deals(texts) == DEALS
+
+
+@pytest.mark.parametrize("stream", [pa.Table.to_reader, pa.Table.to_batches])
+def test_a_stream_of_batches(stream):
+    for rows in (TEXTS, DECKS):
+        assert fs.Deals(stream(pa.table({"deal": rows}), 70)) == DEALS
+        refuses(stream(pa.table({"deal": [*rows, None]}), 70), 301, "missing value")
+    assert fs.Deals(stream(FRAMES["arrow"](SAME), 70)) == fs.Deals(SAME)
+
+
+@pytest.mark.parametrize(
+    "make", [pd.DataFrame, pl.DataFrame, pa.table, lambda d: pa.table(d).to_reader()]
+)
+def test_any_other_frame_is_listed(make):
+    with pytest.raises(TypeError, match=r"the columns 'id' .*, 'deal' .*: pass a column"):
+        fs.judge_array(make({"id": range(300), "deal": TEXTS}))
+    with pytest.raises(fs.InputError, match="the columns 'id' "):
+        fs.judge_array(make({"id": range(300)}))
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: pl.DataFrame({"deal": TEXTS}).lazy(),
+        lambda: pl.Series(DECKS).cast(pl.List(pl.Int128)),
+        lambda: pd.Series([1j]),
+        lambda: None,
+    ],
+)
+def test_a_type_that_cannot_work_says_what_to_pass(make):
+    with pytest.raises(TypeError, match=": pass "):
+        fs.judge_array(make())

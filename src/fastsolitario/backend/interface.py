@@ -1,5 +1,6 @@
 """The hot functions, which exist twice: compiled and in Python."""
 
+from collections.abc import Sequence
 from typing import Protocol
 
 from ..aliases import Bytes
@@ -54,6 +55,14 @@ class Backend(Protocol):
         if the row has over `width` cells and the next one is long enough to be a deal.
         """
 
+    def keep_cells(
+        self, text: Bytes, delimiter: bytes, column: int, kept: Sequence[int], rows: int
+    ) -> bytes:
+        """A line for each of the rows that `split_rows` took, with a field for each kept column.
+
+        `notation.kept_field` says how one is written.
+        """
+
     def play(self, decks: Decks, details: bool, rules: Rules | None = None) -> Outcomes:
         """Plays up to the first deal that is not legal."""
 
@@ -70,7 +79,7 @@ class Backend(Protocol):
         """A GANA or PIERDE line for each."""
 
     def spell_details(self, outcomes: Outcomes, first: int, ending: bytes) -> bytes:
-        """A CSV row for each outcome, numbered from `first` and closed by `ending`."""
+        """A CSV row for each outcome, numbered from `first`, with any kept cells, then `ending`."""
 
     def spell_deals(self, decks: Decks) -> bytes:
         """Two canonical lines for each."""

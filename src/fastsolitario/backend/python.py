@@ -7,13 +7,22 @@ altogether, so the two are a real check on each other.
 import os
 import re
 from array import array
+from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import takewhile
+from itertools import islice, takewhile
 from operator import add
 
 from ..aliases import Bytes
 from ..game.cards import SPANISH, SUIT_COUNTS, SUITS, pack_of
-from ..game.notation import LONGEST_DEAL, WORDS, blanked, blanked_with_comments, measure, spell_deal
+from ..game.notation import (
+    LONGEST_DEAL,
+    WORDS,
+    blanked,
+    blanked_with_comments,
+    kept_field,
+    measure,
+    spell_deal,
+)
 from ..game.notation import spell_verdicts as spell_verdicts
 from ..game.rules import USUAL, Rules
 from .results import Decks, Extent, Histogram, Outcome, Outcomes
@@ -78,9 +87,9 @@ def read_cells(text: Bytes, starts: Bytes, stops: Bytes, rules: Rules | None = N
 def split_rows(
     text: Bytes, delimiter: bytes, width: int, column: int, most: int = -1
 ) -> tuple[Extent, bytes, bytes]:
-    (regular, cell), starts, stops, at = _row(delimiter), array("q"), array("q"), 0
-    while len(starts) != most and (row := regular.match(text, at, at + LONGEST_DEAL)):
-        spans = [one.span(one.lastindex or 0) for one in cell.finditer(text, *row.span("row"))]
+    starts, stops, at = array("q"), array("q"), 0
+    for cells, end in islice(_regular_rows(text, delimiter), most if most >= 0 else None):
+        spans = [cell.span(cell.lastindex or 0) for cell in cells]
         is_long = [stop - start >= len(_SHORTEST_DECK) for start, stop in spans] + [False]
         if column >= len(spans) or not is_long[column]:
             break
@@ -91,8 +100,16 @@ def split_rows(
             break
         starts.append(start)
         stops.append(stop)
-        at = row.end()
+        at = end
     return Extent(len(starts), at, *measure(bytes(text[:at]))), bytes(starts), bytes(stops)
+
+
+def keep_cells(text: Bytes, delimiter: bytes, column: int, kept: Sequence[int], rows: int) -> bytes:
+    fields = []
+    for cells, _ in islice(_regular_rows(text, delimiter), rows):
+        contents = [bytes(cell[1] or b"").replace(b'""', b'"') or cell[2] or b"" for cell in cells]
+        fields += [*(kept_field(b"".join(contents[place : place + 1])) for place in kept), b"\n"]
+    return b"".join(fields)
 
 
 def play(decks: Decks, details: bool, rules: Rules | None = None) -> Outcomes:
@@ -116,8 +133,9 @@ def pack_rows(rows: list[object], ranks: int) -> Decks:
 
 def spell_details(outcomes: Outcomes, first: int, ending: bytes) -> bytes:
     rows = zip(outcomes.won, outcomes.suits, outcomes.placed, outcomes.passes, strict=True)
+    kept = iter(re.findall(rb'((?:[^"\n]|"[^"]*")*)\n', outcomes.kept))
     return b"".join(
-        f"{deal},{suits},{WORDS[won]},{placed},{passes}".encode() + ending
+        f"{deal},{suits},{WORDS[won]},{placed},{passes}".encode() + next(kept, b"") + ending
         for deal, (won, suits, placed, passes) in enumerate(rows, first)
     )
 
@@ -193,6 +211,13 @@ def _grammar(ranks: int) -> tuple[re.Pattern[bytes], bytes]:
     signs = b"".join(_LONG_VALUES.get(value, value) for value in values) + SUITS.encode()
     table = bytes.maketrans(signs, bytes([*range(ranks), *pack.aces]))
     return re.compile(rb"[ \n]*+0*+(?:%s)(?= )" % decks), table
+
+
+def _regular_rows(text: Bytes, delimiter: bytes) -> Iterator[tuple[list[re.Match[bytes]], int]]:
+    """The cells of each, and where it ends."""
+    (regular, cell), at = _row(delimiter), 0
+    while row := regular.match(text, at, at + LONGEST_DEAL):
+        yield list(cell.finditer(text, *row.span("row"))), (at := row.end())
 
 
 @cache

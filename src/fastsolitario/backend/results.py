@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from io import BytesIO
 
 from ..aliases import TYPE_CHECKING, Bytes
-from ..game.cards import SPANISH, SUITS
+from ..game.cards import SPANISH, SUIT_COUNTS, SUITS
 
 if TYPE_CHECKING:
     from typing import NamedTuple
@@ -64,21 +64,24 @@ class Extent(Record):
 
 
 class Outcomes(Record):
-    """A byte for each deal in each column. Without details, all but `won` are empty."""
+    """A byte for each deal in each column. Without details, all but `won` are empty.
 
-    __slots__ = ("passes", "placed", "suits", "won")
+    kept: any cells of a table that go with them, as `keep_cells` gives. A `part` has none.
+    """
+
+    __slots__ = ("kept", "passes", "placed", "suits", "won")
 
     def __init__(
         self, won: bytes = b"", suits: bytes = b"", placed: bytes = b"", passes: bytes = b""
     ) -> None:
-        self.won, self.suits, self.placed, self.passes = won, suits, placed, passes
+        self.won, self.suits, self.placed, self.passes, self.kept = won, suits, placed, passes, b""
 
     def __len__(self) -> int:
         return len(self.won)
 
     @property
     def nbytes(self) -> int:
-        return len(self.won) + 3 * len(self.suits)
+        return len(self.won) + 3 * len(self.suits) + len(self.kept)
 
     def part(self, start: int, stop: int) -> Outcomes:
         columns = self.won, self.suits, self.placed, self.passes
@@ -89,7 +92,9 @@ class Outcomes(Record):
         if len(parts) == 1:
             return parts[0]
         rows = [(part.won, part.suits, part.placed, part.passes) for part in parts]
-        return Outcomes(*map(b"".join, zip(*rows, strict=True)))
+        whole = Outcomes(*map(b"".join, zip(*rows, strict=True)))
+        whole.kept = b"".join([part.kept for part in parts])
+        return whole
 
 
 class Decks(Record):
@@ -114,8 +119,19 @@ class Decks(Record):
             start += self.ranks * count
 
     def part(self, start: int, stop: int) -> Decks:
-        at, suits = self.ranks * sum(self.suits[:start]), self.suits[start:stop]
-        return Decks(self.cards[at : at + self.ranks * sum(suits)], suits, self.ranks)
+        at, suits = self._size_of(self.suits[:start]), self.suits[start:stop]
+        return Decks(self.cards[at : at + self._size_of(suits)], suits, self.ranks)
+
+    def batches(self, deals: int) -> Iterator[Decks]:
+        at = 0
+        for start in range(0, len(self), deals):
+            size = self._size_of(suits := self.suits[start : start + deals])
+            yield Decks(memoryview(self.cards)[at : at + size], suits, self.ranks)
+            at += size
+
+    def _size_of(self, suits: bytes) -> int:
+        """The cards in deals of these suit counts."""
+        return self.ranks * sum(count * suits.count(count) for count in SUIT_COUNTS)
 
     @staticmethod
     def of(decks: Sequence[bytes], ranks: int = SPANISH) -> Decks:

@@ -14,16 +14,14 @@ from ..files.saving import open_output
 from ..generating.recipes import SEEDS, parse_suits, recipe_of
 from ..generating.seeded import batches
 from ..resources import Resources
-from .options import add_output, at_least, rules_in
+from .options import add_only, add_output, at_least, rules_in
 from .progress import Bar
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("n", type=at_least(0), metavar="N", help="how many deals")
+    parser.add_argument("n", type=at_least(0), metavar="N", help="how many deals, such as 1e6")
     add_recipe(parser)
-    parser.add_argument(
-        "--only", type=str.lower, choices=("gana", "pierde"), help="keep wins, or losses"
-    )
+    add_only(parser, "keep wins, or losses")
     parser.add_argument(
         "--traps", action="store_true", help="search for deals that break wrong solutions"
     )
@@ -38,7 +36,7 @@ def run(args: Namespace) -> int:
         def spell(decks: Decks) -> bytes:
             return output.pack(resources.backend.spell_deals(decks)) if decks else b""
 
-        with closing(batches(args.n, recipe, resources, spell=spell)) as made:
+        with closing(batches(args.n, recipe, resources, args.start or 0, spell)) as made:
             for decks, text in made:
                 output.write(text)
                 bar.update("", done := done + len(decks), args.n)
@@ -49,6 +47,7 @@ def run(args: Namespace) -> int:
 def add_recipe(parser: ArgumentParser) -> None:
     parser.add_argument("--suits", type=_suits, metavar="K", help="1 to 4, or a range (default: 4)")
     add_seed(parser, None, "the deals")  # so that `stats` can tell whether it was given
+    parser.add_argument("--start", type=at_least(0), metavar="K", help="skip the first K deals")
 
 
 def add_seed(parser: ArgumentParser, default: int | None, chooses: str) -> None:

@@ -17,6 +17,7 @@ from functools import partial
 
 from ..errors import UsageError
 from ..explaining import explain
+from ..files.inputs import Listing
 from ..files.saving import open_output
 from ..grading.cases import read_cases
 from ..grading.grader import Grader, Report, grade_all
@@ -25,7 +26,7 @@ from ..grading.submissions import find_programs
 from ..grading.suite import make_suite
 from ..render.records import to_csv, to_json
 from .generate import add_seed
-from .opening import listed, open_reader
+from .opening import as_input, open_reader
 from .options import add_json_or_csv, at_least, rules_in
 from .output import complain, report, show, warn
 from .progress import Bar
@@ -77,7 +78,7 @@ def run(args: Namespace) -> int:
 def _grade_all(args: Namespace, programs: list[str]) -> list[Report]:
     rules, limits = rules_in(args), Limits(args.time_limit, args.memory_limit << 20)
     with open_reader(args, Bar(args)) as reader:
-        given = read_cases(reader, listed(args.tests or []), rules)
+        given = read_cases(reader, map(as_input, args.tests or []), rules)
     suite = make_suite(rules, args.seed, reader.resources)
     with Bar(args, "deals") as bar:
         return grade_all(
@@ -110,7 +111,7 @@ def _show(args: Namespace, reports: list[Report]) -> None:
 def _save(args: Namespace, reports: list[Report]) -> None:
     """Where two programs have one name, their folders tell them apart."""
     paths = [os.path.abspath(graded.program) for graded in reports]
-    names, inputs = Counter(map(os.path.basename, paths)), listed(args.tests or [])
+    names, inputs = Counter(map(os.path.basename, paths)), Listing(map(as_input, args.tests or []))
     for graded, path in zip(reports, paths, strict=True):
         if graded.input:
             name = os.path.basename(path)

@@ -2,6 +2,7 @@
 
 examples:
   fastsolitario judge deals.txt.gz -o verdicts.txt
+  fastsolitario judge shards/ --only gana -o wins.in.gz
   fastsolitario judge --answers tests/
 """
 
@@ -11,11 +12,11 @@ from contextlib import closing
 
 from ..errors import UsageError, counted, describe
 from ..files.saving import open_output
-from ..reading.tasks import Judge, Options
+from ..reading.tasks import Judge, Pick, Task
 from ..system.pipes import is_terminal
-from ..writing import write_verdicts
+from ..writing import Canonical, Details, Form, write
 from .opening import listed, open_reader
-from .options import add_files, add_output, add_scheduler, rules_in
+from .options import add_files, add_only, add_output, add_scheduler, rules_in
 from .output import complain
 from .progress import Bar
 
@@ -30,21 +31,40 @@ def configure(parser: ArgumentParser) -> None:
     formats.add_argument(
         "--details", action="store_true", help="write CSV: deal,suits,verdict,placed,passes"
     )
+    add_only(formats, "write the deals with this verdict, in place of verdicts")
+    parser.add_argument(
+        "--keep",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="--details, with this column of the table copied; may be repeated",
+    )
     parser.add_argument("--strict", action="store_true", help="make warnings errors")
     add_scheduler(parser)
 
 
 def run(args: Namespace) -> int:
+    if args.keep and (args.column is None or args.only or args.answers):
+        raise UsageError("--keep needs --column, and goes with neither --only nor --answers")
     if args.answers:
         return _answer(args)
-    inputs, task = listed(args.files), Judge(args.details, rules_in(args))
+    (inputs, options), (task, form) = listed(args, keep=args.keep), _result(args)
     with (
         open_output(args.output, inputs) as output,
         open_reader(args, Bar(args, streams=True)) as reader,
-        closing(reader.events(inputs, task, Options(args.column))) as events,
+        closing(reader.events(inputs, task, options)) as events,
     ):
-        write_verdicts(reader, events, output, args.details, several=len(args.files) > 1)
+        write(reader, events, output, form)
     return 0
+
+
+def _result(args: Namespace) -> tuple[Task, Form]:
+    """What is computed, and how it is written."""
+    if args.only:
+        return Pick(args.only == "gana", rules_in(args)), Canonical()
+    if args.details or args.keep:
+        return Judge(True, rules_in(args)), Details(len(args.files) > 1, args.keep)
+    return Judge(False, rules_in(args)), Form()
 
 
 def _answer(args: Namespace) -> int:
@@ -52,11 +72,11 @@ def _answer(args: Namespace) -> int:
 
     if "-" in (*args.files, args.output):
         raise UsageError("--answers needs named files or folders, not standard input or output")
-    inputs, task = listed(args.files), Judge(rules=rules_in(args))
+    (inputs, options), task = listed(args, verifies=True), Judge(rules=rules_in(args))
     written = failed = code = 0
     with (
         open_reader(args, bar := Bar(args)) as reader,
-        closing(reader.events(inputs, task, Options(args.column, verifies=True))) as events,
+        closing(reader.events(inputs, task, options)) as events,
     ):
         for error in Answers(args.output, inputs).write(reader, events):
             written, failed = written + (not error), failed + bool(error)

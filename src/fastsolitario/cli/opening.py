@@ -6,9 +6,11 @@ from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
+from ..aliases import Any
 from ..errors import InputWarning, UsageError
 from ..files.inputs import Input, Listing
 from ..reading.reader import Reader
+from ..reading.tasks import Options
 from ..resources import Resources
 from .output import warn
 from .progress import Bar
@@ -27,14 +29,16 @@ def as_input(path: str) -> Input:
     return Input.of(getattr(buffer, "raw", buffer), shown(path))
 
 
-def listed(paths: list[str]) -> Listing:
-    return Listing(map(as_input, paths))
+def listed(args: Namespace, **more: Any) -> tuple[Listing, Options]:
+    """The inputs of a command that takes FILE..., and how they are to be read."""
+    options = Options(args.column, args.glob, args.concatenated, **more)
+    return options.listing(map(as_input, args.files)), options
 
 
 @contextmanager
 def open_reader(args: Namespace, bar: Bar) -> Iterator[Reader]:
-    def on_warning(warning: InputWarning) -> None:
-        if getattr(args, "strict", False):
+    def on_warning(warning: Warning) -> None:
+        if getattr(args, "strict", False) and isinstance(warning, InputWarning):
             raise warning.as_error()
         warn(args, warning)
 

@@ -1,6 +1,7 @@
 """The commands, and the options that several of them take."""
 
 import argparse
+import re
 from collections.abc import Callable
 
 from ..game.cards import VALUES
@@ -29,6 +30,12 @@ def add_files(parser: argparse.ArgumentParser) -> None:
         help="or a folder, zip or tar; default: stdin",
     )
     add_column(parser)
+    parser.add_argument(
+        "--glob", metavar="PATTERN", help="the inputs in a folder or archive (default: *.in)"
+    )
+    parser.add_argument(
+        "--concatenated", action="store_true", help="read on after a 0, as in files joined by cat"
+    )
 
 
 def add_column(parser: argparse.ArgumentParser) -> None:
@@ -70,6 +77,10 @@ def add_output(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_only(parser: argparse._ActionsContainer, summary: str) -> None:
+    parser.add_argument("--only", type=str.lower, choices=("gana", "pierde"), help=summary)
+
+
 def add_json(parser: argparse._ActionsContainer) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON")
 
@@ -87,8 +98,8 @@ def add_scheduler(parser: argparse.ArgumentParser) -> None:
 def at_least(lowest: int, highest: int = 2**63 - 1) -> Callable[[str], int]:
     def convert(text: str) -> int:
         try:
-            if lowest <= int(text) <= highest:
-                return int(text)
+            if lowest <= (number := _whole(text)) <= highest:
+                return number
         except ValueError:
             pass
         limit = "up" if highest == 2**63 - 1 else f"to {highest}"
@@ -97,3 +108,12 @@ def at_least(lowest: int, highest: int = 2**63 - 1) -> Callable[[str], int]:
         )
 
     return convert
+
+
+def _whole(text: str) -> int:
+    """It may have an exponent, as in 2.5e6."""
+    if text.isdigit() or not re.fullmatch(r"[\d.]+[eE]\+?\d\d?", text):
+        return int(text)
+    from fractions import Fraction
+
+    return int(str(Fraction(text)))

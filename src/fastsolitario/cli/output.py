@@ -7,7 +7,7 @@ from argparse import Namespace
 from contextlib import suppress
 
 from ..aliases import TYPE_CHECKING
-from ..errors import printable
+from ..errors import LeftOut, UnjudgedDeals, printable
 from ..files.saving import stdout_encoding, write_stdout
 
 if TYPE_CHECKING:
@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 # The library's messages name its own keywords and functions.
 FLAGS = {
     "try column=": "try --column",
+    "try glob=": "try --glob",
+    "try concatenated=True": "try --concatenated",
     "see Rules(ranks=)": "see --ranks",
     "simulate() estimates": "'stats --random' estimates",
 }
@@ -35,7 +37,7 @@ def complain(message: str) -> None:
 
 
 def warn(args: Namespace, warning: object) -> None:
-    if not args.quiet:
+    if not args.quiet or isinstance(warning, LeftOut | UnjudgedDeals):
         complain(f"warning: {warning}")
 
 

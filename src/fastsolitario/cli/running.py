@@ -8,7 +8,7 @@ from __future__ import annotations
 import argparse
 import os
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from importlib import import_module
 
@@ -34,12 +34,22 @@ LONG_WITH_VALUE = (
     *("--output", "--threads", "--backend", "--scheduler", "--column", "--max-errors", "--deal"),
     *("--suits", "--seed", "--only", "--plot", "--random", "--draw", "--passes", "--ranks"),
     *("--tests", "--time-limit", "--memory-limit", "--save", "--language"),
+    *("--keep", "--glob", "--start"),
 )
 
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
+        if message.startswith("unrecognized arguments"):
+            flags = [word.partition("=")[0] for word in message.split() if word.startswith("--")]
+            message += _likely(flags[0], self._option_string_actions) if flags else ""
         super().error(printable(message))
+
+
+def _likely(word: str, known: Iterable[str]) -> str:
+    from difflib import get_close_matches
+
+    return "".join(f"; did you mean {meant}?" for meant in get_close_matches(word, known, 1, 0.7))
 
 
 def run(argv: Sequence[str]) -> int:
@@ -88,12 +98,15 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     )
     group.add_argument("--backend", metavar="NAME", help="default: the best; see 'info'")
     group.add_argument("-q", "--quiet", action="store_true", help="no progress and no warnings")
+    # A mistyped command is taken for a file. On a cluster, only the workers need to see files.
+    is_local = not any(one.startswith("--scheduler") for one in argv)
+    is_typo = at == 0 and word.isalpha() and word not in COMMANDS
+    if is_typo and is_local and not os.path.lexists(word):
+        reason = "No such file or directory, nor command (see --help)"
+        raise UsageError(f"{word}: {reason}{_likely(word.lower(), COMMANDS)}")
     # Options may come between file names, except where that parser would mishandle "--".
     is_plain = "--" in argv or not any(word.startswith("-") for word in argv)
     args = parser.parse_args(argv) if is_plain else parser.parse_intermixed_args(argv)
-    # A mistyped command is taken for a file. On a cluster, only the workers need to see files.
-    if word.isalpha() and word not in COMMANDS and not args.scheduler and not os.path.lexists(word):
-        raise UsageError(f"{word}: No such file or directory, nor command (see --help)")
     if os.name == "nt":
         from .wildcards import expand
 

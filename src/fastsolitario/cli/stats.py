@@ -14,7 +14,8 @@ from ..files.saving import open_output
 from ..generating.recipes import recipe_of
 from ..generating.seeded import play_shuffled
 from ..judging import summarise
-from ..render.charts import image_format, plot
+from ..reading.tasks import Options
+from ..render.plots import image_format, image_of
 from ..render.records import to_json
 from ..resources import Resources
 from ..tallies import Stats
@@ -37,27 +38,30 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    if args.random is None and (args.suits, args.seed) != (None, None):
-        raise UsageError("--suits and --seed need --random")
-    if args.random is not None and (args.files != ["-"] or args.column or args.scheduler):
+    if args.random is None and (args.suits, args.seed, args.start) != (None, None, None):
+        raise UsageError("--suits, --seed and --start need --random")
+    reads = args.files != ["-"] or args.column or args.glob or args.concatenated
+    if args.random is not None and (reads or args.scheduler):
         raise UsageError("--random reads no file, and runs on this machine")
-    inputs = listed(args.files)
+    inputs, options = listed(args)
     if args.plot:
         kind = image_format(args.plot)  # before a long read, not after it
         with open_output(args.plot, inputs) as output:
-            stats = _stats(args, inputs)
-            output.put(plot(stats.to_dict(), kind))
+            stats = _stats(args, inputs, options)
+            output.put(image_of(stats.to_dict(), kind))
     else:
-        stats = _stats(args, inputs)
+        stats = _stats(args, inputs, options)
     say(to_json(stats.to_dict()) if args.json else str(stats))
     return 0
 
 
-def _stats(args: Namespace, inputs: Listing) -> Stats:
+def _stats(args: Namespace, inputs: Listing, options: Options) -> Stats:
     if args.random is None:
         with open_reader(args, Bar(args)) as reader:
-            return summarise(reader, inputs, rules_in(args), args.column)
+            return summarise(reader, inputs, rules_in(args), options)
     recipe = recipe_of(args.suits or 4, args.seed or 0, rules=rules_in(args))
     with Bar(args, "deals") as bar:
         resources = Resources(args.backend, args.threads)
-        return play_shuffled(args.random, recipe, resources, partial(bar.update, ""))
+        return play_shuffled(
+            args.random, args.start or 0, recipe, resources, partial(bar.update, "")
+        )

@@ -13,7 +13,7 @@ from contextlib import closing
 from ..aliases import Any
 from ..errors import InputProblem, UsageError, counted, describe, printable
 from ..reading.reader import by_file
-from ..reading.tasks import Count, Options
+from ..reading.tasks import Count
 from .opening import listed, open_reader
 from .options import add_files, at_least, rules_in
 from .output import complain, report, with_flags
@@ -41,14 +41,14 @@ def run(args: Namespace) -> int:
     canonical = args.canonical or args.kattis
     if args.column is not None and canonical:
         raise UsageError("a table is never canonical: leave out --column, or the other option")
-    options = Options(
-        args.column,
+    inputs, options = listed(
+        args,
         archives=not args.kattis,  # a contest's validator is asked about the very bytes it is given
         canonical=canonical,
         recovers=True,
         most_problems=args.max_errors,
     )
-    inputs, several = listed(args.files), len(args.files) > 1
+    several = len(args.files) > 1
     files: Counter[str] = Counter()
     with (
         open_reader(args, bar := Bar(args)) as reader,

@@ -13,9 +13,10 @@ from math import inf
 
 from ..aliases import Any
 from ..errors import InputError, MissingExtra, quote
+from .choosing import Choice, is_hidden
 from .compression import decompress, deflater
 from .decoding import unpack
-from .inputs import CHUNK, UNKNOWN, Input, choose, is_hidden, is_input, no_inputs
+from .inputs import CHUNK, UNKNOWN, Input
 from .names import member_name
 from .signatures import SPREADSHEET, TAR_START, is_tar
 from .sources import Chunks, Memory, Meter, Source, Stream, Window, chunks_of
@@ -32,7 +33,7 @@ PAX_KEYS = rb"[acm]time|(hdr)?charset|comment|[gu](id|name)|(link)?path|size|\w+
 LINK = "expected a file, found a link or a device, which is not followed"
 
 
-def read_zip(given: Input, source: Source) -> Iterator[Input]:
+def read_zip(given: Input, source: Source, choice: Choice) -> Iterator[Input]:
     """Sorted by path."""
     with _damage("zip file", given.name):
         archive = zipfile.ZipFile(file := _ZipBytes(source, given.name))
@@ -42,14 +43,16 @@ def read_zip(given: Input, source: Source) -> Iterator[Input]:
     for number, entry in enumerate(archive.infolist(), 1):
         _check_limits(given.name, number, entry.filename)
         inner = _path_of(entry)
-        if is_shown := not inner.endswith("/") and not is_hidden(inner):
-            entries.append((inner, entry))
-        _check_listing(archive, entry, is_shown and is_input(inner), given.name)
-    if not (chosen := set(choose([inner for inner, _ in entries]))):
-        is_office = any(inner in ("[Content_Types].xml", "mimetype") for inner, _ in entries)
-        raise InputError(no_inputs(len(entries)) + SPREADSHEET * is_office, given.name)
-    for inner, entry in sorted(entries, key=lambda pair: pair[0]):
-        if inner not in chosen:
+        rank = -1 if inner.endswith("/") or is_hidden(inner) else choice.learn(inner)
+        entries.append((inner, rank, entry))
+        _check_listing(archive, entry, rank == 0, given.name)
+    if (best := choice.best) is None:
+        is_office = any(inner in ("[Content_Types].xml", "mimetype") for inner, _, _ in entries)
+        raise InputError(choice.why_none + SPREADSHEET * is_office, given.name)
+    if warning := choice.left_out(given.name):
+        yield given.failing(warning)
+    for inner, rank, entry in sorted(entries, key=lambda listed: listed[0]):
+        if rank != best:
             continue
         name = member_name(given.name, inner)
         if reason := _refusal(entry):
@@ -141,20 +144,19 @@ def _zip_chunks(archive: Any, entry: zipfile.ZipInfo, name: str) -> Chunks:
         yield from chunks_of(file, size)
 
 
-def read_tar(given: Input, source: Source, verifies: bool) -> Iterator[Input]:
+def read_tar(given: Input, source: Source, choice: Choice, verifies: bool) -> Iterator[Input]:
     """In stored order. A member without a size must be read before the next is asked for."""
-    inputs = others = 0
     for member in _tar_files(given, source):
         deque(member.verify() if verifies else (), maxlen=0)
-        if is_input(member.inner or ""):
-            inputs += 1
+        if choice.learn(member.inner or "") == 0:
             yield member
-        else:
-            others += 1
-    if not inputs and others != 1:
-        raise InputError(no_inputs(others), given.name)
-    if not inputs:
-        yield from _tar_files(given, source)
+    if (best := choice.best) is None:
+        raise InputError(choice.why_none, given.name)
+    for member in _tar_files(given, source) if best else ():
+        if choice.rank(member.inner or "") == best:
+            yield member
+    if warning := choice.left_out(given.name):
+        yield given.failing(warning)
 
 
 class _TarBytes:

@@ -10,23 +10,21 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
 from functools import cached_property
 
-from ..aliases import Any, Readable
+from ..aliases import Any, Readable, Sources
 from ..errors import InputError, counted
 from ..system.pipes import is_terminal
+from .choosing import Choice
 from .names import LOCAL, RemoteFile, is_url, local_file, member_name
-from .signatures import SUFFIXES
 from .sources import File, Memory, Meter, Regular, Source, Stream, arrivals, regular_size
 
 CHUNK = 1 << 20  # the most that is taken from a stream at a time
 UNKNOWN = -1  # as a size
 
-_INPUT_ENDINGS = tuple(f".in{suffix}" for suffix in ("", *SUFFIXES))
-
 
 class Input:
     """Something to read, which is opened only when its turn comes.
 
-    given: a path or a URL, a binary file object, or the error that opening it is to raise.
+    given: a path or a URL, a binary file object, or the problem that opening it is to raise.
     name: what messages call it.
     inner: its path within the folder or archive that it comes from, if any.
     size: its stored bytes, if any thread may read it at any time.
@@ -53,9 +51,8 @@ class Input:
             is_local = path.startswith(LOCAL) and "::" not in path
             return Input(local_file(path) if is_local else path, name or path)
         if not hasattr(given, "read"):
-            raise TypeError(
-                f"expected a path or a binary file object, found {type(given).__name__}"
-            )
+            found = type(given).__name__
+            raise TypeError(f"expected a path or a binary file object, or a list, found {found}")
         own_name = getattr(given, "name", None)
         size = given.size if isinstance(given, Source) else UNKNOWN
         return Input(
@@ -108,18 +105,35 @@ class Input:
         return Input, (given, self.name, self.inner, self.size)
 
 
-class Listing:
-    """Inputs, with each folder replaced by its files. It keeps little of each until its turn."""
+def inputs_of(source: Sources) -> list[Input]:
+    """For what a user gives: one thing to read, or several."""
+    is_several = isinstance(source, list | tuple | Iterator) and not hasattr(source, "read")
+    several: Any = source if is_several else [source]
+    return list(map(Input.of, several))
 
-    def __init__(self, inputs: Iterable[Input], folders: bool = True) -> None:
+
+class Listing:
+    """Inputs, with each folder replaced by its files. It keeps little of each until its turn.
+
+    choice: makes what chooses among a folder's files. With None, a folder is not looked into.
+    """
+
+    def __init__(
+        self, inputs: Iterable[Input], choice: Callable[[], Choice] | None = Choice
+    ) -> None:
         self.size, self.is_sized = 0, True  # the bytes that are known of, and whether that is all
         self._marks = array("q")  # two hashes for each file: of which it is, and of its version
-        self._lists = [self._list(given, folders) for given in inputs]
+        self._lists: list[tuple[Input, list[str], Iterable[int]]] = []
+        for given in inputs:
+            if choice and given.path is not None and os.path.isdir(given.path):
+                self._add_folder(given, choice())
+            else:
+                self._lists.append((self._sized(given), [], []))
 
     @property
     def label(self) -> str:
         """What a progress bar calls them all."""
-        files = sum(len(inners) or 1 for _, inners, _ in self._lists)
+        files = sum(len(inners) or bool(given.size) for given, inners, _ in self._lists)
         return self._lists[0][0].name if files == 1 else counted(files, "file")
 
     def __iter__(self) -> Iterator[Input]:
@@ -147,28 +161,34 @@ class Listing:
     def _known(self) -> set[int]:
         return set(self._marks)
 
-    def _list(self, given: Input, folders: bool) -> tuple[Input, list[str], Iterable[int]]:
-        """The input; and if it is a folder, the paths and the sizes of those in it."""
-        if (path := given.path) is not None and folders and os.path.isdir(path):
-            try:
-                files = sorted(_walk(path))
-                if not (chosen := choose(files)):
-                    raise IsADirectoryError(errno.EISDIR, no_inputs(len(files)), given.name)
-            except OSError as error:
-                return given.failing(error), [], []
-            folder = os.path.join(path, "")
-            return given, chosen, array("q", [self._measure(folder + one, 0) for one in chosen])
+    def _add_folder(self, given: Input, choice: Choice) -> None:
+        """With the paths and the sizes of the inputs in it."""
+        try:
+            ranks = {inner: choice.learn(inner) for inner in _walk(given.given)}
+            if (best := choice.best) is None:
+                raise IsADirectoryError(errno.EISDIR, choice.why_none, given.name)
+        except OSError as error:
+            self._lists.append((given.failing(error), [], []))
+            return
+        if warning := choice.left_out(given.name):
+            self._lists.append((given.failing(warning), [], []))
+        chosen = sorted(inner for inner, rank in ranks.items() if rank == best)
+        folder = os.path.join(given.given, "")
+        sizes = array("q", [self._measure(folder + inner, 0) for inner in chosen])
+        self._lists.append((given, chosen, sizes))
+
+    def _sized(self, given: Input) -> Input:
         size = given.size
-        if path is not None:
+        if (path := given.path) is not None:
             size = self._measure(local_file(path) or "", UNKNOWN)
             size = UNKNOWN if is_url(path) else size or UNKNOWN
         elif size != UNKNOWN:
             self.size += size
         elif regular_size(given.given):
             self._measure(given.given.fileno(), 0)
-            return given, [], []
+            return given
         self.is_sized &= size != UNKNOWN
-        return Input(given.given, given.name, size=size), [], []
+        return Input(given.given, given.name, size=size)
 
     def _measure(self, file: str | int, if_missing: int) -> int:
         try:
@@ -202,21 +222,3 @@ def _walk(top: str) -> Iterator[str]:
                     waiting.append((entry.path, f"{inner}{name}/", above | {real}))
                 else:
                     yield inner + name
-
-
-def is_hidden(inner: str) -> bool:
-    parts = [part for part in inner.split("/") if part not in (".", "..")]
-    return any(part.startswith(".") or part == "__MACOSX" for part in parts)
-
-
-def is_input(inner: str) -> bool:
-    return inner.lower().endswith(_INPUT_ENDINGS)
-
-
-def choose(paths: list[str]) -> list[str]:
-    """The *.in files among these; or else the only one; or else none."""
-    return list(filter(is_input, paths)) or (paths if len(paths) == 1 else [])
-
-
-def no_inputs(others: int) -> str:
-    return f"expected *.in files, or just one file, found {others or 'no'} other files"

@@ -1,5 +1,6 @@
 """How deals and verdicts are written: the part of the text format that everything shares."""
 
+import re
 from collections.abc import Iterable
 
 from .cards import SPANISH, pack_of
@@ -66,3 +67,12 @@ def first_difference(one: bytes, other: bytes) -> int:
     size = min(len(one), len(other))
     difference = int.from_bytes(one[:size]) ^ int.from_bytes(other[:size])
     return size - (difference.bit_length() + 7) // 8
+
+
+def kept_field(cell: bytes) -> bytes:
+    """A comma, and a table's cell as CSV that is safe in a spreadsheet and on a terminal."""
+    cell = re.sub(rb"[\0-\x08\v\f\x0e-\x1f\x7f]", lambda byte: b"\\x%02x" % byte[0][0], cell)
+    is_number = re.fullmatch(rb"[-+](\d++([.,]\d*+)?|[.,]\d++)([eE][-+]?\d++)?", cell)
+    if cell.lstrip().startswith((b"=", b"+", b"-", b"@")) and not is_number:
+        cell = b"'" + cell
+    return b',"%s"' % cell.replace(b'"', b'""') if re.search(rb'[",;\r\n]', cell) else b"," + cell

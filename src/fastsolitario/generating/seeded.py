@@ -4,6 +4,7 @@ import operator
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from itertools import count, islice
+from typing import Literal
 
 from ..aliases import Progress
 from ..backend.results import Decks, Histogram
@@ -28,7 +29,7 @@ def generate(
     suits: int | str = 4,
     seed: int = 0,
     *,
-    only: bool | str | None = None,
+    only: Literal["gana", "pierde", "GANA", "PIERDE"] | bool | None = None,
     traps: bool = False,
     start: int = 0,
     rules: Rules | None = None,
@@ -114,11 +115,12 @@ def simulate(
     suits: int | str = 4,
     seed: int = 0,
     *,
+    start: int = 0,
     rules: Rules | None = None,
     threads: int | None = None,
     backend: str | None = None,
 ) -> Stats:
-    """Returns `stats(generate(n, suits, seed))`, in constant memory and on all threads.
+    """Returns `stats(generate(n, suits, seed, start=start))`, in constant memory.
 
     The arguments and errors are those of `generate`.
 
@@ -126,16 +128,22 @@ def simulate(
     <Stats: 98 of 1,000 won>
     """
     recipe = recipe_of(suits, seed, rules=rules)
-    return play_shuffled(amount("n", n), recipe, Resources(backend, threads))
+    return play_shuffled(
+        amount("n", n), amount("start", start), recipe, Resources(backend, threads)
+    )
 
 
 def play_shuffled(
-    n: int, recipe: Recipe, resources: Resources, on_progress: Progress = lambda done, total: None
+    n: int,
+    start: int,
+    recipe: Recipe,
+    resources: Resources,
+    on_progress: Progress = lambda done, total: None,
 ) -> Stats:
     backend, size = resources.backend, 2 * batch_size(resources)
 
     def tally(first: int) -> Histogram:
-        decks = recipe.shuffle(backend, first, min(size, n - first))
+        decks = recipe.shuffle(backend, start + first, min(size, n - first))
         return backend.tally(backend.play(decks, True, recipe.rules))
 
     def firsts() -> Iterator[int]:
@@ -144,4 +152,4 @@ def play_shuffled(
             yield first
 
     with closing(thread_map(tally, firsts(), resources.threads, lambda _: n <= size)) as parts:
-        return as_stats(Histogram.total(parts), recipe.rules.ranks)
+        return as_stats(Histogram.total(parts), recipe.rules)

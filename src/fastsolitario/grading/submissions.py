@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from ..files.inputs import is_hidden
+from ..files.choosing import is_hidden
 from .sandbox import Command, Limits, Sandbox
 
 LANGUAGES = {

@@ -7,6 +7,7 @@ a row at once.
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 
 from ..aliases import Bytes
 from .tokens import Fault, Incomplete
@@ -47,9 +48,12 @@ class Row:
             yield cell
             at = cell.end() + 1
 
+    def cell(self, place: int) -> Cell | None:
+        return next(islice(self, place, None), None)
 
-def contents(cell: Cell) -> bytes:
-    return bytes(cell[1] or b"").replace(b'""', b'"') + cell[2]
+
+def contents(cell: Cell | None) -> bytes:
+    return bytes(cell[1] or b"").replace(b'""', b'"') + cell[2] if cell else b""
 
 
 @cache

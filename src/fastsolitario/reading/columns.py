@@ -1,229 +1,119 @@
-"""Takes in many deals that a program holds: lists, arrays, and the columns of data frames.
+"""Tells what holds a program's deals, and takes in columns, frames and streams of them.
 
 No library is imported unless the deals come from it, and a column in Arrow's layout is read
 without a Python object for each row.
 """
 
-from __future__ import annotations
-
 import re
-from array import array
-from collections.abc import Iterable, Iterator, Sized
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import cache
-from itertools import accumulate, islice
+from itertools import chain, islice
 
-from ..aliases import Any, Bytes
-from ..backend.interface import Backend
-from ..backend.results import Decks, Outcomes
-from ..errors import InputError
-from ..game.cards import SUIT_COUNTS, Pack, pack_of
+from ..aliases import Any
+from ..backend.results import Decks
+from ..errors import InputError, MissingExtra
+from ..game.cards import SUIT_COUNTS, VALUES
 from ..game.rules import Rules
-from .tokens import Fault
-from .values import as_deck, encoded, in_order, is_null, is_text, read_lone_deal
+from .arrays import (
+    NO_CARD,
+    Array,
+    Batch,
+    Cells,
+    Packed,
+    Texts,
+    from_array,
+    from_rows,
+    suits_by_size,
+)
+from .values import in_order, is_null
 
-NO_CARD = 127  # stands for a value that is no code, in every integer type
+MOST_LISTED = 8  # columns in a message
+WANTED = "pass a column of deal texts or of lists of card codes, or integers with a card in each"
 
 _PROTOCOLS = ("__array__", "__arrow_c_array__", "__arrow_c_stream__")
-
-Cells = tuple[Bytes, memoryview, memoryview]  # a text, and where each cell starts and stops
+_DECK_SIZES = {ranks * suits for ranks in VALUES for suits in SUIT_COUNTS}
 
 
 def as_batches(decks: Any, size: int) -> Iterator[Batch]:
-    """The deals, `size` at a time."""
+    """The deals, at most `size` at a time."""
     if isinstance(decks, Decks):
-        return from_decks(decks, size)
+        return map(Packed, decks.batches(size))
     if isinstance(decks, str | bytes | bytearray) and decks:
         raise TypeError("expected many deals, found one text: see judge_text, or wins")
+    if any(hasattr(type(decks), method) for method in ("collect", "compute", "scanner")):
+        raise TypeError(f"expected deals, found a lazy {type(decks).__name__}: pass its results")
+    if _is_frame(decks):
+        return _from_frame(decks, size)
     if isinstance(decks, list | tuple) or not any(hasattr(decks, name) for name in _PROTOCOLS):
-        return from_rows(decks, size)
-    if hasattr(decks, "columns"):
-        if len(columns := columns_of(decks)) == 1:
-            return as_batches(columns[0], size)
-        if needs_columns(columns):
-            return from_frame(columns, size)
-    elif (column := as_column(decks)) is not None:
-        return from_column(column, size)
-    return from_array(decks, size)
+        return _from_items(decks, size)
+    if frames := _as_stream(decks):
+        return _from_items(frames, size)
+    column = _as_column(decks)
+    return from_array(decks, size) if column is None else _from_column(column, size)
 
 
-@cache
-def suits_by_size(ranks: int) -> bytes:
-    """For `bytes.translate`: a deck's suit count, or 0, at which a backend stops."""
-    return bytes(size // ranks if size in pack_of(ranks).sizes else 0 for size in range(256))
+def _from_items(items: Any, size: int) -> Iterator[Batch]:
+    """They are rows, or else frames."""
+    if not (isinstance(items, Iterable) or hasattr(items, "__getitem__")):
+        raise TypeError(f"expected many deals, found {type(items).__name__}: {WANTED}")
+    if isinstance(items, list | tuple):
+        first = list(items[:1])
+    else:
+        first = list(islice(rest := iter(in_order(items)), 1))
+        items = chain(first, rest)
+    if not any(map(_is_frame, first)):
+        return from_rows(items, size)
+    return chain.from_iterable(as_batches(frame, size) for frame in items)
 
 
-class Batch:
-    """Some rows. `pack` and `play` may run on any thread."""
-
-    def __init__(self, rows: Any) -> None:
-        self.rows = rows
-
-    def __len__(self) -> int:
-        return len(self.rows)
-
-    def row(self, index: int) -> Any:
-        """One row as it came, for a message."""
-        return self.rows[index]
-
-    def pack(self, backend: Backend, rules: Rules) -> Decks:
-        """The rows as card codes. At a bad row they end, or hold what no backend takes."""
-        raise NotImplementedError
-
-    def play(self, backend: Backend, details: bool, rules: Rules) -> Outcomes:
-        """Plays up to the first bad row."""
-        return backend.play(self.pack(backend, rules), details, rules)
-
-    def check(self, played: int, before: int, rules: Rules) -> None:
-        """Raises for the row that the backend stopped at, if any, after `before` earlier rows."""
-        if played < len(self):
-            row, number = self.row(played), before + played + 1
-            if is_null(row):
-                raise InputError("expected a deal, found a missing value", deal=number)
-            try:
-                as_deck(row, pack_of(rules.ranks), number)
-            except InputError as error:  # a line and a column within one row would mislead
-                raise InputError(error.reason, deal=number) from None
-            except TypeError as error:
-                raise TypeError(f"deal {number}: {error}") from None
-            raise AssertionError(f"the backend refused a legal deal: {row!r}")
+def _as_stream(given: Any) -> Any:
+    """A `pyarrow.RecordBatchReader`; None if it is no stream of tables."""
+    if hasattr(type(given), "__array__") or not hasattr(given, "__arrow_c_stream__"):
+        return None
+    try:
+        import pyarrow
+    except ImportError:
+        raise MissingExtra("a stream of Arrow batches needs pyarrow: pip install it") from None
+    with suppress(pyarrow.ArrowInvalid):
+        return pyarrow.RecordBatchReader.from_stream(given)
 
 
-class Packed(Batch):
-    rows: Decks
-
-    def row(self, index: int) -> list[int]:
-        return list(next(islice(self.rows, index, None)))
-
-    def pack(self, backend: Backend, rules: Rules) -> Decks:
-        return self.rows
+def _is_frame(given: Any) -> bool:
+    return hasattr(type(given), "columns") and hasattr(type(given), "__array__")
 
 
-class Values(Batch):
-    """A list of anything that `as_deck` takes."""
-
-    def pack(self, backend: Backend, rules: Rules) -> Decks:
-        pack, plain = pack_of(rules.ranks), backend.pack_rows(self.rows, rules.ranks)
-        if len(plain) == len(self):
-            return plain
-        others = Decks.of([_pack(row, pack) for row in self.rows[len(plain) :]], rules.ranks)
-        return Decks.concatenate([plain, others], rules.ranks)
-
-
-class Texts(Batch):
-    def cells(self) -> Cells:
-        if set(map(type, self.rows)) == {str} and (text := "".join(self.rows)).isascii():
-            return text.encode(), *_bounds_of(self.rows)
-        return pack_cells(list(map(encoded, self.rows)))
-
-    def pack(self, backend: Backend, rules: Rules) -> Decks:
-        text, starts, stops = self.cells()
-        parts, at = [], 0
-        with suppress(Fault):
-            while at < len(starts):
-                parts.append(backend.read_cells(text, starts[at:], stops[at:], rules))
-                if (at := at + len(parts[-1]) + 1) <= len(starts):  # an odd cell, or a bad one
-                    cell = bytes(text[starts[at - 1] : stops[at - 1]])
-                    parts.append(
-                        Decks.of([read_lone_deal(cell, pack_of(rules.ranks))], rules.ranks)
-                    )
-        return Decks.concatenate(parts, rules.ranks)
-
-    def play(self, backend: Backend, details: bool, rules: Rules) -> Outcomes:
-        outcomes = backend.judge_cells(*self.cells(), details, rules)
-        return outcomes if len(outcomes) == len(self) else super().play(backend, details, rules)
-
-
-def from_decks(decks: Decks, size: int) -> Iterator[Batch]:
-    at = 0
-    for start in range(0, len(decks), size):
-        suits = decks.suits[start : start + size]
-        length = decks.ranks * sum(count * suits.count(count) for count in SUIT_COUNTS)
-        yield Packed(Decks(memoryview(decks.cards)[at : at + length], suits, decks.ranks))
-        at += length
-
-
-def from_rows(decks: Any, size: int) -> Iterator[Batch]:
-    remaining = iter(in_order(decks))
-    if not isinstance(decks, list | tuple) and not hasattr(decks, "tolist"):
-        remaining = map(_lasting, remaining)  # at once: the next row may depend on this one's use
-    while rows := list(islice(remaining, size)):
-        kinds = set(map(type, rows))
-        if any(hasattr(kind, "__next__") for kind in kinds):
-            rows = list(map(_lasting, rows))
-        are_texts = kinds == {str} or all(map(is_text, rows))
-        yield Texts(rows) if are_texts else Values(rows)
-
-
-def _lasting(row: Any) -> Any:
-    """An iterator can be read only once, and a message may need it again."""
-    return list(row) if hasattr(row, "__next__") else row
-
-
-def _pack(row: Any, pack: Pack) -> bytes:
-    """The row's codes. A row that cannot be packed is left empty, for the backend to stop at."""
-    if isinstance(row, list | tuple) and len(row) in pack.sizes:
-        try:
-            return bytes(row)
-        except (TypeError, ValueError):
-            pass
-    with suppress(InputError, TypeError):
-        return as_deck(row, pack)
-    return b""
-
-
-def from_array(given: Any, size: int) -> Iterator[Batch]:
-    values = given if hasattr(type(given), "flat") else given.__array__()  # which would drop a mask
-    is_polars = hasattr(given, "to_list") and not hasattr(given, "iloc")
-    # These hold texts or lists. From Polars, so do floats: a null has made them that.
-    if values.ndim and values.dtype.kind in "OSTU" + "f" * is_polars:
-        yield from from_rows(given if is_polars else values, size)
-        return
-    if values.dtype.kind == "f" and values.ndim and (missing := values != values).any():
-        row = int(missing.nonzero()[0][0])
-        raise InputError("expected a card, found a missing value", deal=row + 1)
-    if values.dtype.kind not in "iu":
-        raise TypeError(f"expected an array of integers, found {values.dtype}")
-    if values.ndim != 2:
-        raise InputError(f"expected a 2-D array with a deal in each row, found {values.ndim}-D")
-    for start in range(0, len(values), size):
-        yield Array(values[start : start + size])
-
-
-def needs_columns(columns: list[Any]) -> bool:
-    """Whether they are integers that would not make an integer array: nullable, or of two types."""
-    kinds = {str(column.dtype if hasattr(column, "dtype") else column.type) for column in columns}
-    is_plain = (
-        len(kinds) == 1 and hasattr(columns[0], "iloc") and re.fullmatch(r"u?int\d+", min(kinds))
-    )
+def _from_frame(frame: Any, size: int) -> Iterator[Batch]:
+    if is_pandas := hasattr(frame, "iloc"):  # whose names may repeat
+        columns = [column for _, column in frame.items()]
+    else:
+        columns = list(frame.get_columns() if hasattr(frame, "get_columns") else frame.columns)
+    kinds = [str(column.dtype if hasattr(column, "dtype") else column.type) for column in columns]
+    firsts = [one for column in columns for one in in_order(getattr(column, "iloc", column)[:1])]
+    if len(columns) == 1 and all(is_null(one) or hasattr(one, "__len__") for one in firsts):
+        return as_batches(columns[0], size)
     are_integers = all(re.fullmatch(r"(?i)u?int(8|16|32|64)(\[pyarrow])?", kind) for kind in kinds)
-    return bool(columns) and are_integers and not is_plain
+    if len(columns) in _DECK_SIZES or (columns and not firsts):
+        is_array = is_pandas and len(set(kinds)) == 1 and re.fullmatch(r"u?int\d+", kinds[0])
+        if are_integers and not is_array:
+            return _from_integers(columns, size)
+        # To pandas, a null makes floats of a column of integers.
+        if is_pandas and (all(map(_may_be_card, firsts)) or frame.isna().any(axis=None)):
+            return from_array(frame, size)
+    names = getattr(frame, "column_names", None) or list(frame.columns)
+    listed = [f"{name!r} ({kind})" for name, kind in zip(names, kinds, strict=True)]
+    more = f" and {len(listed) - MOST_LISTED:,} more" * (len(listed) > MOST_LISTED)
+    found = f"the columns {', '.join(listed[:MOST_LISTED])}{more}" if listed else "no columns"
+    reason = f"expected a frame of deals, found {found}: {WANTED}"
+    raise InputError(reason, deal=1) if are_integers and columns else TypeError(reason)
 
 
-def columns_of(frame: Any) -> list[Any]:
-    if hasattr(frame, "iloc"):  # pandas, whose names may repeat
-        return [column for _, column in frame.items()]
-    return list(frame.get_columns() if hasattr(frame, "get_columns") else frame.columns)
+def _may_be_card(value: object) -> bool:
+    return hasattr(value, "__index__") or isinstance(value, tuple | list)
 
 
-def from_frame(columns: list[Any], size: int) -> Iterator[Batch]:
+def _from_integers(columns: list[Any], size: int) -> Iterator[Batch]:
     for start in range(0, len(columns[0]), size):
         yield Frame([getattr(column, "iloc", column)[start : start + size] for column in columns])
-
-
-class Array(Batch):
-    def row(self, index: int) -> Any:
-        return self.rows[index : index + 1].tolist()[0]
-
-    def pack(self, backend: object, rules: Rules) -> Decks:
-        codes = (
-            self.rows.filled(NO_CARD) if hasattr(self.rows, "filled") else self.rows
-        ).__array__()
-        if codes.itemsize > 1 and codes.size and not 0 <= codes.min() <= codes.max() <= NO_CARD:
-            codes = codes.clip(-1 if codes.dtype.kind == "i" else 0, NO_CARD)  # 256 must not be 0
-        cards = codes.astype("uint8", order="C", copy=False).reshape(-1).data
-        suits = suits_by_size(rules.ranks)[min(codes.shape[1], 255)]
-        return Decks(cards, bytes([suits]) * len(codes), rules.ranks)
 
 
 class Frame(Batch):
@@ -248,7 +138,7 @@ class Frame(Batch):
         return Array(codes.T).pack(backend, rules)
 
 
-def as_column(given: Any) -> Any:
+def _as_column(given: Any) -> Any:
     """A `pyarrow.ChunkedArray` of texts or lists; None for anything else, or without pyarrow."""
     is_pandas = hasattr(given, "iloc")
     if str(getattr(given, "dtype", "")).lower() == "object":  # its rows are Python objects already
@@ -261,14 +151,17 @@ def as_column(given: Any) -> Any:
         import pyarrow
     except ImportError:
         return None
-    column = pyarrow.array(given) if is_pandas else given
-    column = pyarrow.chunked_array(
-        column if hasattr(column, "__arrow_c_stream__") else [pyarrow.array(column)]
-    )
+    try:
+        column = pyarrow.array(given) if is_pandas else given
+        is_stream = hasattr(column, "__arrow_c_stream__")
+        column = pyarrow.chunked_array(column if is_stream else [pyarrow.array(column)])
+    except (pyarrow.ArrowException, TypeError):
+        found = getattr(given, "dtype", type(given).__name__)
+        raise TypeError(f"expected deals, found a column of {found}: {WANTED}") from None
     return None if pyarrow.types.is_primitive(column.type) and column.type != "null" else column
 
 
-def from_column(column: Any, size: int) -> Iterator[Batch]:
+def _from_column(column: Any, size: int) -> Iterator[Batch]:
     import pyarrow
 
     items = getattr(column.type, "value_type", column.type)  # a list's, or a dictionary's
@@ -329,12 +222,3 @@ def _as_bytes(numbers: Any) -> bytes:
 def _in_one_piece(column: Any, for_nulls: object) -> Any:
     column = column.fill_null(for_nulls) if column.null_count else column
     return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
-
-
-def pack_cells(cells: list[bytes]) -> Cells:
-    return b"".join(cells), *_bounds_of(cells)
-
-
-def _bounds_of(cells: Iterable[Sized]) -> tuple[memoryview, memoryview]:
-    offsets = memoryview(array("q", accumulate(map(len, cells), initial=0)))
-    return offsets[:-1], offsets[1:]

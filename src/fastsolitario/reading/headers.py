@@ -24,7 +24,7 @@ class Header:
 
     def __init__(self, row: Row) -> None:
         self.row = row
-        self.names = [_decoded(contents(cell)).strip() for cell in islice(row, MOST_COLUMNS + 1)]
+        self.names = [decoded(contents(cell)).strip() for cell in islice(row, MOST_COLUMNS + 1)]
         if len(self.names) > MOST_COLUMNS:
             raise Fault(row.start, f"expected at most {MOST_COLUMNS:,} columns, found more")
 
@@ -98,7 +98,7 @@ def _folded(name: str) -> str:
     return normalize("NFD", name).casefold()
 
 
-def _decoded(name: bytes) -> str:
+def decoded(name: bytes) -> str:
     try:
         return name.decode()
     except UnicodeDecodeError:

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from ..aliases import TYPE_CHECKING, Any, U
 from ..backend.results import Decks, Extent
-from ..errors import QUOTED_BYTES, InputError, InputWarning, quote
+from ..errors import QUOTED_BYTES, InputError, InputWarning, UnjudgedDeals, quote
 from ..game.cards import pack_of
 from ..game.notation import CTRL_Z, LONGEST_DEAL, measure, spell_deal
 from .scans import Grammar, Scan, find_deal_cut
@@ -17,6 +17,7 @@ from .tasks import Job
 from .tokens import GLANCE, LINE_END, Fault, Incomplete, Tokens
 
 MORE = object()  # what a parser's steps yield to wait for more text
+TRY_JOINED = "try concatenated=True"
 
 if TYPE_CHECKING:
     Steps = Generator[Any, None, U]
@@ -114,10 +115,12 @@ class DealParser(Parser):
         self.has_header = False  # whether its last title could be a table's
 
     def _read(self) -> Steps[None]:
-        steps = self._read_deals() if self.is_canonical else self._read_all()
+        yield from () if self.is_canonical else self._skip_mark()
+        steps = self._read_input()
         while True:
             try:
-                yield from steps
+                while (yield from steps):
+                    steps = self._read_input()
                 return
             except Fault as fault:
                 may_be_table = self.has_header and self.done.deals < 2
@@ -129,32 +132,32 @@ class DealParser(Parser):
                 return
             steps = self._read_deals()
 
-    def _read_all(self) -> Steps[None]:
-        yield from self._skip_mark()
+    def _read_input(self) -> Steps[bool]:
+        """Like each step that may reach a final 0, it returns whether another input follows."""
         start = bytes(self.pending[:2])
-        if not (start[:1].isdigit() and start[1:].isspace()):  # as nearly every input starts
+        if not (self.is_canonical or (start[:1].isdigit() and start[1:].isspace())):
             yield from self._read_titles()
         if self.job.options.lone:
             from .values import find_lone_deal
 
             if deck := (yield from self._when_known(find_lone_deal, self.pack)):
                 yield self.job.take(Decks.of([deck], self.pack.ranks))
-                return
-        yield from self._read_deals()
+                return False
+        return (yield from self._read_deals())
 
     def _read_titles(self) -> Steps[None]:
         from .titles import find_titles
 
         titles, comments, end = yield from self._when_known(find_titles)
         for start in sorted(titles[:1] + comments[:1]):
-            if start in comments:
-                yield self._comment_warning(start)
-            else:
+            if start not in comments:
                 yield self._title_warning(start, "a deal")
+            elif self.warns_of_comments:
+                yield self._comment_warning(start)
         self.has_header = bool(titles and re.search(rb"[,;\t]", self.pending[titles[-1] : end]))
         self._skip(end)
 
-    def _read_deals(self) -> Steps[None]:
+    def _read_deals(self) -> Steps[bool]:
         self.is_between_deals = True
         while True:
             extent, result = self._scan()
@@ -170,8 +173,7 @@ class DealParser(Parser):
                 event, zero_end = MORE, None
             if zero_end is not None:
                 self.is_between_deals = False
-                yield from self._read_ending(zero_end)
-                return
+                return (yield from self._read_ending(zero_end))
             yield event
 
     def _is_canonical_start(self) -> bool:
@@ -219,15 +221,14 @@ class DealParser(Parser):
         self.warns_of_comments = False
         return self._warning(offset, "expected a deal, found a comment; all comments are skipped")
 
-    def _read_ending(self, zero_end: int) -> Steps[None]:
+    def _read_ending(self, zero_end: int) -> Steps[bool]:
         if not zero_end:
             found = "the end of the input" if self.done.deals else "an empty input"
             reason = f"expected a deal or the final 0, found {found}"
             yield self._warning(len(self._text()), reason)
-            return
+            return False
         if self.is_canonical:
-            yield from self._read_canonical_ending(zero_end)
-            return
+            return (yield from self._read_canonical_ending(zero_end))
         before = bytes(self.pending[:zero_end]).rstrip(b"0")
         as_a_cell = None  # the fault that this 0 is, if a number follows it
         if not self.done.deals or before.rstrip(b' \t"').endswith((b",", b";")):
@@ -237,33 +238,56 @@ class DealParser(Parser):
         self._skip(zero_end)
         while True:
             with suppress(Incomplete):
-                yield from self._after_zero(as_a_cell)
-                return
+                return (yield from self._after_zero(as_a_cell))
             yield MORE
 
-    def _after_zero(self, as_a_cell: InputError | None) -> Steps[None]:
-        text, ended = bytes(self.pending).replace(CTRL_Z, b" "), self.ended or self.is_terminal
+    def _after_zero(self, as_a_cell: InputError | None) -> Steps[bool]:
+        is_joined = self.job.options.concatenated
+        text = bytes(self.pending[: 2 * LONGEST_DEAL]).replace(CTRL_Z, b" ")
+        ended = self.ended or (self.is_terminal and not is_joined)
         tokens = Tokens(text, ended)
         if self.warns_of_comments and tokens.next() and tokens.is_comment():
             yield self._comment_warning(tokens.start)
         tokens = Tokens(text, ended)
-        if (token := tokens.next_between_deals()) and tokens.start < LONGEST_DEAL:
-            if as_a_cell and re.match(rb"[-+]?\d", token):
-                yield as_a_cell
-                return
-            is_cell = not LINE_END.search(text, 0, tokens.start)
-            advice = "for a table, try column=" if is_cell else "name several files separately"
-            found = f"{quote(token)}, which is not judged; {advice}"
-            yield self._warning(tokens.start, f"expected nothing after the final 0, found {found}")
+        token, start = tokens.next_between_deals(), tokens.start
+        if not token or start >= LONGEST_DEAL:
+            return is_joined and start >= LONGEST_DEAL
+        is_cell = not LINE_END.search(text, 0, start)
+        if as_a_cell and re.match(rb"[-+]?\d", token) and (is_cell or not is_joined):
+            hint = "" if is_cell else f"; if inputs are joined here, {TRY_JOINED}"
+            yield InputError(as_a_cell.reason + hint, *as_a_cell.args[1:])
+        elif is_joined:
+            self._skip(bytes(self.pending[:start]).rfind(CTRL_Z) + 1)
+            return True
+        else:
+            yield self._unjudged(token, start, text[start : start + 4 * GLANCE], is_cell, ended)
+        return False
 
-    def _read_canonical_ending(self, zero_end: int) -> Steps[None]:
+    def _unjudged(self, token: bytes, start: int, rest: bytes, is_cell: bool, ended: bool) -> Any:
+        from .titles import holds_a_deal
+
+        are_deals = token in (b"1", b"2", b"3", b"4") or holds_a_deal(rest)
+        if not (are_deals or ended or len(rest) == 4 * GLANCE):
+            raise Incomplete
+        reason = f"expected nothing after the final 0, found {quote(token)}, which is not judged"
+        reason += "; for a table, try column=" * is_cell
+        if are_deals or not is_cell:
+            reason += f"; name several files separately, or {TRY_JOINED}"
+        return (UnjudgedDeals if are_deals else InputWarning)(*self._error(start, reason).args)
+
+    def _read_canonical_ending(self, zero_end: int) -> Steps[bool]:
         from .canonical import departure
 
         while len(self.pending) < zero_end + 2 and not self.ended:
             yield MORE
-        if (found := bytes(self.pending[zero_end : zero_end + 2])) != b"\n":
-            fault = departure(found, b"\n")
-            yield self._error(zero_end + fault.offset, fault.reason)
+        if (found := bytes(self.pending[zero_end : zero_end + 2])) == b"\n":
+            return False
+        if self.job.options.concatenated and found.startswith(b"\n"):
+            self._skip(zero_end)
+            return True
+        fault = departure(found, b"\n")
+        yield self._error(zero_end + fault.offset, fault.reason)
+        return False
 
     def _skip_bad_deal(self) -> Steps[bool]:
         from .recovery import SEARCH, find_next_deal

@@ -138,7 +138,9 @@ def find_members(file: Input, opened: File, job: Job) -> Iterator[Input] | None:
         return None
     from ..files.archives import read_tar, read_zip
 
-    return read_zip(file, opened) if kind == "zip" else read_tar(file, opened, job.options.verifies)
+    if kind == "zip":
+        return read_zip(file, opened, job.options.choice())
+    return read_tar(file, opened, job.options.choice(), job.options.verifies)
 
 
 def find_split(file: Input, opened: File, job: Job) -> Split | None:

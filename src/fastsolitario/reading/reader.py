@@ -7,7 +7,7 @@ from functools import partial
 from itertools import groupby
 
 from ..aliases import Any
-from ..errors import InputWarning
+from ..errors import InputWarning, LeftOut
 from ..files.inputs import Input, Listing
 from ..files.sources import Meter
 from ..resources import Resources
@@ -20,10 +20,9 @@ from .tasks import Job, Options, Task
 from .work import Events, join_parts, work
 
 LEAST_CHUNKS, MOST_CHUNKS = 8, 64  # in a range of a plain file
-ONE_FILE = Options(folders=False, archives=False)
 
 
-def warn_caller(warning: InputWarning) -> None:
+def warn_caller(warning: Warning) -> None:
     """Warns in the name of the first caller outside this package."""
     import warnings
 
@@ -44,7 +43,7 @@ class Reader:
         self,
         resources: Resources,
         client: object = None,
-        on_warning: Callable[[InputWarning], None] = warn_caller,
+        on_warning: Callable[[Warning], None] = warn_caller,
         on_progress: Callable[[str, int, int], None] | None = None,
     ) -> None:
         self.resources, self.client = resources, client
@@ -57,18 +56,20 @@ class Reader:
         options say to recover, but the next file is read all the same.
         """
         job, meter = Job(task, options, self.resources), Meter()
-        listing = inputs if isinstance(inputs, Listing) else Listing(inputs, options.folders)
+        listing = inputs if isinstance(inputs, Listing) else options.listing(inputs)
         label, total = listing.label, listing.size * listing.is_sized
         with ExitStack() as stack:
             for file, event in _join(self._work(listing, job, meter, stack), job):
-                yield file, event
+                yield file, WAITING if isinstance(event, LeftOut) else event
+                if isinstance(event, LeftOut):  # it is about no input, so it is no event of one
+                    self.on_warning(event)
                 if self.on_progress and meter.done:
                     self.on_progress(label, min(meter.done, total or meter.done), total)
         if self.on_progress and meter.done:
             self.on_progress(label, total or meter.done, total)
 
     def results(
-        self, inputs: Iterable[Input], task: Task, options: Options = ONE_FILE
+        self, inputs: Iterable[Input], task: Task, options: Options
     ) -> Generator[Any, None, None]:
         """The results alone. It warns of each warning, and raises the first fault."""
         with closing(self.events(inputs, task, options)) as events:
@@ -76,8 +77,8 @@ class Reader:
                 if self.heed(event):
                     yield event
 
-    def whole(self, given: Input, task: Task) -> Any:
-        return task.merge(list(self.results([given], task)))
+    def whole(self, inputs: Iterable[Input], task: Task, options: Options) -> Any:
+        return task.merge(list(self.results(inputs, task, options)))
 
     def heed(self, event: object) -> bool:
         """Warns of a warning, raises a fault, and tells whether the event is a result."""

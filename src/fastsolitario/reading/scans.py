@@ -62,7 +62,7 @@ def scan_part(
         if text is None or not (cut := find_cut(text)):
             return
         head, separator = bytes(text[: cut[1]]), bytes(text[cut[0] : cut[1]])
-        text, scanned, results = memoryview(text)[cut[0] :], Extent(), []
+        text, scanned, results, held = memoryview(text)[cut[0] :], Extent(), [], 0
         if job.reads_files and len(text) < LONGEST_DEAL:  # it was read only to find the cut
             text = extend(bytes(text)) or text
         while True:
@@ -71,9 +71,10 @@ def scan_part(
             results.append(result)
             rest = bytes(text[extent.size : extent.size + LONGEST_DEAL])
             text, is_stuck = None, len(rest) == LONGEST_DEAL
-            if is_stuck or scanned.size >= most:
+            held += getattr(result, "nbytes", 0)
+            if is_stuck or scanned.size >= most or 4 * held >= size:
                 yield Scan(head, separator, scanned, job.task.merge(results), None)
-                head, separator, scanned, results = b"", b"", Extent(), []
+                head, separator, scanned, results, held = b"", b"", Extent(), [], 0
             if is_stuck:
                 return
             if (text := extend(rest)) is None:

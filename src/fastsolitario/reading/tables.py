@@ -16,9 +16,9 @@ from ..aliases import Bytes
 from ..backend.results import Decks, Extent
 from ..errors import InputError, InputWarning
 from ..game.cards import pack_of
-from ..game.notation import LONGEST_DEAL, blanked
-from .cells import DELIMITERS, LONGEST_ROW, Cell, Row
-from .headers import Header, find_header
+from ..game.notation import LONGEST_DEAL, blanked, kept_field
+from .cells import DELIMITERS, LONGEST_ROW, Cell, Row, contents
+from .headers import Header, decoded, find_header
 from .parser import MORE, Parser
 from .scans import Grammar
 from .tasks import Job, Options
@@ -42,11 +42,13 @@ class Layout(NamedTuple):
     delimiter: bytes
     width: int
     column: int
+    kept: list[int]
 
     @staticmethod
     def of(header: Header, options: Options) -> "Layout":
+        column, *kept = map(header.place, [options.column or "", *options.keep])
         width = len(header.names)
-        return Layout(header.row.delimiter * (width > 1), width, header.place(options.column or ""))
+        return Layout(header.row.delimiter * (width > 1), width, column, kept)
 
     def grammar(self, job: Job) -> Grammar:
         return partial(self._find_cut, job), partial(self.scan, job)
@@ -58,7 +60,11 @@ class Layout(NamedTuple):
         decks = backend.read_cells(text, starts, stops, job.task.rules)
         if len(decks) < extent.deals:
             extent = split(len(decks))[0]
-        return extent, job.take(decks)
+        result = job.take(decks)
+        if self.kept and decks:
+            cells = backend.keep_cells(text, self.delimiter, self.column, self.kept, len(decks))
+            result.kept = _as_utf8(cells)
+        return extent, result
 
     def _find_cut(self, job: Job, text: Bytes) -> tuple[int, int] | None:
         for cut in islice(_CUT.finditer(text, 1, LONGEST_DEAL), MOST_GUESSES):
@@ -66,6 +72,14 @@ class Layout(NamedTuple):
             if self.scan(job, after, most=1)[0].deals:
                 return cut.span()
         return None
+
+
+def _as_utf8(lines: bytes) -> bytes:
+    try:
+        lines.decode()
+    except UnicodeDecodeError:
+        return "\n".join(map(decoded, lines.split(b"\n"))).encode()
+    return lines
 
 
 def find_layout(start: bytes, options: Options) -> Layout | None:
@@ -134,23 +148,28 @@ class TableParser(Parser):
     def _read_row(self, layout: Layout, row: Row) -> Any:
         if layout.delimiter and self._is_shifted(layout, row):
             raise Fault(row.start, SHORT_HEADER)
-        if not (cell := next(islice(row, layout.column, None), None)):
+        if not (cell := row.cell(layout.column)):
             return self._error(row.end, self._no_deal())
         try:
-            return self.job.take(Decks.of([self._deck(cell)], self.job.task.rules.ranks))
+            result = self.job.take(Decks.of([self._deck(cell)], self.job.task.rules.ranks))
         except Fault as fault:
-            offset, reason = fault.offset, fault.reason
+            return self._bad_cell(layout, row, cell, fault)
+        if layout.kept:
+            fields = (kept_field(contents(row.cell(place))) for place in layout.kept)
+            result.kept = _as_utf8(b"".join([*fields, b"\n"]))
+        return result
+
+    def _bad_cell(self, layout: Layout, row: Row, cell: Cell, fault: Fault) -> InputError:
+        reason = fault.reason if blanked(bytes(cell[0])).strip() else self._no_deal()
         for delimiter in () if layout.delimiter else DELIMITERS:
             with suppress(Fault):
                 if self._is_shifted(layout, Row(bytes(row), True, 0, delimiter)):
                     reason = SHORT_HEADER
-        is_empty = not blanked(bytes(cell[0])).strip()
-        return self._error(cell.start() + offset, self._no_deal() if is_empty else reason)
+        return self._error(cell.start() + fault.offset, reason)
 
     def _is_shifted(self, layout: Layout, row: Row) -> bool:
         """Whether the row is longer than the header, and has a deal just after the named column."""
-        is_longer = any(islice(row, layout.width, None))
-        return is_longer and self._is_deal(next(islice(row, layout.column + 1, None)))
+        return bool(row.cell(layout.width)) and self._is_deal(row.cell(layout.column + 1))
 
     def _swallowed(self, row: Row, column: int = -1) -> Iterator[InputWarning]:
         """A stray quote takes in every line up to the next one."""
@@ -164,9 +183,9 @@ class TableParser(Parser):
         """To a deal, quotes are separators."""
         return read_lone_deal(bytes(cell[0]), pack_of(self.job.task.rules.ranks))
 
-    def _is_deal(self, cell: Cell) -> bool:
+    def _is_deal(self, cell: Cell | None) -> bool:
         with suppress(Fault):
-            return bool(self._deck(cell))
+            return bool(cell and self._deck(cell))
         return False
 
     def _no_deal(self) -> str:

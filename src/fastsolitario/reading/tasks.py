@@ -2,8 +2,14 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterable, Sequence
+
 from ..aliases import TYPE_CHECKING, Any, Bytes
 from ..backend.results import Decks, Extent, Histogram, Outcomes
+from ..files.choosing import Choice
+from ..files.inputs import Input, Listing
+from ..game.notation import measure
 from ..game.rules import USUAL, Rules
 from ..resources import Resources
 
@@ -11,6 +17,7 @@ if TYPE_CHECKING:
     from ..backend.interface import Backend
 
 USUAL_ENDINGS = (b"\n0\n", b"\n0", b"\r\n0\r\n", b" \n0\n", b" 0", b" 0\n")
+_NEXT_INPUT = rb"[ \r]{0,2}\n0(?=[ \r]{0,2}\n[1-4]\s)"
 
 
 class Task:
@@ -59,6 +66,16 @@ class ListDecks(Task):
         return Decks.concatenate(results, self.rules.ranks)
 
 
+class Pick(ListDecks):
+    """The deals that have one verdict."""
+
+    def __init__(self, won: bool, rules: Rules = USUAL) -> None:
+        self.won, self.rules = won, rules
+
+    def take(self, backend: Backend, decks: Decks) -> Decks:
+        return backend.select(decks, backend.play(decks, False, self.rules).won, self.won)
+
+
 class Tally(Task):
     reads_files = True
 
@@ -85,6 +102,9 @@ class Options:
     """How inputs are read.
 
     column: the one that holds the deals, if the inputs are tables.
+    keep: other columns, which go with the outcomes.
+    glob: the pattern for the inputs of a folder or an archive.
+    concatenated: whether another input may follow a 0.
     folders, archives: whether these stand for the inputs in them.
     canonical: whether only the canonical form will do. Nothing is then decoded.
     lone: whether a whole input may be one deal without its suit count.
@@ -96,7 +116,10 @@ class Options:
     def __init__(
         self,
         column: str | None = None,
+        glob: str | None = None,
+        concatenated: bool = False,
         *,
+        keep: Sequence[str] = (),
         folders: bool = True,
         archives: bool = True,
         canonical: bool = False,
@@ -105,9 +128,19 @@ class Options:
         recovers: bool = False,
         most_problems: int = 0,
     ) -> None:
-        self.column, self.folders, self.archives = column, folders, archives
+        self.column, self.keep, self.glob, self.concatenated = column, keep, glob, concatenated
+        self.folders, self.archives = folders, archives
         self.canonical, self.lone, self.verifies = canonical, lone, verifies
         self.recovers, self.most_problems = recovers, most_problems
+
+    def choice(self) -> Choice:
+        return Choice(self.glob, are_tables=self.column is not None)
+
+    def listing(self, inputs: Iterable[Input]) -> Listing:
+        return Listing(inputs, self.choice if self.folders else None)
+
+
+ONE_FILE = Options(folders=False, archives=False)
 
 
 class Job:
@@ -116,7 +149,7 @@ class Job:
     def __init__(self, task: Task, options: Options, resources: Resources) -> None:
         self.task, self.options, self.resources = task, options, resources
         self.is_plain = options.column is None and not options.canonical
-        self.reads_files = task.reads_files and self.is_plain
+        self.reads_files = task.reads_files and self.is_plain and not options.concatenated
 
     def scan(self, text: Bytes) -> tuple[Extent, Any]:
         if self.options.canonical:
@@ -124,7 +157,21 @@ class Job:
 
             extent, decks = read_canonical(self.resources.backend, text, self.task.rules)
             return extent, self.take(decks)
+        if self.options.concatenated:
+            return self._scan_inputs(memoryview(text))
         return self.task.scan(self.resources.backend, text)
+
+    def _scan_inputs(self, text: memoryview) -> tuple[Extent, Any]:
+        """Goes past each plain 0 that a deal follows, or the caller would have to read on."""
+        done, result = self.task.scan(self.resources.backend, text)
+        results = [result]
+        while zero := re.compile(_NEXT_INPUT).match(text, done.size):
+            extent, result = self.task.scan(self.resources.backend, text[zero.end() :])
+            if not extent.deals:
+                break
+            done += Extent(0, len(zero[0]), *measure(bytes(zero[0]))) + extent
+            results.append(result)
+        return done, self.task.merge(results)
 
     def scan_whole(self, text: bytes) -> Any:
         """The result for a short input that is just deals and a 0; otherwise None.

@@ -5,7 +5,7 @@ from contextlib import closing
 from itertools import chain
 
 from ..aliases import Any
-from ..errors import InputError
+from ..errors import InputError, LeftOut
 from ..files.decoding import decode, only_chunk
 from ..files.inputs import Input
 from ..files.parts import Part
@@ -53,8 +53,8 @@ def read_files(files: Iterable[Input], job: Job, meter: Meter) -> Events:
                     yield from join_parts(split, scanned, job)
                 else:
                     yield from _tagged(file, opened, _read_through(file, opened, job, lambda: 1))
-        except (InputError, OSError) as error:
-            yield file, error
+        except (InputError, OSError, LeftOut) as problem:
+            yield file, problem
 
 
 def join_parts(split: Split, scanned: Iterator[tuple[Part, Iterator[Scan]]], job: Job) -> Events:

@@ -19,17 +19,19 @@ cdef struct Splitter:
     const uint8_t *next_cr  # these two are looked for again only once they are passed
     const uint8_t *next_lf
     Py_ssize_t lines, width, column
+    Py_ssize_t shown  # the column whose cells are given
     uint8_t delimiter  # LF, if there is none
 
 cdef struct Row:
     const uint8_t *end  # NULL if it is not whole and regular
-    Span cell
+    Span cell, shown
     Py_ssize_t lines
     bint is_empty
 
 
 cdef inline Splitter open_splitter(Span text, bytes delimiter, Py_ssize_t width, Py_ssize_t column):
-    return Splitter(text.start, text.end, NULL, NULL, 0, width, column, (delimiter or b"\n")[0])
+    cdef uint8_t byte = (delimiter or b"\n")[0]
+    return Splitter(text.start, text.end, NULL, NULL, 0, width, column, column, byte)
 
 
 cdef inline bint next_cell(Splitter *splitter, Span *cell) noexcept nogil:
@@ -43,14 +45,14 @@ cdef inline bint next_cell(Splitter *splitter, Span *cell) noexcept nogil:
         return False
     if row.cell.end - row.cell.start < SHORTEST_DECK:
         return False
-    splitter.taken, cell[0] = row.end, row.cell
+    splitter.taken, cell[0] = row.end, row.shown
     splitter.lines += lines
     return True
 
 
 cdef inline Row read_row(Splitter *splitter, const uint8_t *at) noexcept nogil:
     """The row after the line end at `at`."""
-    cdef Row row = Row(NULL, Span(at, at), 1, True)
+    cdef Row row = Row(NULL, Span(at, at), Span(at, at), 1, True)
     cdef const uint8_t *end = splitter.end
     cdef Py_ssize_t column = 0
     cdef Span cell
@@ -76,6 +78,8 @@ cdef inline Row read_row(Splitter *splitter, const uint8_t *at) noexcept nogil:
             cell = Span(at, find(splitter.delimiter, at, line_end))
             at = cell.end
         row.is_empty &= cell.start == cell.end
+        if column == splitter.shown:
+            row.shown = cell
         if column == splitter.column:
             row.cell = cell
         elif column == splitter.column + 1:

@@ -1,3 +1,5 @@
+from collections.abc import Sequence
+
 from ...aliases import Bytes
 from ...game.rules import Rules
 from ..results import Decks, Extent, Histogram, Outcome, Outcomes
@@ -14,6 +16,9 @@ def spell_deals(decks: Decks) -> bytes: ...
 def split_rows(
     text: Bytes, delimiter: bytes, width: int, column: int, most: int = -1
 ) -> tuple[Extent, bytes, bytes]: ...
+def keep_cells(
+    text: Bytes, delimiter: bytes, column: int, kept: Sequence[int], rows: int
+) -> bytes: ...
 def read_answers(text: bytes) -> bytes: ...
 def shuffle(
     seed: int, first: int, count: int, fewest: int, most: int, ranks: int = 10

@@ -1,5 +1,6 @@
 # The functions of ../interface.py that use no vectors. Every compiled backend shares them.
 
+from cpython.pyport cimport PY_SSIZE_T_MAX
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.stdlib cimport getenv
 from libc.string cimport memcpy, memset
@@ -7,6 +8,7 @@ from libc.string cimport memcpy, memset
 from .buffers cimport Span, span_of, unfilled
 from .cards cimport MOST_CARDS, SUITS, Rules, checked_ranks, is_whole, rules_of
 from .csv cimport SHORTEST_DECK, Splitter, next_cell, open_splitter
+from .fields cimport GROWTH, put_cell, put_line
 from .separators cimport is_white_space
 from .shuffle cimport SUIT_COPY, shuffle_one, state_of
 from .single cimport LONGEST_TEXT, PILE, play_piles, read_codes, read_text
@@ -21,6 +23,8 @@ from .spell cimport (
     put_verdict,
 )
 from .tokeniser cimport prepare_tokeniser
+
+from array import array
 
 from ..results import Decks, Extent, Histogram, Outcome
 
@@ -101,7 +105,9 @@ def spell_details(outcomes, uint64_t first, bytes ending):
     cdef const uint8_t *passes = outcomes.passes
     cdef const char *tail = ending
     cdef Py_ssize_t deal, deals = len(outcomes.passes), tail_size = len(ending)
-    cdef bytes memory = unfilled((36 + tail_size) * deals + SPILL)
+    view = memoryview(outcomes.kept)
+    cdef Span kept = span_of(view)
+    cdef bytes memory = unfilled((36 + tail_size) * deals + view.nbytes + SPILL)
     cdef char *start = memory
     cdef char *out = start
     with nogil:
@@ -110,6 +116,7 @@ def spell_details(outcomes, uint64_t first, bytes ending):
             out[0] = b","
             out = put_verdict(out + 1, won[deal] != 0)
             out = put_field(put_field(out, placed[deal]), passes[deal])
+            out = put_line(out, &kept)
             memcpy(out, tail, tail_size)
             out += tail_size
     return start[:out - start]
@@ -134,7 +141,7 @@ def spell_deals(decks):
 
 
 cdef int check_bounds(Span cards, const uint8_t *suits, Py_ssize_t deals, int ranks) except -1:
-    """`Deals` takes its two columns on trust, so they may hold anything. Returns the ranks."""
+    """A wrong card or count would lead out of the tables. Returns the ranks."""
     cdef Py_ssize_t i, size = 0
     cdef uint8_t top_card = 0, top_count = 0
     with nogil:
@@ -167,6 +174,34 @@ def split_rows(text, bytes delimiter, Py_ssize_t width, Py_ssize_t column, Py_ss
             line -= 1
     extent = Extent(rows, splitter.taken - span.start, splitter.lines, splitter.taken - line)
     return extent, (<char *>starts)[:8 * rows], (<char *>stops)[:8 * rows]
+
+
+def keep_cells(text, bytes delimiter, Py_ssize_t column, kept, Py_ssize_t rows):
+    view, places = memoryview(text), array("q", kept).tobytes()
+    cdef const int64_t *shown = <const int64_t *><const char *>places
+    cdef Py_ssize_t i, fields = len(kept), found = 0, size = 0
+    cdef bytes spans = unfilled(rows * fields * sizeof(Span))
+    cdef Span *cells = <Span *><char *>spans
+    cdef Splitter after = open_splitter(span_of(view), delimiter, PY_SSIZE_T_MAX, column), before
+    with nogil:
+        while found < rows * fields:  # a row is split again for each of its fields
+            if found % fields == 0:
+                before = after
+            after = before
+            after.shown = shown[found % fields]
+            if not next_cell(&after, cells + found):
+                break
+            size += cells[found].end - cells[found].start
+            found += 1
+    cdef bytes memory = unfilled(GROWTH * (size + found) + rows + SPILL)
+    cdef char *start = memory
+    cdef char *out = start
+    with nogil:
+        for i in range(found):
+            out = put_cell(out, cells[i])
+            out[0] = b"\n"
+            out += (i + 1) % fields == 0
+    return start[:out - start]
 
 
 def read_answers(text):

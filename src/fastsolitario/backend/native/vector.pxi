@@ -17,6 +17,7 @@ from .walk cimport SHORTEST_DEAL, walk_text
 
 from ..results import Decks, Extent, Outcomes
 from .scalar import (  # no-cython-lint
+    keep_cells,
     pack_rows,
     play_one,
     read_answers,
