@@ -4,6 +4,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 NATIVE := src/fastsolitario/backend/native
 CYTHON := $(wildcard $(NATIVE)/*.pyx $(NATIVE)/*.pxi $(NATIVE)/*.pxd)
+BT := $(CURDIR)/build/bapctools/bin/bt
 FUZZ_SECONDS ?= 600
 
 # Here a failed compile is an error, not a reason to fall back to Python.
@@ -48,16 +49,23 @@ wheels:
 check-install: dev
 	$(BIN)/python -m pytest tests/installs $(ARGS)
 
-check-package: package build/problemtools/bin/verifyproblem
+check-package: package build/problemtools/bin/verifyproblem build/bapctools/bin/bt
 	rm -rf build/packages
 	$(BIN)/fastsolitario package build/packages/usual
 	$(BIN)/fastsolitario package build/packages/other --draw 3 --passes 4 --ranks 13 --language en
 	$(BIN)/fastsolitario package build/packages/easy --draw 1
 	for problem in build/packages/*; do build/problemtools/bin/verifyproblem $$problem || exit; done
+	$(BIN)/fastsolitario package build/packages/new --format 2025-09
+	$(BIN)/fastsolitario package build/packages/onepass --format 2025-09 --passes 1 --language en
+	for problem in new onepass; do (cd build/packages/$$problem && $(BT) validate --no-bar && $(BT) run --no-bar) || exit; done
 
 build/problemtools/bin/verifyproblem:
 	$(PYTHON) -m venv build/problemtools
 	build/problemtools/bin/pip install --quiet problemtools
+
+build/bapctools/bin/bt:
+	$(PYTHON) -m venv build/bapctools
+	build/bapctools/bin/pip install --quiet bapctools
 
 clean:
 	rm -rf .venv build dist src/*.egg-info $(NATIVE)/*.so

@@ -2,16 +2,25 @@
 
 import json
 import os
+import shlex
+import shutil
 import signal
 import subprocess
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import inputs
-from programs import FAST, WORK, build, output, quoted
+from programs import FAST, WORK, output, quoted
 
-COMPILED = (".c", ".cpp", ".cc", ".cxx")
+from fastsolitario import InputError
+from fastsolitario.files.packing import write_files
+from fastsolitario.grading.building import Builder
+from fastsolitario.grading.languages import DoesNotBuild, language_of
+from fastsolitario.grading.sandbox import Limits, open_sandbox
+from fastsolitario.grading.submissions import find_submissions
+
+LIMITS = Limits(seconds=10, memory=4 << 30)
 SHARES = (1000, 100, 10, 1)
 PATIENCE = 25  # seconds that a run on the next share may be expected to take
 FIRST_SIZE, FIRST_LIMIT = 100_000, 10  # bytes of deals of every size, and seconds for them
@@ -39,16 +48,19 @@ def prepare(solution, size):
 
 
 def _command(solution):
+    """A source is built as `grade` builds it, but with -O3."""
     if not os.path.isfile(path := os.path.expanduser(solution)):
         return solution
-    if (path := Path(path).absolute()).suffix in COMPILED:
+    has_interpreter = os.access(path, os.X_OK) and Path(path).read_bytes()[:2] == b"#!"
+    if has_interpreter or not language_of(path):
+        return quoted(Path(path).absolute())
+    shutil.rmtree(folder := WORK.resolve() / "solution", ignore_errors=True)
+    with open_sandbox([]) as sandbox, ExitStack() as stack:
         try:
-            return quoted(build(path, name="solution"))
-        except (OSError, subprocess.CalledProcessError):
-            raise Rejected("It could not be compiled.") from None
-    if path.suffix == ".py" and not (os.access(path, os.X_OK) and path.read_bytes()[:2] == b"#!"):
-        return f"python3 {quoted(path)}"  # not ours, which may lack what it imports
-    return quoted(path)
+            write_files(folder, files := find_submissions(path, stack)[0].gather())
+            return shlex.join(Builder(sandbox, LIMITS, ["-O3"]).build(files, folder).command.words)
+        except (DoesNotBuild, InputError, OSError) as error:
+            raise Rejected(f"It could not be compiled.\n{error}") from None
 
 
 def _check(command, made, limit):
@@ -68,7 +80,7 @@ def _check(command, made, limit):
                 os.killpg(run.pid, signal.SIGKILL)
     taken = time.perf_counter() - start
     if run.returncode in (126, 127):  # the shell has said why
-        kinds = "an executable, a C, C++ or Python source, or a command such as 'java Main'"
+        kinds = "an executable, a C, C++, Java or Python source, or a command"
         raise Rejected(f"It could not be started. Name {kinds}.")
     if run.returncode:  # it may have lost what it had buffered, so its output blames no deal
         raise Rejected(f"It exited with code {run.returncode} on {_path(made)}.{GRADE}")

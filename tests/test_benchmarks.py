@@ -145,7 +145,7 @@ def test_a_right_solution_is_in_the_chart(compare):
         ("crash.py", f"{USUAL}sys.exit(3)", "exited with code 3"),
         ("broken.c", "int main(", "could not be compiled"),
         ("./absent", "", "could not be started"),
-        ("Main.java", "class Main {}", "such as 'java Main'"),
+        pytest.param("Main.java", "class Main {}", "no main", marks=pytest.mark.needs("javac")),
     ],
     ids=lambda value: value[:12],
 )

@@ -17,7 +17,18 @@ PACKAGE = Path(fastsolitario.__file__).parent
 
 # Each may import only from itself and those before it.
 LAYERS = [
-    *("version", "aliases", "errors", "game", "system", "backend", "resources", "files"),
+    *(
+        "version",
+        "aliases",
+        "errors",
+        "spanish",
+        "phrases",
+        "game",
+        "system",
+        "backend",
+        "resources",
+        "files",
+    ),
     *("reading", "render", "verdicts", "deals", "tallies", "writing", "answering"),
     *("judging", "counting", "generating", "explaining", "grading", "cli"),
 ]

@@ -51,7 +51,7 @@ class Game:
     def __rich__(self) -> RenderableType:
         from .render.games import show_game
 
-        return show_game(self.cards, self.moves, self.stuck, self.rules)
+        return show_game(self)
 
     def _repr_html_(self) -> str:
         from .render.games import to_html

@@ -3,25 +3,20 @@
 import csv
 import io
 import json
-import os
 import shutil
 import subprocess
 import sys
 
 import pytest
-from support import CASES, ROOT, posix, run
+from graded import RIGHT, grade
+from support import CASES, posix, run
 
 import fastsolitario as fs
 
 pytestmark = posix
 
-RIGHT = {
-    "c": ROOT / "tests/programs/right.c",
-    "cpp": ROOT / "benchmarks/yardstick/usual.cpp",
-    "java": ROOT / "tests/programs/right.java",
-    "py": ROOT / "benchmarks/yardstick/textbook.py",
-}
 VERDICT = 'puts(placed == 10 * suits ? "GANA" : "PIERDE");'
+BURN = "long clock(void); for (long end = clock() + 2000; clock() < end;);"  # 2 ms of CPU time
 # A program's name; the change that makes it; its result; words of its mistake; and the suits of
 # each deal in its smallest failing input.
 WRONG = {
@@ -52,14 +47,14 @@ WRONG = {
         "wrong end",
         [1],
     ),
-    "seven.c": ("value > 7 ? value - 3 : ", "", "WA", "10 follow the 7", [1]),
+    "seven.c": ("value > 7 ? value - 3 : ", "", "WA", "always prints PIERDE.", [1]),
     "swapped.c": ("placed == 10", "placed != 10", "WA", "wrong way round", [1]),
     "constant.c": ('"PIERDE"', '"GANA"', "WA", "always prints GANA", [1]),
     "skips.c": (VERDICT, f"static int seen; if (seen++) {VERDICT}", "WA", "skips the first", [1]),
     "odd.c": ("placed == 10 * suits", "placed == 10 * suits && hand[39] % 7 < 5", "WA", None, None),
     "crash.c": ("memset(", "if (suits == 2) *(volatile int *)0 = 0; memset(", "RTE", None, [2]),
     "stuck.c": ("moved && n;", "*(volatile int *)&n;", "TLE", None, [1]),
-    "slow.c": ("memset(", "int usleep(unsigned); usleep(2000); memset(", "TLE", "too slow", None),
+    "slow.c": ("memset(", f"{BURN} memset(", "TLE", "too slow", None),
     "flood.c": (VERDICT, f"for (;;) {VERDICT}", "OLE", None, [1]),
     "cascade.cpp": (
         "while (!waste.empty() && ",
@@ -68,7 +63,7 @@ WRONG = {
         "at most 1 card",
         [1],
     ),
-    "single.cpp": ("i < 2", "i < 1", "WA", "one card at a time", [1]),
+    "single.cpp": ("i < 2", "i < 1", "WA", "always prints GANA.", [1]),
     "broken.cpp": ("return hand.empty();", "return hand.empty()", "CE", None, None),
     "case.java": ('"GANA"', '"Gana"', "WA", "letter case", [1]),
     "throws.java": ("if (!hand.isEmpty()) waste", "waste", "RTE", None, [1]),
@@ -94,21 +89,14 @@ def write(folder, name):
     (folder / name).write_text(text.replace(old, new, 1), "utf-8")
 
 
-def grade(*arguments, **options):
-    result = run("grade", "--json", *arguments, **options)
-    reports = json.loads(result.stdout)["programs"]
-    return result.returncode, {os.path.basename(report["program"]): report for report in reports}
-
-
 @pytest.fixture(scope="module")
 def graded(tmp_path_factory):
     folder = tmp_path_factory.mktemp("class")
     for name in [*WRONG, *(f"right.{language}" for language in RIGHT)]:
         write(folder, name)
     (folder / "notes.txt").write_text("not a program")
-    # More time than usual, so that a busy machine makes no right program late.
-    code, reports = grade(folder, "--time-limit", 4, "--save", folder / "kept")
-    assert (code, len(reports)) == (1, len(WRONG) + len(RIGHT))
+    code, reports = grade(folder, "--save", folder / "kept")
+    assert (code, len(reports)) == (1, len(WRONG) + len(RIGHT) + 1)
     return folder, reports
 
 
@@ -116,6 +104,7 @@ def graded(tmp_path_factory):
 def test_a_right_program(language, graded):
     report = graded[1][f"right.{language}"]
     assert (report["result"], report["input"], report["mistake"]) == ("AC", None, None)
+    assert (report["observed"], (graded[0] / f"kept/right.{language}.txt").exists()) == ([], False)
     assert report["passed"] == report["tests"] > 5
 
 
@@ -129,6 +118,7 @@ def test_a_wrong_program(name, graded):
         assert list(fs.judge_text(report["input"], details=True).suits) == suits
         assert fs.validate(folder / f"kept/{name}.in", canonical=True) == []
         assert report["expected"] == fs.judge_text(report["input"]).to_text()
+    assert (report["mistake"] or "") in (folder / f"kept/{name}.txt").read_text()
     assert bool(report["input"]) == (result != "CE" and name != "slow.c")
 
 
@@ -143,7 +133,8 @@ def test_the_detail_tells_how_it_ended(graded):
         ("crash.c", "SIGSEGV"),
         ("stuck.c", "stuck"),
         ("throws.java", "NoSuchElement"),
-        ("hungry.py", "MemoryError"),
+        ("throws.java", "(Solitario.java:"),
+        ("hungry.py", "MemoryError (hungry.py:"),
         ("broken.cpp", "broken.cpp:"),
     ]:
         assert words in graded[1][name]["detail"]
@@ -153,7 +144,8 @@ def test_text_and_csv_escape_what_a_program_prints(tmp_path):
     write(tmp_path, "prompt.py")
     text, table = (run("grade", tmp_path, *flags).stdout.decode() for flags in ([], ["--csv"]))
     assert "\x1b" not in text + table
-    assert all(words in text for words in ("wrong answer", r"=Cards:\x1b[2J", "Pass 1: 10 cards"))
+    assert all(words in text for words in ("wrong answer", r"=Cards:\x1b[2J"))
+    assert "Pass 1" not in text  # the game would not help
     (row,) = csv.DictReader(io.StringIO(table))
     assert (row["result"], row["found"][:2], len(fs.judge_text(row["input"]))) == ("WA", "'=", 1)
 
@@ -172,7 +164,7 @@ def test_subfolders_executables_and_other_tests(tmp_path):
     results = {name: (report["result"], report["tests"]) for name, report in reports.items()}
     assert results == {
         "ana": ("AC", 2),
-        "empty": ("CE", 2),
+        "empty": (None, 2),
         "reverses.c": ("WA", 2),
         "script": ("AC", 2),
     }
@@ -181,7 +173,7 @@ def test_subfolders_executables_and_other_tests(tmp_path):
 
 def test_the_backend_flag_overrides_the_variable_throughout(tmp_path, monkeypatch):
     monkeypatch.setenv("FASTSOLITARIO_BACKEND", "absent")
-    (tmp_path / "silent.py").touch()
+    (tmp_path / "wrong.py").write_text("print('GANA')")
     result = run("grade", tmp_path, "--backend", "baseline", "--tests", CASES / "sample.in")
     assert (result.returncode, b"Pass 1" in result.stdout) == (1, True)
 

@@ -4,11 +4,13 @@ import json
 import os
 import subprocess
 import sys
+import zipfile
 
 import pytest
 from support import WIN, posix, run
 
 import fastsolitario as fs
+from fastsolitario.files import packing
 
 RULES = {
     "": fs.Rules(),
@@ -21,7 +23,9 @@ RULES = {
 def package(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("package") / "solitario"
     result = run("package", folder, *request.param.split())
-    assert (result.returncode, result.stderr) == (0, b"")
+    is_constant = request.param == "--draw 1"
+    assert (result.returncode, b"answer is GANA" in result.stderr) == (0, is_constant)
+    assert result.stderr.count(b"\n") == is_constant
     return folder, request.param.split(), RULES[request.param]
 
 
@@ -75,3 +79,34 @@ def test_a_folder_in_use_is_refused(tmp_path):
     for target in (tmp_path, tmp_path / "mine"):
         assert run("package", target).returncode == 2
     assert os.listdir(tmp_path) == ["mine"]
+
+
+def test_a_zip_has_what_domjudge_reads(tmp_path):
+    assert run("package", tmp_path / "p.zip", "--passes", 1, "--ranks", 13).stderr == b""
+    with zipfile.ZipFile(tmp_path / "p.zip") as archive:
+        assert {"problem.yaml", "domjudge-problem.ini"} < set(archive.namelist())
+        html, sample = archive.read("problem.html").decode(), archive.read("data/sample/1.in")
+        assert archive.getinfo("input_validators/validate.py").external_attr >> 16 & 0o100
+    assert all(words in html for words in ("<li>Pon las 2", "termina la partida", sample.decode()))
+    assert not any(words in html for words in ("\\", "vuelta", "española"))
+    assert run("package", tmp_path / "p.zip").returncode == 2
+
+
+def test_the_newer_format(tmp_path):
+    run("package", tmp_path, "--format", "2025-09", "--language", "en")
+    assert "problem_format_version: 2025-09" in (tmp_path / "problem.yaml").read_text()
+    assert (tmp_path / "statement/problem.en.tex").exists()
+    check = [
+        sys.executable,
+        tmp_path / "answer_validators/answers.py",
+        tmp_path / "data/sample/1.in",
+    ]
+    answers = b"GANA\nGANA\nPIERDE\n", b"GANA\n", b"GANA\nGANA\ngana\n"
+    assert [subprocess.run(check, input=text).returncode for text in answers] == [42, 43, 43]
+
+
+@pytest.mark.parametrize("folder", [".", "new/deeper"])
+def test_a_failure_leaves_nothing_behind(folder, tmp_path):
+    with pytest.raises(FileExistsError):
+        packing.save_folder(str(tmp_path / folder), {"a/b": b"", "c": b"", "c/d": b""})
+    assert os.listdir(tmp_path) == []

@@ -29,7 +29,7 @@ def running(mark):
     for file in Path("/proc").glob("[0-9]*/cmdline"):
         with suppress(OSError):
             found += [file] * (mark.encode() in file.read_bytes())
-    return found
+    return set(found)
 
 
 @pytest.fixture(params=["confined", "unconfined"])
@@ -70,6 +70,16 @@ def test_confinement(tmp_path):
     ("script", "exceeded"),
     [
         ("import os, time; os.close(1); os.close(2); time.sleep(99)", "time"),
+        ("while True: pass", "time"),
+        (
+            "import os\nwhile True: os.waitpid(os.fork() or (sum(range(10**6)), os._exit(0)), 0)",
+            "time",
+        ),
+        (
+            "import os, time\nfor _ in range(300): "
+            "os.write(os.memfd_create('m'), bytes(1 << 20))\ntime.sleep(99)",
+            "memory",
+        ),
         ("while True: print('x' * 999)", "output"),
         ("import sys; sys.stderr.write('x' * 20_000_000)", None),
         ("import os, time; os.fork(), os.fork(); x = b'x' * (100 << 20); time.sleep(99)", "memory"),
@@ -79,10 +89,10 @@ def test_confinement(tmp_path):
 def test_limits(script, exceeded, way):
     with open_sandbox([]) as sandbox:
         result = sandbox.run(
-            python(script), LIMITS._replace(seconds=1 if exceeded == "time" else 20)
+            python(script), LIMITS._replace(seconds=0.5 if exceeded == "time" else 20)
         )
     assert (result.exceeded, sandbox.confines) == (exceeded, way == "confined")
-    assert len(result.errors) < 10_000
+    assert len(result.errors) < 100_000
 
 
 def test_no_process_outlives_a_run(way):
@@ -102,7 +112,12 @@ def test_ctrl_c_ends_every_program(way, tmp_path, monkeypatch):
     (tmp_path / "temporary").mkdir()
     monkeypatch.setenv("TMPDIR", str(tmp_path / "temporary"))
     with start("grade", program, "--time-limit=60") as process:
-        wait_until(lambda: len(running(f"-s\0{tmp_path}")) >= 2)
+        wait_until(
+            lambda: (
+                len(running(f"run_path\0{tmp_path}") & running(program.name))
+                >= 3 + (way == "confined")
+            )
+        )
         process.send_signal(signal.SIGINT)
         assert process.wait(30) == 130
         assert process.stderr.read().count(b"with your rights") == (way == "unconfined")

@@ -181,7 +181,7 @@ def test_masked_and_big_endian_arrays():
 
 @pytest.mark.parametrize("value", [EXPECTED, fs.Deals(DECKS)], ids=["Verdicts", "Deals"])
 def test_no_copy_means_none(value):
-    assert np.shares_memory(np.asarray(value, copy=False), np.asarray(value))
+    assert np.shares_memory(value.__array__(copy=False), np.asarray(value))
     assert np.asarray(value, dtype="i8").dtype == "i8"
     with pytest.raises(ValueError, match="needs a copy"):
-        np.asarray(value, dtype="i8", copy=False)
+        value.__array__("i8", copy=False)  # which NumPy 2 calls for asarray(copy=False)

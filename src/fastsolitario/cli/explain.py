@@ -15,11 +15,12 @@ from ..explaining import explain
 from ..files.saving import write_stdout
 from ..game.cards import pack_of
 from ..game.notation import WORDS, spell_deal
+from ..phrases import Phrase, amount
 from ..reading.tasks import ListDecks, Options
 from ..render.records import to_json
 from .opening import as_input, open_reader, shown
-from .options import add_column, add_json, at_least, rules_in
-from .output import say, show
+from .options import add_column, add_json, add_language, at_least, rules_in
+from .output import drawn, say
 from .progress import Bar
 
 
@@ -29,6 +30,7 @@ def configure(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--deal", type=at_least(1), default=1, metavar="N", help="default: 1")
     add_column(parser)
+    add_language(parser, "en", "the account")
     formats = parser.add_mutually_exclusive_group()
     formats.add_argument("--extract", action="store_true", help="print it as a one-deal input file")
     add_json(formats)
@@ -47,7 +49,15 @@ def run(args: Namespace) -> int:
     game = explain(found, rules=rules, backend=args.backend)
     suits = len(game.cards) // rules.ranks
     if not args.json:
-        show(f"Deal {args.deal} of {shown(args.file)}: {counted(suits, 'suit')}", game)
+        from ..render.games import show_game, title
+
+        heading = Phrase(
+            "Deal {deal} of {file}: {suits}",
+            deal=args.deal,
+            file=shown(args.file),
+            suits=amount(suits, "suit"),
+        )
+        say(drawn(title(heading, args.language), show_game(game, args.language)))
         return 0
     moves = [
         {"pass": number, "turned": named(turned), "placed": named(placed)}

@@ -1,37 +1,42 @@
 """Builds and runs programs, and says why each wrong one fails.
 
-A PROGRAM is a .c, .cpp, .java or .py source, or an executable. A folder stands
-for the programs in it, and each of its subfolders for one submission.
+A PROGRAM is a C, C++, Java or Python source, or an executable. A folder or a
+zip is a class: each program, folder or zip in it is one submission.
 
 examples:
   fastsolitario grade mine.cpp
-  fastsolitario grade submissions/ --csv > marks.csv
+  fastsolitario grade class.zip --language es --save reports --csv > marks.csv
 """
 
 import os
+import shlex
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections import Counter
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, suppress
 from dataclasses import asdict
 from functools import partial
 
+from ..aliases import Any
 from ..errors import UsageError
 from ..explaining import explain
 from ..files.inputs import Listing
 from ..files.saving import open_output
+from ..game.notation import WORDS
 from ..grading.cases import read_cases
-from ..grading.grader import Grader, Report, grade_all
+from ..grading.grader import Report, Settings, grade_all
 from ..grading.sandbox import Limits
-from ..grading.submissions import find_programs
+from ..grading.submissions import find_submissions
 from ..grading.suite import make_suite
 from ..render.records import to_csv, to_json
 from .generate import add_seed
 from .opening import as_input, open_reader
-from .options import add_json_or_csv, at_least, rules_in
-from .output import complain, report, show, warn
+from .options import add_json_or_csv, add_language, at_least, rules_in
+from .output import complain, drawn, report
 from .progress import Bar
 
 LONGEST_STORY = 26  # cards in a game that is shown when there are several programs
+LONGEST_NAME = 200  # bytes of a saved file's
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -39,88 +44,95 @@ def configure(parser: ArgumentParser) -> None:
     add("programs", nargs="+", metavar="PROGRAM")
     add("--tests", nargs="+", metavar="PATH", help="inputs to use, in place of its own")
     add_seed(parser, 0, "its own tests")
-    add("--time-limit", type=_seconds, default=2.0, metavar="SECONDS", help="default: 2")
-    add(
-        "--memory-limit",
-        type=at_least(1, 1 << 30),
-        default=1024,
-        metavar="MIB",
-        help="default: 1024",
-    )
-    add("--save", metavar="FOLDER", help="keep each smallest failing input there")
+    add("--time-limit", type=_seconds, default=2.0, metavar="SECONDS", help="of CPU (default: 2)")
+    mib = at_least(1, 1 << 30)
+    add("--memory-limit", type=mib, default=1024, metavar="MIB", help="default: 1024")
+    add("--flags", type=shlex.split, default=[], help="more options for the C and C++ compilers")
+    add("--save", metavar="FOLDER", help="keep each report, and each smallest failing input, there")
+    add_language(parser, "en", "the report")
     add_json_or_csv(parser)
 
 
 def run(args: Namespace) -> int:
     if os.name != "posix":
         raise UsageError("grade needs a POSIX system, such as Linux or WSL")
-    programs = list(find_programs(args.programs))
-    if args.save:
-        os.makedirs(args.save, exist_ok=True)
-    reports = _grade_all(args, programs)
+    reports, codes = zip(*_grade_all(args), strict=True)
     for graded in reports:
-        if graded.error:
+        if graded.error and (args.json or args.csv or len(reports) == 1):
             complain(f"{graded.program}: {graded.error}")
     if args.json:
         report(to_json({"programs": list(map(asdict, reports))}))
     elif args.csv:
         report(to_csv(Report, reports, multiline=True))
-    else:
-        with suppress(BrokenPipeError):
-            _show(args, reports)
+    elif text := "\n\n".join(_shown(args, reports)):
+        report(text)
     if args.save:
         _save(args, reports)
-    return (
-        2 if any(one.error for one in reports) else int(any(one.result != "AC" for one in reports))
-    )
+    return int(max(codes))
 
 
-def _grade_all(args: Namespace, programs: list[str]) -> list[Report]:
+def _grade_all(args: Namespace) -> list[tuple[Report, int]]:
     rules, limits = rules_in(args), Limits(args.time_limit, args.memory_limit << 20)
-    with open_reader(args, Bar(args)) as reader:
-        given = read_cases(reader, map(as_input, args.tests or []), rules)
-    suite = make_suite(rules, args.seed, reader.resources)
-    with Bar(args, "deals") as bar:
+    with ExitStack() as stack:
+        submissions = [
+            one for name in args.programs for one in find_submissions(name, stack, args.save)
+        ]
+        if args.save:
+            os.makedirs(args.save, exist_ok=True)
+        with open_reader(args, Bar(args)) as reader:
+            tests = read_cases(reader, map(as_input, args.tests or []), rules)
+        suite = partial(make_suite, rules, args.seed, reader.resources)
         return grade_all(
-            programs,
-            partial(Grader, tests=given or suite, suite=suite, limits=limits),
+            submissions,
+            Settings(tests, suite, limits, args.flags, args.language),
             hidden=[*args.programs, *(args.tests or []), args.save or ""],
             threads=reader.resources.threads(),
-            on_warning=partial(warn, args),
-            on_progress=partial(bar.update, "programs"),
+            on_warning=lambda warning: complain(f"warning: {warning}"),
+            on_progress=partial(stack.enter_context(Bar(args, "deals")).update, "programs"),
         )
 
 
-def _show(args: Namespace, reports: list[Report]) -> None:
-    from ..render import grades
+def _shown(args: Namespace, reports: tuple[Report, ...]) -> Iterator[str]:
+    from ..render.grades import sheet
 
-    for graded in reports:
-        if graded.result not in ("AC", None):
-            last = (graded.input or "").splitlines()[-2:-1]
-            game = explain(last[0], rules=rules_in(args), backend=args.backend) if last else None
-            if game and len(game.cards) > LONGEST_STORY and len(reports) > 1:
-                game = None
-            test = f", first on the test {graded.test}" if graded.test else ""
-            show(
-                f"{graded.program}: {grades.RESULTS[graded.result]}{test}",
-                grades.failure(asdict(graded), game),
-            )
-    show(None, grades.sheet(list(map(asdict, reports))))
+    if len(reports) == 1:
+        yield from [drawn(*_account(args, reports[0]))] * (not reports[0].error)
+        return
+    for graded in filter(_has_news, reports):
+        yield drawn(*_account(args, graded, LONGEST_STORY))
+    yield drawn(sheet(list(map(asdict, reports)), args.language))
 
 
-def _save(args: Namespace, reports: list[Report]) -> None:
+def _has_news(graded: Report) -> bool:
+    return graded.result != "AC" or bool(graded.observed)
+
+
+def _account(args: Namespace, graded: Report, most_cards: int = 99) -> Iterator[Any]:
+    """A game is shown only where it is the point: for one deal that got the other verdict."""
+    from ..render.games import show_game
+    from ..render.grades import account
+
+    story, verdicts = None, {(graded.expected or "").strip(), (graded.found or "").strip()}
+    if graded.result == "WA" and graded.input and verdicts == set(WORDS):
+        game = explain(graded.input, rules=rules_in(args), backend=args.backend)
+        story = show_game(game, args.language) if len(game.cards) <= most_cards else None
+    return account(asdict(graded), story, args.language)
+
+
+def _save(args: Namespace, reports: tuple[Report, ...]) -> None:
     """Where two programs have one name, their folders tell them apart."""
     paths = [os.path.abspath(graded.program) for graded in reports]
     names, inputs = Counter(map(os.path.basename, paths)), Listing(map(as_input, args.tests or []))
+    common = os.path.commonpath(list(map(os.path.dirname, paths)))
     for graded, path in zip(reports, paths, strict=True):
-        if graded.input:
-            name = os.path.basename(path)
-            if names[name] > 1:
-                name = os.path.relpath(path, os.path.commonpath(list(map(os.path.dirname, paths))))
-            with open_output(
-                os.path.join(args.save, f"{name.replace('/', '-')}.in"), inputs
-            ) as output:
-                output.put(graded.input.encode())
+        name = os.path.basename(path)
+        name = os.path.relpath(path, common).replace("/", "-") if names[name] > 1 else name
+        stem = os.path.join(args.save, os.fsdecode(os.fsencode(name)[-LONGEST_NAME:]))
+        whole = _has_news(graded) and f"{drawn(*_account(args, graded), is_plain=True)}\n"
+        for suffix, text in ((".in", graded.input), (".txt", whole)):
+            if text:
+                with open_output(stem + suffix, inputs) as output:
+                    output.put(text.encode(errors="backslashreplace"))
 
 
 def _seconds(text: str) -> float:

@@ -81,6 +81,11 @@ def add_only(parser: argparse._ActionsContainer, summary: str) -> None:
     parser.add_argument("--only", type=str.lower, choices=("gana", "pierde"), help=summary)
 
 
+def add_language(parser: argparse.ArgumentParser, default: str, of: str) -> None:
+    summary = f"of {of} (default: {default})"
+    parser.add_argument("--language", choices=("en", "es"), default=default, help=summary)
+
+
 def add_json(parser: argparse._ActionsContainer) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON")
 

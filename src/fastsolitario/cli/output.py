@@ -54,18 +54,21 @@ def report(line: str) -> bool:
     return True
 
 
-def show(title: str | None, renderable: RenderableType) -> None:
+def drawn(*parts: RenderableType, is_plain: bool = False) -> str:
+    """As standard output would show them, or for a file. A `Text` is never wrapped."""
     from rich.console import Console, detect_legacy_windows
+    from rich.text import Text
 
+    has_colour = not (is_plain or detect_legacy_windows())  # which would print the escapes
     console = Console(
-        color_system=None if detect_legacy_windows() else "auto",  # it would print the escapes
+        color_system="auto" if has_colour else None,
+        width=80 if is_plain else None,
         force_jupyter=False,
         markup=False,
         highlight=False,
         emoji=False,
     )
     with console.capture() as capture:
-        if title:
-            console.print(printable(title), style="bold", soft_wrap=True)
-        console.print(renderable)
-    say("\n".join(line.rstrip() for line in capture.get().splitlines()))
+        for part in parts:
+            console.print(part, soft_wrap=isinstance(part, Text))
+    return "\n".join(line.rstrip() for line in capture.get().splitlines())

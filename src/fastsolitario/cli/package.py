@@ -1,41 +1,45 @@
 """Writes a whole problem, which a Kattis or DOMjudge judge can import.
 
-example:
-  fastsolitario package solitario --draw 3 --language en
+examples:
+  fastsolitario package solitario.zip
+  fastsolitario package solitario --draw 3 --language en --format 2025-09
 """
 
 import os
 import re
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
 from ..errors import UsageError
-from ..grading.package import PHRASES, package_files
+from ..files.packing import save_folder, save_zip
+from ..game.notation import WORDS
+from ..grading.package import FORMATS, package_files
 from ..grading.suite import make_suite
 from ..resources import Resources
 from .generate import add_seed
-from .options import rules_in
+from .options import add_language, rules_in
 from .output import warn
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("folder", metavar="FOLDER", help="a new or empty one")
+    parser.add_argument("folder", metavar="FOLDER", help="a new or empty one, or a new NAME.zip")
     add_seed(parser, 0, "the tests")
-    parser.add_argument(
-        "--language", choices=PHRASES, default="es", help="of the statement (default: es)"
-    )
+    add_language(parser, "es", "the statement")
+    parser.add_argument("--format", choices=FORMATS, default="legacy", help="default: legacy")
 
 
 def run(args: Namespace) -> int:
-    folder = Path(args.folder)
-    if folder.exists() and os.listdir(folder):
-        raise UsageError(f"{args.folder}: expected a new or empty folder, found files in it")
-    if not re.fullmatch("[a-z0-9]+", folder.resolve().name):
-        warn(args, "Kattis needs a folder whose name has only lower-case letters and digits")
+    path = args.folder
+    is_zip = path.lower().endswith(".zip") and not os.path.isdir(path)
+    if os.path.lexists(path) and (is_zip or os.listdir(path)):
+        raise UsageError(f"{path}: expected a new zip, or a new or empty folder, found one in use")
+    name = os.path.basename(os.path.realpath(path))
+    if not re.fullmatch("[a-z0-9]+", name[:-4] if is_zip else name):
+        warn(args, "Kattis needs a name that has only lower-case letters and digits")
     suite = make_suite(rules_in(args), args.seed, Resources(args.backend, args.threads))
-    for name, contents in list(package_files(suite, args.seed, args.language)):
-        (path := folder / name).parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(contents)
-        if contents.startswith(b"#!"):
-            path.chmod(0o755)
+    if len(verdicts := {won for case in suite for won in case.outcomes.won}) == 1:
+        warn(
+            args, f"every test's answer is {WORDS[verdicts.pop()]}, so that word alone is accepted"
+        )
+    files = dict(package_files(suite, args.seed, args.language, args.format))
+    (save_zip if is_zip else save_folder)(path, files)
     return 0

@@ -34,7 +34,7 @@ LONG_WITH_VALUE = (
     *("--output", "--threads", "--backend", "--scheduler", "--column", "--max-errors", "--deal"),
     *("--suits", "--seed", "--only", "--plot", "--random", "--draw", "--passes", "--ranks"),
     *("--tests", "--time-limit", "--memory-limit", "--save", "--language"),
-    *("--keep", "--glob", "--start"),
+    *("--keep", "--glob", "--start", "--flags", "--format"),
 )
 
 
@@ -76,6 +76,9 @@ def run(argv: Sequence[str]) -> int:
 
 def parse(argv: Sequence[str]) -> argparse.Namespace:
     argv = list(argv)
+    while "--flags" in argv[:-1]:  # or its value would be taken for an option
+        at = argv.index("--flags")
+        argv[at : at + 2] = [f"--flags={argv[at + 1]}"]
     at = 0
     while at < len(argv) and argv[at].startswith("-") and argv[at] not in ("-", "--"):
         at += 1 + _takes_next_word(argv[at])

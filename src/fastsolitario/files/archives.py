@@ -62,6 +62,12 @@ def read_zip(given: Input, source: Source, choice: Choice) -> Iterator[Input]:
             yield Input(member, name, inner, entry.compress_size)
 
 
+def zip_folders(source: Source) -> list[str]:
+    """Their paths, which end in a slash. `read_zip` must have accepted the file."""
+    paths = map(_path_of, zipfile.ZipFile(Window(source, 0, source.size)).infolist())
+    return [path for path in paths if path.endswith("/")]
+
+
 def _path_of(entry: zipfile.ZipInfo) -> str:
     path = entry.filename
     if not entry.flag_bits & 0x800:  # macOS and Info-ZIP write UTF-8 without saying so

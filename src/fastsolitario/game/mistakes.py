@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from ..errors import counted
-from .cards import pack_of
+from ..phrases import Phrase, amount
+from .cards import SUITS, pack_of
 from .piles import Move
 from .rules import DRAWS, UNREACHED, USUAL, Rules, with_passes
 
-STALE = "At the end of the hand, it turns a stale card along with the lone last one."
-LOST = "It drops the lone last card of the hand, instead of turning it."
+STALE = Phrase("At the end of the hand, it turns a stale card along with the lone last one.")
+LOST = Phrase("It drops the lone last card of the hand, instead of turning it.")
 WINS, LOSSES, BOTH = (True,), (False,), (True, False)
 
 
@@ -69,11 +69,17 @@ class Solver(NamedTuple):
             hand = waste[::-1] if self.reverses_pile else waste
         return moves, hand
 
-    def wins(self, deck: Sequence[int], wanted: set[int] | None = None) -> bool:
-        moves, left = self._play(deck, wanted)
-        return (
-            sum(len(move.placed) for move in moves) == len(deck) if self.counts_cards else not left
-        )
+    def wins(self, deck: Sequence[int]) -> bool:
+        moves, left = self._play(deck)
+        return _placed(moves) == len(deck) if self.counts_cards else not left
+
+    def carrying(self, kept: str, decks: Iterable[Sequence[int]]) -> Iterator[bool]:
+        """The verdicts, if the "foundations" or the "count" of cards placed are never reset."""
+        wanted, count = set(pack_of(self.rules.ranks).aces), 0
+        for deck in decks:
+            moves, left = self._play(deck, wanted if kept == "foundations" else None)
+            count += _placed(moves)
+            yield count == len(deck) if kept == "count" else not left
 
     def _place(self, waste: list[int], wanted: set[int]) -> tuple[int, ...]:
         placed: list[int] = []
@@ -90,43 +96,53 @@ class Solver(NamedTuple):
         return any(move.placed for move in moves[-1 if self.progress == "last turn" else 0 :])
 
 
+def _placed(moves: list[Move]) -> int:
+    return sum(len(move.placed) for move in moves)
+
+
 class Mistake(NamedTuple):
     """A mistaken solver, and what to tell the author of a program that behaves like it.
 
     traps: the verdicts of the deals in which `generate --traps` looks for those that expose it.
     edit: a name for it, and the text to replace in a package's right solution, with its substitute.
-    carries: whether it keeps its foundations from one deal to the next.
+    carries: what it keeps from one deal to the next, as `Solver.carrying` names it.
     """
 
-    sentence: str
+    sentence: Phrase
     solver: Solver
     traps: tuple[bool, ...] = ()
     edit: tuple[str, str, str] | None = None
-    carries: bool = False
+    carries: str = ""
 
 
 def catalogue(rules: Rules) -> Iterator[Mistake]:
     def solver(**switches: Any) -> Solver:
         return Solver(rules, **switches)
 
-    yield Mistake("It does not reset the foundations between deals.", solver(), carries=True)
+    for kept, sentence in {
+        "foundations": Phrase("It does not reset the foundations between deals."),
+        "count": Phrase("Its count of the cards placed is not reset between deals."),
+    }.items():
+        yield Mistake(sentence, solver(), carries=kept)
     if rules.passes:
-        yield Mistake("It ignores the limit on passes.", Solver(with_passes(rules, None)))
+        yield Mistake(Phrase("It ignores the limit on passes."), Solver(with_passes(rules, None)))
         longer = with_passes(rules, rules.passes + 1)
-        yield Mistake("It allows one pass more than the limit.", Solver(longer))
+        yield Mistake(Phrase("It allows one pass more than the limit."), Solver(longer))
     yield Mistake(
-        "It reverses the order of the pile when it turns the waste over.",
+        Phrase("It reverses the order of the pile when it turns the waste over."),
         solver(reverses_pile=True),
         BOTH,
         ("reverses_the_pile", "hand = waste", "hand.assign(waste.rbegin(), waste.rend())"),
     )
-    yield Mistake("It draws from the wrong end of the deck.", solver(reverses_deck=True))
+    yield Mistake(Phrase("It draws from the wrong end of the deck."), solver(reverses_deck=True))
     both_ways = solver(reverses_deck=True, reverses_pile=True)
-    yield Mistake("It reverses the pile before every pass.", both_ways)
+    yield Mistake(Phrase("It reverses the pile before every pass."), both_ways)
     swapped = solver(first_card_on_top=True)
-    yield Mistake("It leaves the first card of a turn on top, not the last.", swapped, LOSSES)
     yield Mistake(
-        "It never tries to place the lone last card of the hand.",
+        Phrase("It leaves the first card of a turn on top, not the last."), swapped, LOSSES
+    )
+    yield Mistake(
+        Phrase("It never tries to place the lone last card of the hand."),
         solver(short_turn="unchecked"),
         WINS,
         ("ignores_a_short_turn", " && turned < hand.size()", ""),
@@ -138,18 +154,24 @@ def catalogue(rules: Rules) -> Iterator[Mistake]:
         yield Mistake(STALE, solver(short_turn=old))
         yield Mistake(STALE, solver(short_turn=old, counts_cards=True), WINS * (old == "old array"))
     for by in ("last turn", "every turn"):
-        sentence = "It judges progress per pair of cards turned, not per pass."
+        sentence = Phrase("It judges progress per pair of cards turned, not per pass.")
         yield Mistake(sentence, solver(progress=by))
-    for most in range(1, 11):
+    for most in range(1, len(SUITS) * rules.ranks):
         yield Mistake(
-            f"It stops a cascade early: it places at most {counted(most, 'card')} after a turn.",
+            Phrase(
+                "It stops a cascade early: it places at most {cards} after a turn.",
+                cards=amount(most, "card"),
+            ),
             solver(longest_cascade=most),
-            BOTH if most <= 2 else WINS * (most in (3, 4, 6)),
+            LOSSES * (most <= 2),
             ("places_one_card_a_turn", "while (!waste", "if (!waste") if most == 1 else None,
         )
     for draw in sorted({*DRAWS, rules.draw + 1} - {rules.draw}):
         yield Mistake(
-            f"It turns {counted(draw, 'card')} at a time, or looks at the waste that often.",
+            Phrase(
+                "It turns {cards} at a time, or looks at the waste that often.",
+                cards=amount(draw, "card"),
+            ),
             solver(draw=draw),
             LOSSES * (draw == 1),
             ("draws_one_more", "% DRAW", "% (DRAW + 1)") if draw == rules.draw + 1 else None,

@@ -1,7 +1,6 @@
 """Searches for deals that break wrong solutions. The search may change between releases."""
 
 from collections.abc import Iterator
-from functools import partial
 from itertools import cycle, islice
 from random import Random
 
@@ -13,12 +12,13 @@ from ..game.piles import play
 from ..game.rules import UNREACHED, USUAL, Rules, with_passes
 from ..reading.values import as_deck
 from ..resources import Resources
+from .cascades import expose_cap
 from .climbing import CLIMB, Climber, by_passes, by_placed, level
 from .recipes import Recipe, always_wins, with_verdict
 
-TRIES = 500  # to find one deal, before settling for any with the right verdict
+TRIES = 1000  # to find one deal, before settling for any with the right verdict
 SAMPLE = 256  # shuffled deals that are played at once
-RARE = 40  # samples without the verdict, after which it is looked for by climbing
+RARE = 40  # samples; with fewer deals of the verdict in them, it is looked for by climbing
 MOST_SUITS_PROVED = 2  # under other rules: the proof for more would take seconds
 REMEMBERED = 50_000  # deals, so as not to repeat them
 
@@ -64,19 +64,24 @@ class Search:
         self.random, self.resources, self.rules = random, resources, rules
         self.suits, self.won = suits, won
         self.climber = Climber(random, resources.backend, rules, won, effort)
-        found = next(filter(None, (self._sample() for _ in range(RARE))), None)
+        found = list(islice((deck for _ in range(RARE) for deck in self._sample()), RARE))
         self.start = found[0] if found else self.one_cascade() if won else self._rare_loss()
         self.is_possible = bool(self.start)
-        self.ordinary = self._shuffled() if found else self.climber.wander(self.start, level)
+        is_usual = len(found) == RARE
+        self.ordinary = self._shuffled() if is_usual else self.climber.wander(self.start, level)
 
     def all_kinds(self) -> Iterator[bytes]:
         if self.won:
-            kinds = [self.longest_wins(), iter(self.one_cascade, None)]
+            kinds = [
+                self.longest_wins(),
+                iter(self.one_cascade, None),
+                *[self.capped_cascades()] * 3,
+            ]
         else:
             kinds = [self.climb_passes(), self.climber.summits(self.ordinary, by_placed)]
         for mistake in catalogue(self.rules):
             if self.won in mistake.traps:
-                kinds.append(iter(partial(self.expose, mistake.solver), None))
+                kinds.append(self.exposing(mistake.solver))
         recent: set[bytes] = set()
         repeats = 0
         for deck in map(next, cycle(kinds)):
@@ -87,11 +92,38 @@ class Search:
                 recent.clear()
             recent.add(deck)
 
-    def expose(self, solver: Solver) -> bytes:
-        for deck in islice(self.ordinary, TRIES):
-            if solver.wins(deck) != self.won:
-                break
-        return deck
+    def exposing(self, solver: Solver) -> Iterator[bytes]:
+        """Ordinary deals that the solver gets wrong; or any, once those seem to have run out."""
+        misses = 0
+        for deck in self.ordinary:
+            misses = 0 if misses < TRIES and solver.wins(deck) != self.won else misses + 1
+            if misses == 0 or misses >= TRIES:
+                yield deck
+
+    def capped_cascades(self) -> Iterator[bytes]:
+        """Round after round of deals, each round exposing every cap on a cascade that it can."""
+        caps = list(range(self.rules.ranks * self.suits - 1, 0, -1))
+        while caps:
+            found: list[bytes] = []
+            for cap in caps[:]:
+                if all(map(Solver(self.rules, longest_cascade=cap).wins, found)):
+                    if deck := next(self.against_cap(cap), None):
+                        found.append(deck)
+                        yield deck
+                    else:
+                        caps.remove(cap)
+            caps *= bool(found)
+        while True:
+            yield next(self.ordinary)
+
+    def against_cap(self, cap: int) -> Iterator[bytes]:
+        is_harmless = self.rules.draw == 1 and self.rules.passes is None
+        backend = self.resources.backend
+        return (
+            iter(())
+            if is_harmless
+            else expose_cap(self.random, backend, self.rules, self.suits, cap)
+        )
 
     def longest_wins(self) -> Iterator[bytes]:
         if proved := self._proved_longest(self.rules):

@@ -37,7 +37,8 @@ class Case:
 
     def wrong_lines(self, output: bytes) -> list[int]:
         """Where an output differs from the answer. Blanks that end a line, or the file, do not."""
-        found = [line.rstrip(b" \t\r") for line in output.rstrip(b" \t\r\n").split(b"\n")]
+        lines = output.rstrip(b" \t\r\n").split(b"\n", len(self))  # any more stay as one
+        found = [line.rstrip(b" \t\r") for line in lines]
         pairs = zip_longest(self.answer.split(), found if found != [b""] else [])
         return [line for line, (expected, seen) in enumerate(pairs) if expected != seen]
 

@@ -69,7 +69,8 @@ def check(
                 result = compare(output, truth, reader.resources, start := bytearray())
                 if not result.accepted and (case := first_deals()):
                     words = start.split(maxsplit=2 * MOST_DEALS)[: 2 * MOST_DEALS]
-                    result.mistake = diagnose([first_part(case, b"\n".join(words))])
+                    mistake = diagnose([first_part(case, b"\n".join(words))])
+                    result.mistake = mistake and str(mistake)
             except InputError as error:
                 result = Checked(output.name, error=error.reason)
             except (OSError, MissingExtra) as error:

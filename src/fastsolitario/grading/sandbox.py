@@ -8,26 +8,25 @@ import shutil
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
-from itertools import islice
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
 from math import ceil
 from pathlib import Path
 from typing import NamedTuple
 
 from ..system import processes
 from ..system.signals import OnSignal
+from .bubblewrap import Bubblewrap
 
-SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32")
-# Of /etc, only what compilers and run-times need.
-SETTINGS = ("alternatives", "ld.so*", "java*", "python3*", "localtime", "crypto-policies")
 MOST_PROCESSES = 64
 LARGEST_FILE = 1 << 28
-KEPT_ERRORS = 4096  # bytes from each end of what a program writes to stderr
+KEPT_ERRORS = 1 << 15  # bytes from each end of what a program writes to stderr
 TICK = 0.02  # seconds between looks at its processes
-# The arguments are seconds of CPU, blocks of a file, and KiB of address space and of stack.
-_LIMITED = """{ ulimit -c 0; ulimit -t $1; ulimit -f $2; ulimit -v $3; ulimit -s $4; } 2>/dev/null
-shift 4; exec "$@"
+# The arguments are seconds of CPU, blocks of a file, and KiB of address space and of stack. The
+# shell stays, since a namespace's first process ignores signals, but it says nothing of them.
+_LIMITED = """exec 3>&2 2>/dev/null
+ulimit -c 0; ulimit -t $1; ulimit -f $2; ulimit -v $3; ulimit -s $4 || ulimit -s $(ulimit -Hs)
+shift 4; (exec "$@" 2>&3 3>&-); exit
 """
 
 
@@ -35,35 +34,51 @@ class Command(NamedTuple):
     words: Sequence[str]
     readable: Sequence[Path] = ()  # folders that it needs, besides the system's
     reserves_addresses: bool = False  # as Java does, far past the memory that it uses
+    variables: Mapping[str, str] = {}
 
 
 class Limits(NamedTuple):
-    seconds: float
+    seconds: float  # of CPU
     memory: int
     output: int = 1 << 23
+
+    @property
+    def waiting(self) -> float:
+        """The seconds for which a program may sleep, or wait for something other than a CPU."""
+        return 2 * self.seconds + 1
 
 
 class Run(NamedTuple):
     output: bytes
     errors: bytes
-    code: int
-    seconds: float
+    code: int  # for a signal, 128 and its number
+    seconds: float  # of CPU
     exceeded: str | None  # "time", "memory", "output" or "processes"
+    waited: float = 0
+
+    @property
+    def effort(self) -> float:
+        """Its time, with waiting weighed as the limits weigh it."""
+        return self.seconds + self.waited / 2
 
 
 class Sandbox:
-    def __init__(self, root: Path, hidden: Iterable[str]) -> None:
+    def __init__(self, root: Path, hidden: Iterable[str | Path]) -> None:
         self.root = root
         self.is_closed = False
         self._running: set[int] = set()
         self._bubblewrap = Bubblewrap(hidden)
         with self.folder() as scratch:
-            self.confines = self._bubblewrap.works(scratch)
+            self.trouble = self._bubblewrap.trouble(scratch)
+        self.confines = not self.trouble
 
     @contextmanager
     def folder(self) -> Iterator[Path]:
-        with tempfile.TemporaryDirectory(dir=self.root, ignore_cleanup_errors=True) as path:
-            yield Path(path)
+        path = Path(tempfile.mkdtemp(dir=self.root))
+        try:
+            yield path
+        finally:
+            _remove(path)
 
     def run(
         self, command: Command, limits: Limits, text: bytes = b"", folder: Path | None = None
@@ -86,7 +101,7 @@ class Sandbox:
             ) as process:
                 self._running.add(process.pid)
                 try:
-                    return _watch(process, limits)
+                    return _Watch(process, limits).to_the_end()
                 finally:
                     processes.kill_group(process.pid)
                     self._running.discard(process.pid)
@@ -98,100 +113,102 @@ class Sandbox:
         for pid in list(self._running):
             processes.kill_group(pid)
         processes.kill_strays(str(self.root))
-        shutil.rmtree(self.root, ignore_errors=True)
+        _remove(self.root)
 
     def _words(self, command: Command, limits: Limits, folder: Path) -> list[str]:
-        kib = limits.memory >> 10
-        space, stack = (
-            ("unlimited", 8192) if command.reserves_addresses else (kib, min(kib // 4, 1 << 16))
+        # With a figure for the stack, each new thread would reserve that much.
+        space = (
+            ("unlimited", 1 << 16)
+            if command.reserves_addresses
+            else (limits.memory >> 10, "unlimited")
         )
-        numbers = ceil(4 * limits.seconds) + 1, LARGEST_FILE >> 9, space, stack
+        numbers = ceil(limits.seconds) + 1, LARGEST_FILE >> 9, *space
         confined = self._bubblewrap.command(folder, command.readable) if self.confines else []
         return [*confined, "/bin/sh", "-c", _LIMITED, "sh", *map(str, numbers), *command.words]
 
 
 @contextmanager
-def open_sandbox(hidden: Iterable[str]) -> Iterator[Sandbox]:
-    sandbox = Sandbox(Path(tempfile.mkdtemp(prefix="fastsolitario-")).resolve(), hidden)
+def open_sandbox(hidden: Iterable[str | Path]) -> Iterator[Sandbox]:
+    places = tempfile.gettempdir(), "/tmp", "/var/tmp", os.path.expanduser("~")
+    root = tempfile.mkdtemp(prefix="fastsolitario-", dir=next(filter(_can_run_in, places), None))
+    sandbox = Sandbox(Path(root).resolve(), hidden)
     with OnSignal(sandbox.close), closing(sandbox):
         yield sandbox
+
+
+def _can_run_in(folder: str) -> bool:
+    no_exec = getattr(os, "ST_NOEXEC", 0)
+    return os.access(folder, os.W_OK) and not os.statvfs(folder).f_flag & no_exec
+
+
+def _remove(folder: Path) -> None:
+    try:
+        shutil.rmtree(folder)
+    except (OSError, RecursionError):  # a program may lock its folders, or nest thousands
+        script = 'chmod -R u+rwx "$0"; rm -rf "$0"'
+        subprocess.run(["/bin/sh", "-c", script, folder], env={}, stderr=subprocess.DEVNULL)
 
 
 def _environment(command: Command, folder: Path) -> dict[str, str]:
     """None of the user's, which may hold secrets."""
     tools = [str(path / "bin") for path in command.readable]
     path = os.pathsep.join([*tools, "/usr/local/bin", os.defpath])
-    return {"PATH": path, "HOME": str(folder), "TMPDIR": str(folder), "LANG": "C.UTF-8"}
+    own = {"PATH": path, "HOME": str(folder), "TMPDIR": str(folder), "LANG": "C.UTF-8"}
+    return {**own, **command.variables}
 
 
-def _watch(process: subprocess.Popen[bytes], limits: Limits) -> Run:
-    output, errors, exceeded = bytearray(), bytearray(), None
-    began = looked = time.monotonic()
-    with selectors.DefaultSelector() as selector:
-        for pipe, kept in ((process.stdout, output), (process.stderr, errors)):
-            selector.register(pipe or 0, selectors.EVENT_READ, kept)
-        while not exceeded:
-            has_ended = process.poll() is not None
-            ready = selector.select(0 if has_ended else TICK) if selector.get_map() else []
-            if has_ended and not ready:
-                break
-            for key, _ in ready:
-                key.data.extend(chunk := os.read(key.fd, 1 << 16))
-                if not chunk:
-                    selector.unregister(key.fileobj)
-            if not selector.get_map():
-                with suppress(subprocess.TimeoutExpired):
-                    process.wait(TICK)
-            del errors[KEPT_ERRORS:-KEPT_ERRORS]
-            now = time.monotonic()
-            if len(output) > limits.output:
-                exceeded = "output"
-            elif now - began > limits.seconds and process.poll() is None:
-                exceeded = "time"
-            elif has_ended:
-                processes.kill_group(process.pid)  # a child may still hold the pipes
-                exceeded = "time" if now - began > limits.seconds + 1 else None
-            elif now - looked > TICK:
-                looked, exceeded = now, _overuse(process.pid, limits)
-    seconds = time.monotonic() - began
-    return Run(bytes(output), bytes(errors), process.returncode or 0, seconds, exceeded)
+class _Watch:
+    """Takes what a process writes, and keeps count of what it uses."""
 
+    def __init__(self, process: subprocess.Popen[bytes], limits: Limits) -> None:
+        self.process, self.limits = process, limits
+        self.output, self.errors = bytearray(), bytearray()
+        self.began = self.looked = time.monotonic()
+        self.seconds = self.waited = 0.0
 
-def _overuse(pid: int, limits: Limits) -> str | None:
-    family = list(islice(processes.family(pid), MOST_PROCESSES + 1))
-    if len(family) > MOST_PROCESSES:
-        return "processes"
-    return "memory" if sum(map(processes.resident_bytes, family)) > limits.memory else None
+    def to_the_end(self) -> Run:
+        exceeded = None
+        with selectors.DefaultSelector() as pipes:
+            pipes.register(self.process.stdout or 0, selectors.EVENT_READ, self.output)
+            pipes.register(self.process.stderr or 0, selectors.EVENT_READ, self.errors)
+            while not exceeded:
+                has_ended = self._has_ended()
+                ready = pipes.select(0 if has_ended else TICK if pipes.get_map() else TICK / 20)
+                for key, _ in ready:
+                    key.data.extend(chunk := os.read(key.fd, 1 << 16))
+                    if not chunk:
+                        pipes.unregister(key.fileobj)
+                del self.errors[KEPT_ERRORS:-KEPT_ERRORS]
+                exceeded = self._excess()
+                if has_ended and not ready:
+                    break
+        code = self.process.returncode or 0
+        return Run(
+            bytes(self.output), bytes(self.errors), code, self.seconds, exceeded, self.waited
+        )
 
+    def _has_ended(self) -> bool:
+        if self.process.returncode is None:
+            pid, status, used = os.wait4(self.process.pid, os.WNOHANG)
+            if pid:
+                code = os.waitstatus_to_exitcode(status)
+                self.process.returncode = code if code >= 0 else 128 - code
+                self.seconds = max(self.seconds, used.ru_utime + used.ru_stime)
+                processes.kill_group(pid)  # a child may still hold the pipes
+        return self.process.returncode is not None
 
-class Bubblewrap:
-    """`hidden` paths stay out of sight, even inside a folder that programs need."""
-
-    def __init__(self, hidden: Iterable[str]) -> None:
-        self.program = shutil.which("bwrap") or "bwrap"
-        self.hidden = [Path(path).resolve() for path in hidden if os.path.exists(path)]
-
-    def works(self, scratch: Path) -> bool:
-        command = [*self.command(scratch, []), "/bin/sh", "-c", "true"]
-        try:
-            return subprocess.run(command, capture_output=True, timeout=20).returncode == 0
-        except (OSError, subprocess.TimeoutExpired):
-            return False
-
-    def command(self, scratch: Path, readable: Iterable[Path]) -> list[str]:
-        """What goes before a command, so that it may write only in `scratch`."""
-        settings = (path for pattern in SETTINGS for path in Path("/etc").glob(pattern))
-        roots = [*map(Path, SYSTEM), *settings, *readable]
-        options: list[object] = ["--unshare-all", "--die-with-parent", "--cap-drop", "ALL"]
-        options += ["--proc", "/proc", "--dev", "/dev"]
-        for root in roots:
-            options += ["--ro-bind-try", root, root]
-        locked: list[object] = ["/dev", "/"]
-        for path in self.hidden:
-            if any(root in path.parents for root in roots):
-                options += ["--tmpfs", path] if path.is_dir() else ["--ro-bind", "/dev/null", path]
-                locked += [path] * path.is_dir()
-        options += ["--bind", scratch, scratch, "--chdir", scratch]
-        for folder in locked:
-            options += ["--remount-ro", folder]
-        return [self.program, *map(str, options), "--"]
+    def _excess(self) -> str | None:
+        now, limits = time.monotonic(), self.limits
+        if len(self.output) > limits.output:
+            return "output"
+        if now - self.looked > TICK:
+            used = processes.measure(self.process.pid, MOST_PROCESSES + 1)
+            # After a long gap, this process was the one held up, so the look tells little.
+            self.waited += 0 if used.is_busy else min(now - self.looked, 5 * TICK)
+            self.seconds, self.looked = max(self.seconds, used.seconds), now
+            if used.processes > MOST_PROCESSES:
+                return "processes"
+            if used.memory > limits.memory:
+                return "memory"
+        is_late = self.waited > limits.waiting or now - self.began > 100 * limits.waiting
+        return "time" if is_late or self.seconds > limits.seconds else None

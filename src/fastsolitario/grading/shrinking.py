@@ -1,6 +1,5 @@
 """Finds the smallest input on which a program fails: fewest deals, then suits, then passes."""
 
-import time
 from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import compress, groupby, islice
@@ -9,6 +8,7 @@ from .attempts import Attempt, Runner
 from .cases import Case
 
 BUDGET = 8  # time limits, after which the smallest so far will do
+OVERHEAD = 0.02  # seconds that each run is charged besides its own
 LONE_TRIES = 5  # wrong deals that are tried alone, before state is taken to leak between deals
 PATIENCE = 2  # time limits that a program gets, before it is called stuck
 
@@ -36,16 +36,16 @@ def measure_slowness(attempt: Runner, case: Case, limit: float) -> Attempt | Non
         first, latest, size = first or tried, tried, min(2 * size, max(len(case) - 1, size + 1))
     if not first or not latest:
         return None
-    has_grown = latest.run.seconds - first.run.seconds > limit / 10
-    return latest if has_grown or latest.run.seconds > limit / 4 else None
+    has_grown = latest.run.effort - first.run.effort > limit / 10
+    return latest if has_grown or latest.run.effort > limit / 4 else None
 
 
 class Shrinker:
     def __init__(self, attempt: Runner, failure: Attempt, limit: float, start_up: float) -> None:
         """`start_up` is the time of a short run, or 0 if none has finished."""
         self.attempt, self.failure, self.case = attempt, failure, failure.case
-        self.limit = limit
-        self.deadline = time.monotonic() + BUDGET * max(limit, 2)
+        self.limit, self.left = limit, BUDGET * max(limit, 2)
+        self.was_cut_short = False
         # A hang is looked for with little time, and then confirmed with plenty.
         self.hangs = failure.result in ("TLE", "OLE")
         self.share = min((0.2 + 4 * start_up) / limit, 1) if self.hangs else 1
@@ -59,14 +59,16 @@ class Shrinker:
             smallest = self._simplest_pair(pools[0]) or smallest
         for decks in (smallest, self.case.decks):
             again = self.attempt(self.case.having(decks), PATIENCE if self.hangs else 1)
-            if again.result != "AC" or again.run.seconds > self.limit:
+            if again.result != "AC" or again.run.effort > self.limit:
                 return again
         return None
 
     def _fails(self, decks: Sequence[bytes]) -> Attempt | None:
-        if time.monotonic() > self.deadline:
+        self.was_cut_short = self.left <= 0
+        if self.was_cut_short:
             return None
         tried = self.attempt(self.case.having(decks), self.share)
+        self.left -= tried.run.seconds + tried.run.waited + OVERHEAD
         return tried if tried.result != "AC" and (self.hangs or tried.result != "TLE") else None
 
     def _simplest_pair(self, pool: Case) -> list[bytes] | None:
@@ -78,7 +80,7 @@ class Shrinker:
     def _reduce(self, failed: Attempt) -> list[bytes]:
         decks = failed.case.decks
         if failed.result == "WA":
-            for deck in [*decks[:1], *failed.wrong_deals()[:LONE_TRIES]]:
+            for deck in [*decks[:1], *failed.wrong_decks()[:LONE_TRIES]]:
                 if self._fails([deck]):
                     return [deck]
         sizes = range(1, len(decks))
@@ -89,7 +91,7 @@ class Shrinker:
             return decks[-1:]
         # The last deal needs some of those before it. Drop all others, in ever smaller pieces.
         piece = len(decks) // 2
-        while piece and time.monotonic() < self.deadline:
+        while piece and not self.was_cut_short:
             at = 0
             while at < len(decks) - 1:
                 fewer = decks[:at] + decks[min(at + piece, len(decks) - 1) :]

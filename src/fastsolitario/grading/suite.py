@@ -44,13 +44,15 @@ def make_suite(rules: Rules, seed: int, resources: Resources) -> list[Case]:
     tests["long-games"] = [
         deck for one in winning for deck in one.climber.ladder(next(one.longest_wins()))
     ]
+    caps = map(winning[-1].against_cap, range(1, len(SUITS) * rules.ranks))
+    tests["long-cascades"] = [deck for exposing in caps for deck in islice(exposing, 2)]
     for decks in list(tests.values())[1:]:
         random.shuffle(decks)
 
     shuffled = resources.backend.shuffle(random.getrandbits(64), 1, MOST_DEALS, 4, 4, rules.ranks)
     work = sum(resources.backend.play(shuffled, True, rules).passes) * 4 * rules.ranks
     tests["many-deals"] = list(shuffled)[: MOST_DEALS * WORK // work]
-    return [Case(name, decks, rules, resources.backend) for name, decks in tests.items()]
+    return [Case(name, decks, rules, resources.backend) for name, decks in tests.items() if decks]
 
 
 def _sample(searches: dict[int, list[Search]], rules: Rules) -> list[bytes]:

@@ -155,6 +155,8 @@ def _as_column(given: Any) -> Any:
         column = pyarrow.array(given) if is_pandas else given
         is_stream = hasattr(column, "__arrow_c_stream__")
         column = pyarrow.chunked_array(column if is_stream else [pyarrow.array(column)])
+    except OSError:  # older versions of Polars cannot hand over their categories
+        return None
     except (pyarrow.ArrowException, TypeError):
         found = getattr(given, "dtype", type(given).__name__)
         raise TypeError(f"expected deals, found a column of {found}: {WANTED}") from None

@@ -1,7 +1,7 @@
 """Draws a game with Rich, for a terminal or a notebook. Colour is never the only cue."""
 
 import io
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import groupby
 
@@ -10,21 +10,22 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from ..errors import counted
+from ..aliases import Any
+from ..errors import printable
 from ..game.cards import SUITS, Pack, pack_of
 from ..game.notation import WORDS
-from ..game.piles import Move
-from ..game.rules import Rules
+from ..phrases import Phrase, amount, translate
 
 COLOURS = ("yellow", "red", "blue", "green")
 
-Cards = tuple[int, ...]
+
+def title(text: Phrase, language: str) -> Text:
+    return Text(printable(translate(text, language)), "bold")
 
 
-def show_game(
-    cards: Cards, moves: Sequence[Move], stuck: Iterable[tuple[int, int]], rules: Rules
-) -> Group:
-    return Group(*_story(cards, moves, list(stuck), rules))
+def show_game(game: Any, language: str = "en") -> Group:
+    """Of a `Game`."""
+    return Group(*_story(game, partial(translate, language=language)))
 
 
 def to_html(renderable: RenderableType) -> str:
@@ -33,50 +34,65 @@ def to_html(renderable: RenderableType) -> str:
     return console.export_html(inline_styles=True, code_format="<pre>{code}</pre>")
 
 
-def _story(
-    cards: Cards, moves: Sequence[Move], stuck: list[tuple[int, int]], rules: Rules
-) -> Iterator[RenderableType]:
-    ranks, show = rules.ranks, partial(_cards, pack_of(rules.ranks))
-    foundations: dict[int, int | None] = dict.fromkeys(sorted({card // ranks for card in cards}))
-    yield Text(_legend(rules.draw), "dim")
-    left = len(cards)
-    for number, turns in groupby(moves, key=lambda move: move.pass_number):
-        yield Text.assemble("\n", (f"Pass {number}", "bold"), f": {counted(left, 'card')}")
+def _story(game: Any, say: Callable[[Phrase], str]) -> Iterator[RenderableType]:
+    ranks, left = game.rules.ranks, len(game.cards)
+    show, turn, place = (
+        partial(_cards, pack_of(ranks)),
+        say(Phrase("turn")).ljust(6),
+        say(Phrase("place")),
+    )
+    tops: dict[int, int | None] = dict.fromkeys(sorted({card // ranks for card in game.cards}))
+    yield Text(say(_legend(game.rules.draw)), "dim")
+    for number, turns in groupby(game.moves, key=lambda move: move.pass_number):
+        heading = say(Phrase("Pass {number}", number=number))
+        yield Text.assemble("\n", (heading, "bold"), f": {say(amount(left, 'card'))}")
         table = Table.grid(padding=(0, 1))
-        table.add_column(width=6, style="dim")
+        table.add_column(no_wrap=True, style="dim")
         table.add_column(overflow="fold")
         shown: list[Text] = []
         for _, turned, placed in turns:
             shown.append(show(turned, "/"))
             if placed:
-                table.add_row("turn", Text("  ").join(shown))
-                table.add_row("place", show(placed, " ", "bold"))
-                foundations.update({card // ranks: card for card in placed})
+                table.add_row(turn, Text("  ").join(shown))
+                table.add_row(place, show(placed, " ", "bold"))
+                tops.update({card // ranks: card for card in placed})
                 left -= len(placed)
                 shown = []
         if shown:
-            table.add_row("turn", Text("  ").join(shown))
+            table.add_row(turn, Text("  ").join(shown))
         yield Padding(table, (0, 0, 0, 2), expand=False)
-        tops = (
+        cards = (
             Text(f"-{SUITS[suit]}", "dim") if top is None else show([top])
-            for suit, top in foundations.items()
+            for suit, top in tops.items()
         )
-        yield Text.assemble("  foundations: ", Text("  ").join(tops))
+        yield Text.assemble("  ", say(Phrase("foundations")), ": ", Text("  ").join(cards))
 
-    passes = counted(moves[-1].pass_number, "pass")
-    outcome = f": {len(cards) - left} of {len(cards)} cards placed in {passes}."
-    yield Text.assemble("\n", (WORDS[not left], "bold red" if left else "bold green"), outcome)
-    if left and not stuck:
-        yield Text("  The rules allow no more passes.")
-    for wanted, under in stuck:
-        yield Text.assemble("  ", show([wanted]), " is wanted, but stuck under ", show([under]))
+    counts = {
+        "placed": game.placed,
+        "cards": len(game.cards),
+        "passes": amount(game.passes, "pass"),
+    }
+    outcome = say(Phrase("{placed} of {cards} cards placed in {passes}.", **counts))
+    yield Text.assemble(
+        "\n", (WORDS[not left], "bold red" if left else "bold green"), f": {outcome}"
+    )
+    if left and not game.stuck:
+        yield Text(f"  {say(Phrase('The rules allow no more passes.'))}")
+    for wanted, under in game.stuck:
+        between = say(Phrase("is wanted, but stuck under"))
+        yield Text.assemble("  ", show([wanted]), f" {between} ", show([under]))
 
 
-def _legend(draw: int) -> str:
+def _legend(draw: int) -> Phrase:
     if draw == 1:
-        return "Cards are turned one at a time."
-    turn, how = "/".join("abcde"[:draw]), "in pairs" if draw == 2 else f"{draw} at a time"
-    return f"Cards are turned {how}; in {turn}, {turn[-1]} lands on top."
+        return Phrase("Cards are turned one at a time.")
+    turn, how = (
+        "/".join("abcde"[:draw]),
+        Phrase("in pairs") if draw == 2 else Phrase("{draw} at a time", draw=draw),
+    )
+    return Phrase(
+        "Cards are turned {how}; in {turn}, {top} lands on top.", how=how, turn=turn, top=turn[-1]
+    )
 
 
 def _cards(pack: Pack, cards: Iterable[int], separator: str = "", style: str = "") -> Text:

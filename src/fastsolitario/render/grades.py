@@ -1,36 +1,41 @@
 """Draws grades with Rich. Whatever a program printed is escaped first."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from rich import box
-from rich.console import Group, RenderableType
-from rich.padding import Padding
+from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
 from ..aliases import Any
 from ..errors import printable
+from ..phrases import Phrase, translate
 
-MOST_LINES, LONGEST_LINE = 8, 240
+MOST_LINES, LONGEST_LINE = 12, 240
 RESULTS = {
-    "AC": "accepted",
-    "WA": "wrong answer",
-    "TLE": "time limit exceeded",
-    "RTE": "run-time error",
-    "OLE": "endless output",
-    "CE": "compile error",
-    None: "not graded",
+    "AC": Phrase("accepted"),
+    "WA": Phrase("wrong answer"),
+    "TLE": Phrase("time limit exceeded"),
+    "RTE": Phrase("run-time error"),
+    "OLE": Phrase("endless output"),
+    "CE": Phrase("compile error"),
+    None: Phrase("not graded"),
 }
 
 
-def sheet(reports: Sequence[dict[str, Any]]) -> Table:
+def sheet(reports: Sequence[dict[str, Any]], language: str) -> Table:
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
-    for heading in ("program", "result", "passed", "seconds", "mistake"):
-        table.add_column(
-            heading,
-            justify="right" if heading in ("passed", "seconds") else "left",
-            overflow="fold",
-        )
+    headings = (
+        Phrase("program"),
+        Phrase("result"),
+        Phrase("passed"),
+        Phrase("seconds"),
+        Phrase("mistake"),
+    )
+    for heading in headings:
+        justify: Any = "right" if heading in ("passed", "seconds") else "left"
+        table.add_column(translate(heading, language), justify=justify, overflow="fold")
     for report in reports:
         result = Text(report["result"] or "-", "green" if report["result"] == "AC" else "red")
         passed, seconds = f"{report['passed']}/{report['tests']}", f"{report['seconds']:.2f}"
@@ -40,25 +45,38 @@ def sheet(reports: Sequence[dict[str, Any]]) -> Table:
     return table
 
 
-def failure(report: dict[str, Any], game: RenderableType | None) -> RenderableType:
-    return Padding(Group(*_failure(report, game)), (0, 0, 1, 2), expand=False)
-
-
-def _failure(report: dict[str, Any], game: RenderableType | None) -> Iterator[RenderableType]:
-    for field in ("mistake", "detail"):
-        if report[field]:
-            yield _lines(report[field])
-    if report["input"]:
-        table = Table.grid(padding=(0, 2))
-        table.add_column(style="dim")
-        table.add_column(overflow="fold")
-        for label, field in (("input", "input"), ("expected", "expected"), ("it printed", "found")):
-            table.add_row(
-                label, _lines(report[field]) if report[field] else Text("(nothing)", "dim")
-            )
-        yield from ("", table)
+def account(
+    report: dict[str, Any], game: RenderableType | None, language: str
+) -> Iterator[RenderableType]:
+    """One program's report, with what matters most at its end. Each `Text` is left unwrapped."""
+    say = partial(translate, language=language)
+    result = RESULTS[report["result"]]
+    if report["test"]:
+        result = Phrase("{result}, first on the test {test}", result=result, test=report["test"])
+    yield Text(printable(f"{report['program']}: {say(result)}"), "bold")
+    if report["entry"]:
+        template = (
+            "Run as {entry}, it passed {passed} of {tests} tests; the slowest took {seconds} s."
+        )
+        facts = {name: report[name] for name in ("entry", "passed", "tests")}
+        yield _lines(say(Phrase(template, **facts, seconds=f"{report['seconds']:.2f}")))
     if game:
-        yield from ("", game)
+        yield ""
+        yield game
+    if report["input"]:
+        labels = {
+            "input": Phrase("Input:"),
+            "expected": Phrase("Expected:"),
+            "found": Phrase("Printed:"),
+        }
+        yield ""
+        for name, label in labels.items():
+            yield Text(say(label), "bold")
+            yield _lines(report[name]) if report[name] else Text(say(Phrase("(nothing)")), "dim")
+    remarks = [report["error"], report["detail"], *report["observed"], report["mistake"]]
+    if any(remarks):
+        yield ""
+        yield from map(_lines, filter(None, remarks))
 
 
 def _lines(text: str) -> Text:

@@ -7,7 +7,7 @@ from ..aliases import Any
 from ..errors import MissingExtra, UsageError, counted
 from .charts import HISTOGRAMS, interval, percent
 
-WIDEST_LINEAR_RANGE = 1000  # past this ratio of the tallest bar to the wins', they would not show
+WIDEST_LINEAR_RANGE = 100  # past this ratio of the tallest bar to the wins', they would not show
 
 
 def figure_of(summary: dict[str, Any]) -> Any:
@@ -26,7 +26,7 @@ def figure_of(summary: dict[str, Any]) -> Any:
         placed, passes = (figure.add_subplot(len(rows), 2, 2 * place + side) for side in (1, 2))
         is_rare = 0 < WIDEST_LINEAR_RANGE * row["wins"] < max(row["placed"])
         _draw(placed, row, "placed", is_rare)[-1].set_color("tab:green")
-        _draw(passes, row, "passes", is_rare)
+        _draw(passes, row, "passes", log=False)
         title = f"{counted(int(suits), 'suit')}: {percent(row['rate'])} won ({interval(row)})"
         placed.set_title(title, loc="left", fontsize="medium", usetex=False)
     return figure

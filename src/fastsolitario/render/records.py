@@ -22,6 +22,8 @@ def to_csv(kind: type, records: Iterable[Any], multiline: bool = False) -> str:
 
 def csv_field(value: object, multiline: bool = False) -> str:
     """With `multiline`, line ends are quoted, not escaped."""
+    if isinstance(value, list):
+        value = " ".join(value)
     if value is None or isinstance(value, bool):
         return "" if value is None else str(value).lower()
     text = "\n".join(map(printable, str(value).split("\n") if multiline else [str(value)]))

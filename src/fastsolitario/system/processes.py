@@ -5,10 +5,34 @@ import signal
 from collections.abc import Iterator
 from contextlib import suppress
 from glob import glob
+from itertools import islice
+from typing import NamedTuple
 
 
-def family(pid: int) -> Iterator[int]:
-    """The process, and those under it."""
+class Usage(NamedTuple):
+    """Of a process and those under it. They are busy if a thread runs, or would if it could."""
+
+    processes: int
+    seconds: float  # of CPU
+    memory: int
+    is_busy: bool
+
+
+def measure(pid: int, most_processes: int) -> Usage:
+    family, ticks, pages, is_busy = list(islice(_family(pid), most_processes)), 0, 0, False
+    unmapped: dict[int, int] = {}
+    for member in family:
+        if fields := _status(f"/proc/{member}"):
+            ticks += sum(map(int, fields[11:15]))  # its own, and those of its finished children
+            pages += int(fields[21])
+        threads = glob(f"/proc/{member}/task/*")
+        is_busy = is_busy or any(_status(one)[:1] in ([b"R"], [b"D"]) for one in threads)
+        unmapped.update(_memory_files(member))
+    memory = pages * os.sysconf("SC_PAGESIZE") + sum(unmapped.values())
+    return Usage(len(family), ticks / os.sysconf("SC_CLK_TCK"), memory, is_busy)
+
+
+def _family(pid: int) -> Iterator[int]:
     waiting = [pid]
     while waiting:
         yield (pid := waiting.pop())
@@ -16,9 +40,18 @@ def family(pid: int) -> Iterator[int]:
             waiting += map(int, _read(children).split())
 
 
-def resident_bytes(pid: int) -> int:
-    pages = _read(f"/proc/{pid}/statm").split()
-    return int(pages[1]) * os.sysconf("SC_PAGESIZE") if pages else 0
+def _status(home: str) -> list[bytes]:
+    """The fields after the name, which may hold anything."""
+    return _read(f"{home}/stat").rpartition(b")")[2].split()
+
+
+def _memory_files(pid: int) -> Iterator[tuple[int, int]]:
+    """The inode and the size of each from `memfd_create`, which belongs to no process's memory."""
+    for descriptor in glob(f"/proc/{pid}/fd/*"):
+        with suppress(OSError):
+            if os.readlink(descriptor).startswith("/memfd:"):
+                status = os.stat(descriptor)
+                yield status.st_ino, 512 * status.st_blocks
 
 
 def kill_group(pid: int) -> None:

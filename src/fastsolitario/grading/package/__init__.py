@@ -1,4 +1,4 @@
-"""A whole problem in the legacy Kattis format. The `.in` files beside this are its templates."""
+"""A whole problem in either Kattis format. The `.in` files beside this are its templates."""
 
 import uuid
 from collections.abc import Iterator, Sequence
@@ -11,44 +11,56 @@ from ...game.mistakes import Solver, catalogue
 from ...game.rules import UNREACHED, Rules, with_passes
 from ..cases import Case
 from ..suite import MOST_DEALS
+from .statements import as_html, sentences_for
 
-# How a turn of one card is told, a turn of several, and a limit on passes.
-PHRASES = {
-    "en": (
-        "Turn the next card of your hand face up onto the waste pile.",
-        "Turn the next {} cards of your hand face up onto the waste pile, one on another, so that "
-        "the last lies on top. If fewer are left, turn those.",
-        " You also lose if any card is left when pass number {} is over.",
-    ),
-    "es": (
-        "Pon la siguiente carta de la mano boca arriba sobre el montón de descarte.",
-        "Pon las {} siguientes cartas de la mano boca arriba sobre el montón de descarte, una "
-        "sobre otra, de modo que la última quede encima. Si quedan menos, pon las que haya.",
-        " También pierdes si queda alguna carta al terminar la vuelta número {}.",
-    ),
-}
-_YAML = """\
+_SETTINGS = {
+    "legacy": """\
 name: Solitario
-uuid: {}
-source: Written by fastsolitario, after problem 187 of Acepta el reto
+uuid: {uuid}
+source: {source}
 validator_flags: case_sensitive
 limits:
   memory: 1024
-"""
+""",
+    "2025-09": """\
+problem_format_version: 2025-09
+type: pass-fail
+name:
+  {language}: Solitario
+uuid: {uuid}
+source: {source}
+limits:
+  time_limit: 2.0
+  memory: 1024
+""",
+}
+FORMATS = tuple(_SETTINGS)
 
 
-def package_files(suite: Sequence[Case], seed: int, language: str) -> Iterator[tuple[str, bytes]]:
+def package_files(
+    suite: Sequence[Case], seed: int, language: str, version: str
+) -> Iterator[tuple[str, bytes]]:
     """Each file's path and contents. The suite's first case is the sample."""
     rules = suite[0].rules
-    yield "problem.yaml", _YAML.format(uuid.uuid5(uuid.NAMESPACE_OID, f"{rules} {seed}")).encode()
-    yield "domjudge-problem.ini", b"timelimit = 2\n"
-    statement = f"problem.{language}.tex"
-    yield f"problem_statement/{statement}", _fill(statement, rules, language)
+    source = "Written by fastsolitario, after problem 187 of Acepta el reto"
+    identity = uuid.uuid5(uuid.NAMESPACE_OID, f"{rules} {seed}")
+    settings = _SETTINGS[version].format(uuid=identity, source=source, language=language)
+    yield "problem.yaml", settings.encode()
+    statement = _fill(name := f"problem.{language}.tex", rules, language)
+    if version == "legacy":
+        yield f"problem_statement/{name}", statement
+        yield "problem.html", as_html(statement.decode(), suite[0], language).encode()
+        yield "domjudge-problem.ini", b"timelimit = 2\n"
+    else:
+        yield f"statement/{name}", statement
+        yield "answer_validators/answers.py", _fill("answers.py", rules)
+        for group in ("sample", "secret"):
+            yield f"data/{group}/test_group.yaml", b"output_validator_args: [case_sensitive]\n"
     yield "input_validators/validate.py", _fill("validate.py", rules)
     for name in ("solution.cpp", "solution.py"):
         yield f"submissions/accepted/{name}", _fill(name, rules)
-    for name, source in _wrong_solutions(suite):
-        yield f"submissions/wrong_answer/{name}.cpp", source
+    for name, text in _wrong_solutions(suite):
+        yield f"submissions/wrong_answer/{name}.cpp", text
     for number, case in enumerate(suite):
         stem = f"data/secret/{number:02}-{case.name}" if number else "data/sample/1"
         yield from ((f"{stem}.in", case.text), (f"{stem}.ans", case.answer))
@@ -74,7 +86,7 @@ def _wrong_solutions(suite: Sequence[Case]) -> Iterator[tuple[str, bytes]]:
 
 
 def _fill(name: str, rules: Rules, language: str = "en") -> bytes:
-    values, (one, several, limit) = pack_of(rules.ranks).values, PHRASES[language]
+    values = pack_of(rules.ranks).values
     return (
         Template((files(__package__) / f"{name}.in").read_text("utf-8"))
         .substitute(
@@ -84,8 +96,7 @@ def _fill(name: str, rules: Rules, language: str = "en") -> bytes:
             values=list(values),
             value_list=", ".join(map(str, values)),
             most_deals=MOST_DEALS,
-            turn=several.format(rules.draw) if rules.draw > 1 else one,
-            limit=limit.format(rules.passes) if rules.passes else "",
+            **sentences_for(rules, language),
         )
         .encode()
     )

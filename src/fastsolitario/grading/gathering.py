@@ -1,0 +1,142 @@
+"""Reads the files that one submission needs, within limits of size and count."""
+
+import os
+import re
+import stat
+from collections.abc import Callable
+from itertools import product
+from pathlib import PurePosixPath
+
+from ..errors import InputError
+from ..files.archives import LINK, read_zip
+from ..files.choosing import Choice, is_hidden
+from ..files.inputs import CHUNK, Input
+from ..files.sources import Memory, Meter, Source, chunks_of
+from .entries import Files, has_main, includes
+from .languages import language_of
+
+MOST_BYTES, MOST_FILES, MOST_SOURCES = 64 << 20, 10_000, 200
+DEEPEST_ZIP = 3
+NO_PROGRAM = "expected a source in C, C++, Java or Python, or one executable"
+
+_LEFTOVERS = r"(^|/)(cmake-build-[^/]*|CMakeFiles|v?env|site-packages|node_modules|__pycache__)/"
+_EXECUTABLES = (b"#!", b"\x7fELF", b"\xcf\xfa")
+
+Members = dict[str, Input]  # by their paths in a submission
+
+
+def gather(list_members: Callable[[], Members]) -> Files:
+    """Its sources and what they include. With none, those of its zips; or else its executable."""
+    members, left = list_members(), MOST_BYTES
+
+    def take(path: str) -> bytes:
+        nonlocal left
+        left -= len(data := read(members[path], left))
+        return data
+
+    for depth in range(DEEPEST_ZIP + 1):
+        members = {path: one for path, one in members.items() if _is_wanted(path, one)}
+        _check_count(len(members), MOST_FILES, "files")
+        if any(map(language_of, members)) or not (zips := list(filter(is_zip, members))):
+            break
+        _check_count(depth + 1, DEEPEST_ZIP, "levels of zips")
+        for path in zips:
+            inside = unzip(members[path], Memory(take(path)))
+            members |= {f"{path}/{inner}": one for inner, one in inside.items()}
+            del members[path]
+            _check_count(len(members), 5 * MOST_FILES, "files")
+    files, waiting = Files(), list(filter(language_of, members))
+    while waiting:
+        _check_count(len(files) + len(waiting), MOST_SOURCES, "sources and headers")
+        files |= {path: take(path) for path in waiting}
+        names = {PurePosixPath(name).name for path in waiting for name in includes(files[path])}
+        waiting = [path for path in members.keys() - files if PurePosixPath(path).name in names]
+    if not files:
+        files = {path: take(path) for path, one in members.items() if _may_run(path, one)}
+        files = {path: data for path, data in files.items() if data.startswith(_EXECUTABLES)}
+        if len(files) != 1:
+            raise InputError(NO_PROGRAM)
+    return dict(sorted(files.items()))
+
+
+def gather_lone(
+    name: str, given: Input, near: Callable[[str], Input | None], read: Callable[[Input], bytes]
+) -> Files:
+    """A file, and those `near` it that it includes. None of those may be another program."""
+    if not language_of(name):
+        if not (_may_run(name, given) and read(given).startswith(_EXECUTABLES)):
+            raise InputError(NO_PROGRAM)
+        return {name: read(given)}
+    files, waiting = {name: read(given)}, [name]
+    while waiting:
+        own = PurePosixPath(waiting.pop())
+        for wanted, folder in product(includes(files[str(own)]), (str(own.parent), "include")):
+            path = os.path.normpath(PurePosixPath(folder, wanted))
+            found = path not in files and not path.startswith(("/", "..")) and near(path)
+            if found and not has_main(data := read(found)):
+                files[path] = data
+                waiting.append(path)
+        _check_count(len(files), MOST_SOURCES, "sources and headers")
+    return files
+
+
+def walk(folder: str) -> Members:
+    members, waiting = Members(), [""]
+    while waiting:
+        for name in os.listdir(os.path.join(folder, inner := waiting.pop())):
+            path = os.path.join(folder, inner, name)
+            if os.path.islink(path) or not os.path.isdir(path):
+                members[inner + name] = on_disk(path)
+            elif not is_hidden(name) and not re.search(_LEFTOVERS, f"{name}/"):
+                waiting.append(f"{inner}{name}/")
+        _check_count(len(members), MOST_FILES, "files")
+    return members
+
+
+def on_disk(path: str) -> Input:
+    is_regular = stat.S_ISREG(os.lstat(path).st_mode)
+    return Input(path if is_regular else InputError(LINK), path)
+
+
+def unzip(given: Input, source: Source) -> Members:
+    """No path leads out of the folder that it is written to."""
+    members = {}
+    for member in read_zip(given, source, Choice("*")):
+        parts = [part for part in (member.inner or "").split("/") if part not in ("", ".", "..")]
+        members["/".join(parts) or "_"] = member
+    return members
+
+
+def is_zip(path: str) -> bool:
+    return path.lower().endswith(".zip")
+
+
+def read(given: Input, most: int = MOST_BYTES) -> bytes:
+    data = bytearray()
+    with given.open(Meter()) as file:
+        for chunk in chunks_of(file, CHUNK):
+            data += chunk or b""
+            if len(data) > most:
+                raise InputError(f"expected at most {MOST_BYTES >> 20} MiB in all, found more")
+    return bytes(data)
+
+
+def _is_wanted(path: str, given: Input) -> bool:
+    is_link = getattr(given.given, "reason", None) == LINK
+    return not (is_link or is_hidden(path) or re.search(_LEFTOVERS, path))
+
+
+def _may_run(path: str, given: Input) -> bool:
+    """A zip may have lost the permission. What cannot be looked at raises when it is read."""
+    if given.path is None:
+        return isinstance(given.given, Exception) or PurePosixPath(path).suffix in (
+            "",
+            ".out",
+            ".sh",
+        )
+    return os.access(given.path, os.X_OK) or not os.path.exists(given.path)
+
+
+def _check_count(found: int, most: int, what: str) -> None:
+    if found > most:
+        raise InputError(f"expected at most {most:,} {what}, found more")
