@@ -5,6 +5,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 NATIVE := src/fastsolitario/backend/native
 CYTHON := $(wildcard $(NATIVE)/*.pyx $(NATIVE)/*.pxi $(NATIVE)/*.pxd)
 BT := $(CURDIR)/build/bapctools/bin/bt
+TESTING := .venv/has-test .venv/has-compression .venv/has-plot .venv/has-dask
 FUZZ_SECONDS ?= 600
 
 # Here a failed compile is an error, not a reason to fall back to Python.
@@ -15,8 +16,8 @@ export FASTSOLITARIO_REQUIRE_NATIVE := 1
 run: package
 	@$(BIN)/fastsolitario judge "$(FILE)"
 
-test: dev
-	$(BIN)/python -m pytest $(ARGS)
+test: package $(TESTING)
+	$(BIN)/python -m pytest -q -n auto --maxprocesses 8 --dist loadfile -p no:benchmark $(ARGS)
 
 lint: dev
 	$(BIN)/ruff check .
@@ -34,8 +35,8 @@ fuzz: dev
 compare: package
 	@$(BIN)/python benchmarks/compare.py $(if $(SOLUTION),"$$SOLUTION") $(ARGS)
 
-bench: dev
-	$(BIN)/python -m pytest benchmarks -qs --benchmark-quiet $(if $(SOLUTION),--solution "$$SOLUTION") $(ARGS)
+bench: package .venv/has-bench .venv/has-plot
+	$(BIN)/python -m pytest benchmarks -qs --benchmark-columns=median,iqr,rounds --benchmark-sort=name $(if $(SOLUTION),--solution "$$SOLUTION") $(ARGS)
 
 bench-gate: package
 	$(BIN)/python benchmarks/gate.py
@@ -75,15 +76,18 @@ clean:
 package: .venv/built
 	@$(BIN)/python -m compileall -q src >&2
 
-dev: package .venv/tools
+dev: package $(TESTING) .venv/has-dev
 
 .venv/built: setup.py pyproject.toml $(CYTHON) $(wildcard $(NATIVE)/*.h) | $(BIN)/pip
 	@echo "Building fastsolitario in .venv" >&2
 	@$(PIP) --editable . >&2
 	@touch $@
 
-.venv/tools: pyproject.toml | .venv/built
-	$(PIP) --editable '.[dev]'
+# One extra's own packages. To install it as .[extra] would build the extension again.
+.venv/has-%: pyproject.toml | .venv/built
+	@$(BIN)/python -c 'import tomllib; extras = tomllib.load(open("$<", "rb"))["project"]["optional-dependencies"]; \
+		print(*(name for name in extras["$*"] if "fastsolitario" not in name), sep="\n")' > $@.txt
+	$(PIP) -r $@.txt
 	@touch $@
 
 # Where venv fails for want of ensurepip, it leaves a python but no pip.

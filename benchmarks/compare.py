@@ -8,11 +8,11 @@ from subprocess import CalledProcessError
 import inputs
 import solutions
 from chart import Bar, draw
-from programs import FAST, YARDSTICKS, digest_and_peak, seconds, yardstick
+from programs import FAST, YARDSTICKS, digest_and_peak, seconds, start_up_note, yardstick
 
 from fastsolitario.system.machine import usable_cpus
 
-ROUNDS = 3
+ROUNDS = 4
 ENOUGH = 10  # seconds, after which a program sits out the remaining rounds
 
 
@@ -35,8 +35,8 @@ def contenders(size):
 
 def race(field):
     times = {name: [] for name in field}
-    for _ in range(ROUNDS):
-        for name, (command, made) in field.items():
+    for number in range(ROUNDS):  # forwards and then backwards, so that none keeps to one CPU
+        for name, (command, made) in list(field.items())[:: (-1) ** number]:
             if sum(times[name]) < ENOUGH:
                 times[name].append(seconds(f"{command} < {made.name}"))
     return [Bar(name, made.deals, median(times[name])) for name, (_, made) in field.items()]
@@ -55,7 +55,9 @@ def main():
         except solutions.Rejected as reason:
             sys.exit(f"\n{args.solution} was not timed.\n{reason}")
     print("Timing each program on random four-suit deals", file=sys.stderr)
-    print("", draw(race(field | contenders(int(args.size)))), sep="\n")
+    print("", draw(bars := race(field | contenders(int(args.size)))), sep="\n")
+    if note := start_up_note(min(bar.seconds for bar in bars if bar.name.startswith("fastsol"))):
+        print(f"\n{note}", file=sys.stderr)
 
 
 if __name__ == "__main__":

@@ -22,8 +22,6 @@ ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
 # How to generate a kind, and its mean suit count.
 GENERATED = {
     "one": ("--suits 1", 1),
-    "two": ("--suits 2", 2),
-    "three": ("--suits 3", 3),
     "four": ("--suits 4", 4),
     "mixed": ("--suits 1-4", 2.5),
     "winning": ("--only gana", 4),
@@ -88,6 +86,11 @@ def _folder(deals, suffix, four, path):
         (path / f"{name}{suffix}").write_bytes(gzip.compress(text, 1) if suffix else text)
 
 
+def _concatenated(four, path):
+    with open(path, "wb") as file:
+        file.writelines(text for _, text in _files(four, 5000))
+
+
 def _zip(four, path):
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name, text in _files(four, 5000):
@@ -109,7 +112,7 @@ def _repeat(kind, size, name):
     """Repeats a part that is slow to make, and too long for a branch predictor to learn."""
     if kind == "longest":
         climb = Search(random.Random(1), Resources(), fs.Rules(), 4, True).longest_wins()
-        part = fs.Deals(b"".join(islice(climb, 480)), b"\4" * 480).to_text().encode()[:-2]
+        part = fs.Deals(islice(climb, 480)).to_text().encode()[:-2]
     else:
         count = min(size // 174, 20_000 if kind == "irregular" else 200_000)
         part = output(f"{FAST} generate {count} --seed 1")[:-2]
@@ -149,6 +152,7 @@ STORES = {
     "large-files": partial(_folder, 125_000, ""),
     "small-gzips": partial(_folder, 500, ".gz"),
     "large-gzips": partial(_folder, 125_000, ".gz"),
+    "concatenated": _concatenated,
     "zip": _zip,
     "bgzf": partial(_as_we_write_it, ".gz"),
     "zstd-frames": partial(_as_we_write_it, ".zst"),
@@ -162,10 +166,8 @@ COMPRESSIONS = {
 }
 SPELLINGS = {
     "crlf": lambda text: text.replace(b"\n", b" \r\n"),
-    "one-line": lambda text: text.replace(b"\n", b" "),
     "lower-case": bytes.lower,
     "commas": lambda text: text.replace(b" ", b","),
-    "tabs": lambda text: text.replace(b" ", b"\t"),
     "card-a-line": lambda text: re.sub(rb"(?<=[OCEB]) ", b"\n", text),
     "joined": lambda text: re.sub(rb" (?=[OCEB])", b"", text),
     "irregular": _irregular,

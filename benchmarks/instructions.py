@@ -15,11 +15,7 @@ from pathlib import Path
 
 import fastsolitario as fs
 from fastsolitario.backend import load
-from fastsolitario.files.inputs import Input
-from fastsolitario.reading.columns import pack_cells
-from fastsolitario.reading.reader import Reader
-from fastsolitario.reading.tasks import Judge, Options
-from fastsolitario.resources import Resources
+from fastsolitario.reading.arrays import pack_cells
 
 DEALS, CALLS = 20_000, 500
 KINDS = [
@@ -66,11 +62,6 @@ def count(backend, paths):
     return {f"{backend} ({ran}): {name}": round(figure, 1) for name, figure in figures.items()}
 
 
-def read_in_bulk(backend, path, column):
-    parts = Reader(Resources(backend, 1)).results([Input.of(path)], Judge(), Options(column))
-    return Judge().merge(list(parts))
-
-
 def run_work(name, *paths):
     backend, options = load(name), {"backend": name, "threads": 1}
     print(backend.instructions)
@@ -99,7 +90,7 @@ def run_work(name, *paths):
     for kind, path in zip(KINDS, paths, strict=False):
         work[f"judge_file, {kind}"] = lambda path=path: fs.judge_file(path, **options)
     for (kind, column), path in zip(IN_BULK.items(), paths[len(KINDS) :], strict=True):
-        work[kind] = partial(read_in_bulk, name, path, column)
+        work[kind] = partial(fs.judge_file, path, column=column, **options)
     gc.disable()  # a collection would land in one count or another by chance
     for label, function in work.items():
         function()  # imports and caches are not counted

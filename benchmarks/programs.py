@@ -9,6 +9,7 @@ import sys
 import time
 from functools import cache
 from pathlib import Path
+from statistics import median
 
 HERE = Path(__file__).parent
 ROOT = HERE.parent
@@ -33,11 +34,11 @@ YARDSTICKS = {
 
 
 @cache
-def build(source, *flags, name=None):
+def build(source, *flags):
     """Compiles a C or C++ file, and returns the path of the result."""
     WORK.mkdir(parents=True, exist_ok=True)
     variable, default = ("CC", "cc") if source.suffix == ".c" else ("CXX", "c++")
-    target = WORK / (name or source.stem)
+    target = WORK / source.stem
     compiler = shlex.split(os.environ.get(variable, default))
     subprocess.run([*compiler, "-O3", *flags, source, "-o", target, "-lm"], check=True)
     return target
@@ -103,3 +104,14 @@ def seconds(work):
     start = time.perf_counter()
     call(work)
     return time.perf_counter() - start
+
+
+def start_up_note(fastest):
+    """A warning if start-up is over a quarter of a run that takes this many seconds."""
+    start_up = median(seconds(f"echo 0 | {FAST}") for _ in range(5))
+    if 4 * start_up > fastest:
+        share = f"{min(start_up / fastest, 1):.0%}"
+        return (
+            f"Start-up takes {start_up:.3f} s, which is {share} of the shortest run: raise --size."
+        )
+    return None

@@ -22,6 +22,9 @@ WORK = {
     "a table": ("table", "--column deal"),
     "a quoted table": ("quoted-table", "--column deal"),
     "--details": ("four", "--details"),
+    "--keep": ("table", "--column deal --keep id"),
+    "--only": ("four", "--only gana"),
+    "--concatenated": ("concatenated", "--concatenated"),
     "-o x.gz": ("four", "-o verdicts.gz"),
 }
 
@@ -35,6 +38,6 @@ class Shares(NamedTuple):
     gil: float
 
 
-def measure(made, options, seconds, python=PYTHON):
+def measure(made, options, seconds):
     arguments = f"{seconds} -q -j {THREADS} {options} {made.name}"
-    return Shares(**json.loads(output(f"{python} {quoted(HERE / 'shares.py')} {arguments}")))
+    return Shares(**json.loads(output(f"{PYTHON} {quoted(HERE / 'shares.py')} {arguments}")))

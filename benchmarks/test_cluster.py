@@ -2,7 +2,6 @@
 
 import inputs
 import pytest
-from distributed import Client, LocalCluster
 from programs import FAST, WORK
 
 import fastsolitario as fs
@@ -12,10 +11,11 @@ from fastsolitario.reading import cluster
 
 @pytest.fixture(scope="module")
 def client():
+    dask = pytest.importorskip("distributed", reason="needs Dask, which make test installs")
     options = {"host": "127.0.0.1", "dashboard_address": None}
     with (
-        LocalCluster(n_workers=2, threads_per_worker=1, **options) as local,
-        Client(local) as client,
+        dask.LocalCluster(n_workers=2, threads_per_worker=1, **options) as local,
+        dask.Client(local) as client,
     ):
         yield client
 

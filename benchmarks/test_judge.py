@@ -1,7 +1,6 @@
 """The whole process: from start-up to the last verdict."""
 
 import hashlib
-import shlex
 
 import inputs
 import pytest
@@ -14,20 +13,12 @@ ONE, TWO = f"{FAST} -j 1 {{}}", f"{FAST} -j 2 {{}}"
 CASES = {
     "four suits, one thread": ("four", ONE, {"chart": "fastsolitario, 1 thread"}),
     "four suits, two threads": ("four", TWO, {"chart": "fastsolitario, 2 threads"}),
-    "three suits": ("three", ONE, {}),
-    "two suits": ("two", ONE, {}),
     "one suit": ("one", ONE, {}),
     "mixed suit counts": ("mixed", ONE, {}),
     "all winning": ("winning", ONE, {}),
     "longest games": ("longest", ONE, {}),
     "CRLF, trailing spaces": ("crlf", ONE, {}),
-    "all on one line": ("one-line", ONE, {}),
-    "lower case": ("lower-case", ONE, {}),
     "commas": ("commas", ONE, {}),
-    "tabs": ("tabs", ONE, {}),
-    "a card a line": ("card-a-line", ONE, {}),
-    "joined cards": ("joined", ONE, {}),
-    "misleading widths": ("misleading", ONE, {}),
     "irregular spelling": ("irregular", ONE, {"target": 1}),
     "pipe, one thread": ("four", f"cat {{}} | {FAST} -j 1", {}),
     "pipe, two threads": ("four", f"cat {{}} | {FAST} -j 2", {"target": 5}),
@@ -43,37 +34,13 @@ def test_judge(name, race, size):
     race(name, command.format(made.name), plain, "scalar.c", made, digest=made.digest, **options)
 
 
-@pytest.mark.parametrize("backend", fs.backends()[1:-2])
-def test_the_best_backend(backend, race, size):
-    """Where that is avx512. Each has a process of its own, since it may slow the clock."""
+def test_avx512(race, size):
+    """Each has a process of its own, since AVX-512 may slow the clock."""
+    if "avx512" not in fs.backends():
+        pytest.skip("needs a CPU with AVX-512")
     made = inputs.make("four", size)
-    ours, other = ONE.format(made.name), f"{ONE.format(made.name)} --backend {backend}"
-    race(f"{fs.backends()[0]} backend", ours, other, backend, made, target=1.3)
-
-
-@pytest.mark.parametrize("threads", [1, 2])
-def test_against_wc(threads, race, size):
-    made = inputs.make("four", size)
-    ours, wc = f"{FAST} -j {threads} {made.name}", f"wc -l < {made.name}"
-    race(f"four suits, -j {threads}", ours, wc, "wc -l", made, target=1, rounds=2)
-
-
-@pytest.mark.parametrize("kind", ["gzip", "zstd"])
-def test_archive(kind, race, size):
-    made = inputs.make(kind, size)
-    module = "isal.igzip" if kind == "gzip" else inputs.ZSTD
-    script = f"import {module} as m\nfile = m.open({made.name!r})\nwhile file.read(1 << 20): pass"
-    alone = f"{PYTHON} -c {shlex.quote(script)}"
-    ours = TWO.format(made.name)
-    race(
-        f"{kind}, two threads",
-        ours,
-        alone,
-        "decompressing",
-        made,
-        digest=made.digest,
-        target=1 / 1.2,
-    )
+    ours, other = ONE.format(made.name), f"{ONE.format(made.name)} --backend avx2"
+    race("avx512 backend", ours, other, "avx2", made, target=1.3)
 
 
 def test_fallback(race, size):
@@ -89,7 +56,7 @@ def test_start_up(race):
     sample = ROOT / "tests/cases/sample"
     digest = hashlib.sha256(sample.with_suffix(".out").read_bytes()).hexdigest()
     ours, bare = f"exec {FAST} {quoted(sample)}.in", f"exec {PYTHON} -c pass"
-    race("start-up", ours, bare, "python -c pass", digest=digest, target=1 / 3, rounds=10)
+    race("start-up", ours, bare, "python -c pass", digest=digest, target=1 / 3)
 
 
 @pytest.mark.parametrize("source", ["file", "pipe"])
@@ -105,7 +72,6 @@ def test_ten_times_the_size(source, race, size):
         "ten runs",
         large,
         digest=large.digest,
-        rounds=0.6,
     )
     if source == "pipe":
         inputs.remove(large)

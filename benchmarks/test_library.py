@@ -1,18 +1,25 @@
 """The parts, called in this process on one thread."""
 
 import ctypes
-import importlib
 from functools import partial
 
 import inputs
 import numpy as np
-import pandas as pd
 import pytest
 from programs import HERE, WORK, build, yardstick
 from yardstick import textbook
 
 import fastsolitario as fs
 from fastsolitario.backend import load
+
+
+@pytest.fixture
+def race(race):
+    return partial(race, threads=1)
+
+
+def optional(library):
+    return pytest.importorskip(library, reason=f"needs {library}, which make test installs")
 
 
 def piles(decks):
@@ -39,7 +46,10 @@ def test_scanning(backend, race, size):
         return deals
 
     plain = f"{yardstick()} < {made.name}"
-    assert race(f"scanning to cards, {backend}", scan, plain, "scalar.c", made) == made.deals
+    assert (
+        race(f"scanning to cards, {backend}", scan, plain, "scalar.c", made, backend=backend)
+        == made.deals
+    )
 
 
 @pytest.mark.parametrize("backend", fs.backends())
@@ -52,6 +62,7 @@ def test_playing(backend, race, size):
         reference,
         "loop over piles",
         deals=len(decks),
+        backend=backend,
         target=7 if backend == fs.backends()[0] else None,
     )
     assert np.array_equal(verdicts, reference())
@@ -78,7 +89,7 @@ def test_one_call(race):
 @pytest.mark.parametrize("library", ["pyarrow", "polars"])
 def test_a_column_of_texts(library, race):
     text = fs.generate(1_000_000, seed=1).to_text()
-    module, data = importlib.import_module(library), text.encode()
+    module, data = optional(library), text.encode()
     column = getattr(module, "array" if library == "pyarrow" else "Series")(
         text.split("\n")[1:-1:2]
     )
@@ -113,15 +124,32 @@ def test_numpy_rows(dtype, race):
 def test_a_column_of_arrays(dtype, race):
     array = np.asarray(fs.generate(500_000, seed=1), dtype)
     judge = partial(fs.judge_array, threads=1)
-    ours, whole = partial(judge, pd.Series(list(array))), partial(judge, array)
+    ours, whole = partial(judge, optional("pandas").Series(list(array))), partial(judge, array)
     name, options = f"a pandas column of {dtype} arrays", {"deals": len(array), "target": 0.1}
     assert race(name, ours, whole, "the 2-D array", **options) == whole()
 
 
+@pytest.mark.parametrize("text", [False, True])
+def test_to_arrow(text, race):
+    pyarrow, deals = optional("pyarrow"), fs.generate(100_000, seed=1)
+    ours, theirs = partial(deals.to_arrow, text), partial(pyarrow.array, deals)
+    column = race(
+        f"to_arrow(text={text})", ours, theirs, "pyarrow.array", deals=len(deals), target=20
+    )
+    assert fs.Deals(column) == deals
+
+
 def test_simulate(race, size):
     def in_arrays():
-        return fs.judge_array(fs.generate(deals)).wins
+        return fs.judge_array(fs.generate(deals, threads=1), threads=1).wins
 
-    deals = size // 50
-    stats = race("simulate", lambda: fs.simulate(deals), in_arrays, "arrays", deals=deals, target=1)
+    deals = size // 100
+    stats = race(
+        "simulate",
+        partial(fs.simulate, deals, threads=1),
+        in_arrays,
+        "arrays",
+        deals=deals,
+        target=1,
+    )
     assert stats.wins == in_arrays()

@@ -4,7 +4,6 @@ import shlex
 
 import inputs
 import pytest
-import spreading
 from programs import FAST, PYTHON, ROOT, build_commit, quoted, run
 
 RELEASE = "2e8f4f1"
@@ -38,7 +37,8 @@ CALLS = {
 def released():
     """The folder of that release's programs."""
     folder = build_commit(RELEASE)
-    assert folder, f"this clone lacks commit {RELEASE}"
+    if not folder:
+        pytest.skip(f"needs commit {RELEASE}, which this clone lacks")
     run(f"{quoted(folder)}/.venv/bin/pip install --quiet isal")  # for it, that is an extra
     return quoted(folder / ".venv/bin")
 
@@ -49,22 +49,20 @@ def test_command(name, released, race, size):
     made = inputs.make(kind, size)
     ours, theirs = (f"{at} {options} {made.name}" for at in (FAST, f"{released}/fastsolitario"))
     digest = None if "--details" in options else made.digest
-    race(name, ours, theirs, RELEASE, made, digest=digest, target=1, rounds=3)
+    race(name, ours, theirs, RELEASE, made, digest=digest, target=1)
 
 
-def test_many_gzips(released, race):
-    made = inputs.make("small-gzips", 174 * 2_000_000)
-    ours, theirs = (spreading.measure(made, "", 4, at) for at in (PYTHON, f"{released}/python"))
-    print(
-        f"\n4,000 .gz files take {ours.seconds / theirs.seconds:.2f} of the CPU time (target: 0.5)"
-    )
-    commands = (f"{at} -j 2 {made.name}" for at in (FAST, f"{released}/fastsolitario"))
-    race("4,000 .gz files", *commands, RELEASE, made, digest=made.digest, target=2)
+@pytest.mark.parametrize("threads", [1, 2])
+def test_many_gzips(threads, released, race, size):
+    """On one thread, the time is CPU time."""
+    made = inputs.make("small-gzips", size)
+    commands = (f"{at} -j {threads} {made.name}" for at in (FAST, f"{released}/fastsolitario"))
+    race(f".gz files, -j {threads}", *commands, RELEASE, made, digest=made.digest, target=2)
 
 
 def test_start_up(released, race):
     ours, theirs = (f"exec {at} {SAMPLE}" for at in (FAST, f"{released}/fastsolitario"))
-    race("start-up", ours, theirs, RELEASE, target=1 / 1.3, rounds=20)
+    race("start-up", ours, theirs, RELEASE, target=1 / 1.3)
 
 
 @pytest.mark.parametrize("name", CALLS)

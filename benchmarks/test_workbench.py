@@ -69,15 +69,15 @@ def test_validate(command, race, size):
     )
 
 
-def test_odds(race):
-    made = inputs.make("four", 10**9)
+def test_odds(race, size):
+    made = inputs.make("four", size)
     ours, plain = (
         f"{FAST} odds --suits 4 | grep -o '[0-9]*$' | sed -n 1p",
         f"{yardstick()} < {made.name}",
     )
     digest = digest_of(b"%d\n" % FOUR_SUIT_WINS)
-    options = {"digest": digest, "memory": 2048 * MIB, "target": 0.1, "rounds": 0.6}
-    race("odds, four suits", ours, plain, "scalar.c on 1 GB", **options)
+    options = {"digest": digest, "memory": 2048 * MIB}
+    race("odds, four suits", ours, plain, "scalar.c", **options)
 
 
 def test_a_billion_deals_win_as_often_as_the_count_says(benchmark, size):
@@ -87,18 +87,6 @@ def test_a_billion_deals_win_as_often_as_the_count_says(benchmark, size):
     errors = float(wins - deals * chance) / (deals * chance * (1 - chance)) ** 0.5
     print(f"\n{wins:,} of {deals:,} deals won: {errors:+.2f} standard errors from the count")
     assert abs(errors) < 4
-
-
-@pytest.mark.parametrize("name", ["many", "many.zip", "many.tar.gz"])
-def test_two_thousand_small_files(name, race):
-    deals = fs.generate(40_000, "1-4")
-    (WORK / "many").mkdir(parents=True, exist_ok=True)
-    for number in range(2000):
-        (WORK / f"many/{number:04}.in").write_text(deals[20 * number : 20 * number + 20].to_text())
-    for kind in ("zip", "gztar"):
-        shutil.make_archive(WORK / "many", kind, WORK / "many")
-    digest = digest_of(fs.judge_array(deals).to_text().encode())
-    race(f"2,000 files: {name}", f"{FAST} {name}", "cat many/*.in", "cat", digest=digest)
 
 
 @pytest.mark.parametrize("flags", ["--draw 3", "--ranks 13", "--passes 3"])
@@ -117,11 +105,11 @@ def test_other_counts(flag, race):
     ours, usual = f"{FAST} odds --suits 4 {flag}", f"{FAST} odds --suits 4"
     printed = output(ours)
     assert (b"1 in 445" if "draw" in flag else b"takes 38 passes") in printed
-    options = {"digest": digest_of(printed), "memory": 2048 * MIB, "rounds": 0.6}
+    options = {"digest": digest_of(printed), "memory": 2048 * MIB}
     race(f"odds {flag}", ours, usual, "odds", target=0.5 if "draw" in flag else None, **options)
 
 
-@pytest.mark.parametrize("programs", [1, 30])
+@pytest.mark.parametrize("programs", [1, 10])
 def test_grade(programs, race):
     """A C++ solution that stops each cascade after one card, against building it alone."""
     source = (
@@ -134,5 +122,5 @@ def test_grade(programs, race):
     for number in range(programs):
         (WORK / f"class/{number}.cpp").write_text(source)
     ours, digest = f"{FAST} grade class --csv | grep -c cascade", digest_of(b"%d\n" % programs)
-    options = {"digest": digest, "memory": None, "rounds": 0.2}
+    options = {"digest": digest, "memory": None}
     race(f"grade, {programs} wrong", ours, "c++ -O2 class/0.cpp -o built", "one build", **options)

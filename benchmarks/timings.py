@@ -6,13 +6,14 @@ too, the machine is to blame.
 
 import os
 import shlex
+from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
 import inputs
 from programs import quoted, seconds
 
-SIZE, ROUNDS, ATTEMPTS = 400_000_000, 7, 3
+SIZE, ROUNDS, ATTEMPTS = 400_000_000, 5, 3
 FLOOR = 0.87  # of the recorded commit's speed at the same work, on as many threads
 LEAST_BUSY = 1.3  # CPU time over wall time, which on one thread cannot pass 1
 PASSED, INCONCLUSIVE, REGRESSION = "passed", "inconclusive", "regression"
@@ -74,22 +75,30 @@ def decide(attempt):
 
 
 def speed(race, ours, recorded):
-    """The control must keep its own speed, from one run to the next, with half the leeway."""
-    ours, recorded = race.command(ours), race.command(recorded)
-    rounds = [[seconds(one) for one in (recorded, ours, recorded)] for _ in range(ROUNDS)]
-    ratio = median((before + after) / 2 / own for before, own, after in rounds)
-    control = median(min(before, after) / max(before, after) for before, _, after in rounds)
+    """The control must keep its own speed, from one round to the next, with half the leeway."""
+    own, other = _in_turns(seconds, race.command(ours), race.command(recorded))
+    ratio = median(theirs / mine for mine, theirs in zip(own, other, strict=True))
+    control = median(min(pair) / max(pair) for pair in pairwise(other))
     figures = f"{ratio:.2f} of the recorded speed (floor {FLOOR}, control {control:.2f})"
     return Attempt(ratio >= FLOOR, control >= FLOOR**0.5, figures)
 
 
 def cpus_kept_busy(ours, recorded):
     race = Race("four", 2 * SIZE, JUDGE + " {file}")
-    rounds = [[_busy(race.command(one)) for one in (ours, recorded)] for _ in range(ROUNDS)]
+    own, other = _in_turns(_busy, race.command(ours), race.command(recorded))
     # The best round shows that threads are used; the usual one, that CPUs were there to use.
-    busy, control = max(own for own, _ in rounds), median(other for _, other in rounds)
+    busy, control = max(own), median(other)
     figures = f"{busy:.2f} (floor {LEAST_BUSY}, control {control:.2f})"
     return Attempt(busy >= LEAST_BUSY, control >= LEAST_BUSY, figures)
+
+
+def _in_turns(measure, ours, recorded):
+    """Each one's mean in each round of A B B A.
+
+    Successive runs tend to land on alternate CPUs, and one CPU can be the slower for minutes.
+    """
+    rounds = [list(map(measure, (recorded, ours, ours, recorded))) for _ in range(ROUNDS)]
+    return [(b + c) / 2 for _, b, c, _ in rounds], [(a + d) / 2 for a, _, _, d in rounds]
 
 
 def _busy(command):

@@ -1,3 +1,6 @@
+import subprocess
+from functools import cache, partial
+
 import pytest
 from hypothesis import HealthCheck, settings
 from support import BACKENDS, COMPILED
@@ -12,6 +15,44 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+# For `pytest.mark.needs`: what each tool is called, and a shell command that shows that it works.
+TOOLS = {
+    "c++": ("a C++ compiler", "c++ --version"),
+    "javac": ("a JDK", "javac -version"),
+    "bwrap": ("a working bubblewrap", "bwrap --unshare-all --ro-bind / / --proc /proc true"),
+    "asan": (
+        "the C compiler's sanitizers",
+        "echo 'int main(){}' | cc -fsanitize=address,undefined -xc - -o /dev/null",
+    ),
+    "bash": ("bash", "bash -c true"),
+    "zsh": ("zsh", "zsh -c true"),
+}
+
+
+def pytest_addoption(parser):
+    parser.addoption("--all-tools", action="store_true", help="fail a test that lacks a tool")
+
+
+def pytest_runtest_setup(item):
+    _require(item.config, *(tool for mark in item.iter_markers("needs") for tool in mark.args))
+
+
+@pytest.fixture
+def require(pytestconfig):
+    """The same, for a test that needs a tool only in some of its cases."""
+    return partial(_require, pytestconfig)
+
+
+def _require(config, *tools):
+    for tool in tools:
+        if not _works(tool):
+            (pytest.fail if config.option.all_tools else pytest.skip)(f"needs {TOOLS[tool][0]}")
+
+
+@cache
+def _works(tool):
+    return not subprocess.run(TOOLS[tool][1], shell=True, capture_output=True).returncode
 
 
 @pytest.fixture(autouse=True)

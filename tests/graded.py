@@ -3,6 +3,7 @@
 import json
 import os
 
+import pytest
 from support import CASES, ROOT, run
 
 RIGHT = {
@@ -13,6 +14,17 @@ RIGHT = {
 }
 C, CPP, JAVA, PYTHON = (path.read_text("utf-8") for path in RIGHT.values())
 QUICK = "--tests", CASES / "sample.in"
+NEEDS = {"cpp": ["c++"], "C++": ["c++"], "java": ["javac"], "Java": ["javac"]}
+
+
+def by_language(*cases):
+    """Parameters that need the tools of the language that each starts with, or of that file."""
+    rows = [case if isinstance(case, tuple) else (case,) for case in cases]
+    tools = (NEEDS.get(row[0].rpartition(".")[2], []) for row in rows)
+    return [
+        pytest.param(*row, marks=pytest.mark.needs(*own))
+        for row, own in zip(rows, tools, strict=True)
+    ]
 
 
 def grade(*arguments, **options):

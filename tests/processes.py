@@ -18,11 +18,15 @@ def usual_handlers():
 
 
 @contextmanager
-def start(*arguments, **options):
+def start(*arguments, delay=None, **options):
+    """`delay` replaces the seconds before a progress bar shows, and between its changes."""
+    script = f"from fastsolitario.cli import progress as p; p.DELAY = p.PACE = {delay}\n"
+    script += "import fastsolitario.__main__"
+    command = COMMAND if delay is None else [COMMAND[0], "-c", script]
     options = {"stdin": PIPE, "stdout": PIPE, "stderr": PIPE, **options}
     if os.name == "posix":
         options["preexec_fn"] = usual_handlers
-    with subprocess.Popen([*COMMAND, *map(str, arguments)], bufsize=0, **options) as process:
+    with subprocess.Popen([*command, *map(str, arguments)], bufsize=0, **options) as process:
         try:
             yield process
         finally:

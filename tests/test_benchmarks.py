@@ -1,12 +1,13 @@
-"""What the gate and `make compare` conclude. No test here depends on how long anything takes."""
+"""What the benchmarks and the gate conclude. No test here depends on how long anything takes."""
 
 import importlib
+import json
 import os
 import subprocess
 import sys
 
 import pytest
-from support import ROOT, posix
+from support import BACKENDS, ROOT, posix
 
 pytestmark = posix
 USUAL = (ROOT / "benchmarks/yardstick/textbook.py").read_text()
@@ -59,8 +60,8 @@ def test_work_that_falls_to_one_thread(caller, busiest, verdict, gate, monkeypat
     assert {found for found, _ in gate.check_spreading()} == {verdict}
 
 
-# The seconds of each attempt's rounds: the recorded commit, this tree, and that commit again.
-SAME, SLOW, NOISY = (1, 1.02, 1), (1, 1.2, 1), (1, 2, 1.4)
+# The seconds of an attempt's runs, over and over: the recorded commit, this tree twice, that again.
+SAME, SLOW, NOISY = (1, 1.02, 1.02, 1), (1, 1.2, 1.2, 1), (1, 2, 2, 1, 1.4, 2, 2, 1.4)
 
 
 @pytest.mark.parametrize(
@@ -71,12 +72,13 @@ SAME, SLOW, NOISY = (1, 1.02, 1), (1, 1.2, 1), (1, 2, 1.4)
         ([SLOW, NOISY, SAME], "inconclusive"),
         ([SLOW, NOISY, SLOW], "regression"),
         ([NOISY, SLOW, NOISY], "inconclusive"),
-        ([(1, 1, 1.4)] * 3, "inconclusive"),
+        ([(1, 1, 1, 1, 1.4, 1, 1, 1.4)] * 3, "inconclusive"),
+        ([(1, 1.4)], "passed"),  # one CPU is the slower
     ],
 )
 def test_a_timing_counts_only_if_its_control_holds(attempts, verdict, gate, monkeypatch):
     timings = gate.timings
-    times = (time for attempt in attempts for time in attempt * timings.ROUNDS)
+    times = (time for attempt in attempts for time in (attempt * 99)[: 4 * timings.ROUNDS])
     monkeypatch.setattr(timings, "seconds", lambda _: next(times))
     monkeypatch.setattr(timings.Race, "command", lambda *_: "")
     race = timings.RACES["one thread"]
@@ -128,6 +130,7 @@ def compare(tmp_path_factory):
     return run
 
 
+@pytest.mark.needs("c++")
 def test_a_right_solution_is_in_the_chart(compare):
     result = compare("right.py", USUAL)
     names = {line.split("  ")[0] for line in result.stdout.splitlines()}
@@ -153,3 +156,31 @@ def test_a_wrong_solution_is_told_why(solution, source, message, compare):
     result = compare(solution, source)
     assert (result.returncode, result.stdout) == (1, "")
     assert message in result.stderr
+
+
+def test_the_options_of_pytest_benchmark(tmp_path):
+    def bench(*options, size="1e6"):
+        chosen = ROOT / "benchmarks/test_bulk.py", "-k", "test_threads and table-1", "--size", size
+        command = [
+            sys.executable,
+            "-m",
+            "pytest",
+            "-q",
+            *chosen,
+            "--benchmark-max-time=0",
+            *options,
+        ]
+        settings = {name: value for name, value in os.environ.items() if "XDIST" not in name}
+        settings |= {"BENCH_DIR": str(tmp_path), "COLUMNS": "200"}
+        return subprocess.check_output(command, cwd=tmp_path, env=settings, text=True)
+
+    assert "1 passed" in bench("--benchmark-disable")
+    assert "raise --size" in bench("--benchmark-min-rounds=3", "--benchmark-save=first")
+    saved = json.loads(next(tmp_path.rglob("0001_first.json")).read_text())
+    (run,) = saved["benchmarks"]
+    assert (run["stats"]["rounds"], run["extra_info"]["threads"]) == (3, 1)
+    assert run["extra_info"]["backend"] == saved["machine_info"]["backend"] == BACKENDS[0]
+    assert (tmp_path / "threads.png").exists()
+    assert "(0001_first" in bench("--benchmark-compare", "--rounds=1")
+    other_size = bench("--benchmark-compare", "--rounds=1", size="2e6")
+    assert "2e6B] (0001_first" not in other_size

@@ -24,9 +24,10 @@ def having(text):
 
 @having("```console")
 @posix
-def test_commands(page, tmp_path, monkeypatch):
+def test_commands(page, tmp_path, monkeypatch, require):
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     blocks = "".join(re.findall(r"```console\n(.*?)```", page.read_text("utf-8"), re.DOTALL))
+    require(*["c++", "bwrap"] * ("fastsolitario grade" in blocks))
     for example in re.split(r"^\$ ", blocks, flags=re.MULTILINE)[1:]:
         command, _, expected = example.partition("\n")
         result = subprocess.run(command, shell=True, cwd=tmp_path, capture_output=True, text=True)

@@ -37,7 +37,7 @@ SPANISH = {
     "endless output": "salida sin fin",
     "compile error": "error de compilación",
     "not graded": "sin corregir",
-    "{result}, first on the test {test}": "{result}, por primera vez en la prueba {test}",
+    "{result}, first on the test {test}": "{result}, primero en la prueba «{test}»",
     "Run as {entry}, it passed {passed} of {tests} tests; the slowest took {seconds} s.": (
         "Ejecutado como {entry}, pasa {passed} de {tests} pruebas; la más lenta tarda {seconds} s."
     ),
@@ -46,7 +46,11 @@ SPANISH = {
     "passed": "pasa",
     "seconds": "segundos",
     "mistake": "fallo",
-    "Input:": "Entrada:",
+    "The game that it gets wrong, played by the rules:": (
+        "La partida en la que falla, jugada según las reglas:"
+    ),
+    "Smallest failing input:": "Entrada más pequeña en la que falla:",
+    "In these tests:": "En estas pruebas:",
     "Expected:": "Salida esperada:",
     "Printed:": "Salida obtenida:",
     "(nothing)": "(nada)",
@@ -79,7 +83,7 @@ SPANISH = {
     "A sanitizer stops it at {place}, and reports: {fault}.": (
         "Un sanitizador lo detiene en {place}, e indica: {fault}."
     ),
-    "On the test {test}: {how}": "En la prueba {test}: {how}",
+    "On the test {test}: {how}": "En la prueba «{test}»: {how}",
     "It fails only with one suit.": "Solo falla con un palo.",
     "It fails only with four suits.": "Solo falla con cuatro palos.",
     "It fails only with fewer than four suits.": "Solo falla con menos de cuatro palos.",
@@ -101,13 +105,13 @@ SPANISH = {
     ),
     # Mistakes
     "At the end of the hand, it turns a stale card along with the lone last one.": (
-        "Al final de la mano, saca una carta antigua junto con la última, que iba sola."
+        "Al final de la mano, saca con la última carta otra que ya no está en ella."
     ),
     "It drops the lone last card of the hand, instead of turning it.": (
         "Pierde la última carta de la mano cuando va sola, en vez de sacarla."
     ),
     "It mishandles the lone last card: it drops it, or adds a stale card.": (
-        "Trata mal la última carta cuando va sola: la pierde, o le añade una antigua."
+        "Trata mal la última carta cuando va sola: la pierde, o saca otra que ya no está."
     ),
     "It never tries to place the lone last card of the hand.": (
         "Nunca intenta colocar la última carta de la mano cuando va sola."

@@ -6,9 +6,10 @@ import json
 import shutil
 import subprocess
 import sys
+from functools import cache
 
 import pytest
-from graded import RIGHT, grade
+from graded import RIGHT, by_language, grade
 from support import CASES, posix, run
 
 import fastsolitario as fs
@@ -91,27 +92,36 @@ def write(folder, name):
 
 @pytest.fixture(scope="module")
 def graded(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("class")
-    for name in [*WRONG, *(f"right.{language}" for language in RIGHT)]:
-        write(folder, name)
-    (folder / "notes.txt").write_text("not a program")
-    code, reports = grade(folder, "--save", folder / "kept")
-    assert (code, len(reports)) == (1, len(WRONG) + len(RIGHT) + 1)
-    return folder, reports
+    """Gives a program's folder and its report. Those of one language are graded as one class."""
+
+    @cache
+    def of_language(language):
+        folder = tmp_path_factory.mktemp("class")
+        names = [name for name in WRONG if name.endswith(f".{language}")]
+        for name in [*names, f"right.{language}"]:
+            write(folder, name)
+        code, reports = grade(folder, "--save", folder / "kept")
+        assert (code, len(reports)) == (1, len(names) + 1)
+        return folder, reports
+
+    def of_program(name):
+        folder, reports = of_language(name.partition(".")[2])
+        return folder, reports[name]
+
+    return of_program
 
 
-@pytest.mark.parametrize("language", RIGHT)
+@pytest.mark.parametrize("language", by_language(*RIGHT))
 def test_a_right_program(language, graded):
-    report = graded[1][f"right.{language}"]
+    folder, report = graded(f"right.{language}")
     assert (report["result"], report["input"], report["mistake"]) == ("AC", None, None)
-    assert (report["observed"], (graded[0] / f"kept/right.{language}.txt").exists()) == ([], False)
+    assert (report["observed"], (folder / f"kept/right.{language}.txt").exists()) == ([], False)
     assert report["passed"] == report["tests"] > 5
 
 
-@pytest.mark.parametrize("name", WRONG)
+@pytest.mark.parametrize("name", by_language(*WRONG))
 def test_a_wrong_program(name, graded):
-    (folder, reports), (result, words, suits) = graded, WRONG[name][2:]
-    report = reports[name]
+    (folder, report), (result, words, suits) = graded(name), WRONG[name][2:]
     assert report["result"] == result
     assert words in report["mistake"] if words else report["mistake"] is None
     if suits:
@@ -124,20 +134,22 @@ def test_a_wrong_program(name, graded):
 
 def test_the_smallest_input_has_the_fewest_passes(graded):
     for name, passes in [("cap.c", 21), ("once.c", 2), ("seven.c", 1)]:
-        assert fs.play(graded[1][name]["input"]).passes == passes
-    assert list(fs.judge_text(graded[1]["leaks.c"]["input"], details=True).passes) == [1, 1]
+        assert fs.play(graded(name)[1]["input"]).passes == passes
+    assert list(fs.judge_text(graded("leaks.c")[1]["input"], details=True).passes) == [1, 1]
 
 
-def test_the_detail_tells_how_it_ended(graded):
-    for name, words in [
+@pytest.mark.parametrize(
+    ("name", "words"),
+    by_language(
         ("crash.c", "SIGSEGV"),
         ("stuck.c", "stuck"),
-        ("throws.java", "NoSuchElement"),
-        ("throws.java", "(Solitario.java:"),
+        ("throws.java", "NoSuchElementException (Solitario.java:"),
         ("hungry.py", "MemoryError (hungry.py:"),
         ("broken.cpp", "broken.cpp:"),
-    ]:
-        assert words in graded[1][name]["detail"]
+    ),
+)
+def test_the_detail_tells_how_it_ended(name, words, graded):
+    assert words in graded(name)[1]["detail"]
 
 
 def test_text_and_csv_escape_what_a_program_prints(tmp_path):
@@ -183,8 +195,10 @@ def test_other_rules(tmp_path):
     code, reports = grade(tmp_path, "--draw", 3)
     assert (code, "2 cards at a time" in reports["right.py"]["mistake"]) == (1, True)
     assert "ignores the limit" in grade(tmp_path, "--passes", 3)[1]["right.py"]["mistake"]
-    write(tmp_path, "single.cpp")
-    assert grade(tmp_path / "single.cpp", "--draw", 1)[0] == 0
+    (tmp_path / "single.py").write_text(
+        RIGHT["py"].read_text().replace("), 2)", "), 1)").replace("i + 2", "i + 1")
+    )
+    assert grade(tmp_path / "single.py", "--draw", 1)[0] == 0
 
 
 def test_a_missing_compiler_is_not_the_students_fault(tmp_path, monkeypatch):
@@ -200,7 +214,7 @@ def test_a_missing_compiler_is_not_the_students_fault(tmp_path, monkeypatch):
     ("name", "hinted"), [("stale.c", True), ("skips.c", True), ("odd.c", False)]
 )
 def test_check_gives_the_same_hint(name, hinted, graded, tmp_path):
-    folder, reports = graded
+    folder, report = graded(name)
     subprocess.run(["cc", "-w", folder / name, "-o", tmp_path / "program"], check=True)
     (tmp_path / "in").write_text(fs.generate(6000, "1-4").to_text())
     output = subprocess.check_output(tmp_path / "program", input=(tmp_path / "in").read_bytes())
@@ -208,4 +222,4 @@ def test_check_gives_the_same_hint(name, hinted, graded, tmp_path):
         "outputs"
     ]
     assert (checked["accepted"], bool(checked["mistake"])) == (False, hinted)
-    assert checked["mistake"] == reports[name]["mistake"]
+    assert checked["mistake"] == report["mistake"]

@@ -60,10 +60,11 @@ def test_the_validator_refuses_every_change(package):
 
 
 @posix
+@pytest.mark.needs("c++")
 def test_the_data_accepts_and_rejects_the_solutions(package):
     folder, flags, _ = package
     kinds = [folder / "submissions" / kind for kind in ("accepted", "wrong_answer")]
-    result = run("grade", *kinds, "--tests", folder / "data", "--json", "--time-limit", 9, *flags)
+    result = run("grade", *kinds, "--tests", folder / "data", "--json", *flags)
     results = [report["result"] for report in json.loads(result.stdout)["programs"]]
     assert results == ["AC", "AC", *["WA"] * max(len(results) - 2, 2)]
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from string import Formatter
 
 import pytest
-from graded import PYTHON, QUICK, C, grade
+from graded import PYTHON, QUICK, C, by_language, grade
 from support import CASES, GOOD, oracle, posix, run
 
 import fastsolitario as fs
@@ -24,7 +24,7 @@ WRONG = CASES / "submissions/wrong"
 @posix
 @pytest.mark.parametrize(
     ("name", "result", "mistake", "words"),
-    [
+    by_language(
         ("short-array.c", "AC", None, "at short-array.c:11, and reports: stack-buffer-overflow"),
         ("short-vector.cpp", "WA", None, "at short-vector.cpp:22, and reports: heap-buffer"),
         ("off-by-one.c", "WA", "It always prints PIERDE.", "only on deals that win"),
@@ -37,9 +37,10 @@ WRONG = CASES / "submissions/wrong"
             "It stops a cascade early: it places at most 8 cards after a turn.",
             "",
         ),
-    ],
+    ),
 )
-def test_facts_and_no_guesses(name, result, mistake, words):
+def test_facts_and_no_guesses(name, result, mistake, words, require):
+    require(*["asan"] * name.startswith("short"))
     report = grade(WRONG / name)[1][name]
     assert (report["result"], report["mistake"]) == (result, mistake)
     assert words in " ".join([report["detail"] or "", *report["observed"]])
@@ -89,7 +90,8 @@ def test_time_is_cpu_time(tmp_path):
                 "Printed:",
                 "PIERDE",
                 "",
-                "It fails only on deals that win.",
+                "In these tests:",
+                "  It fails only on deals that win.",
                 "It always prints PIERDE.",
             ],
         ),
@@ -101,7 +103,8 @@ def test_time_is_cpu_time(tmp_path):
                 "Salida obtenida:",
                 "PIERDE",
                 "",
-                "Solo falla en partidas que se ganan.",
+                "En estas pruebas:",
+                "  Solo falla en partidas que se ganan.",
                 "Siempre escribe PIERDE.",
             ],
         ),
@@ -112,9 +115,9 @@ def test_the_report_ends_with_what_matters(language, ending, tmp_path, monkeypat
     options = WRONG / "off-by-one.c", "--language", language
     text = run("grade", *options, "--save", tmp_path).stdout.decode()
     assert text.endswith((tmp_path / "off-by-one.c.in").read_text() + "\n".join(ending) + "\n")
-    assert (tmp_path / "off-by-one.c.txt").read_text("utf-8").splitlines()[-7:] == ending
+    assert (tmp_path / "off-by-one.c.txt").read_text("utf-8").splitlines()[-8:] == ending
     (row,) = csv.DictReader(io.StringIO(run("grade", *options, "--csv").stdout.decode()))
-    assert list(row.items())[-2:] == [("observed", ending[-2]), ("entry", "off-by-one.c")]
+    assert list(row.items())[-2:] == [("observed", ending[-2].strip()), ("entry", "off-by-one.c")]
 
 
 @posix

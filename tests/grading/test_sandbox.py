@@ -14,7 +14,7 @@ from support import wait_until
 
 from fastsolitario.grading.sandbox import Command, Limits, open_sandbox
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc and bubblewrap")
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")
 
 LIMITS = Limits(seconds=20, memory=256 << 20)
 PYTHON = os.path.realpath(sys.executable)
@@ -33,12 +33,15 @@ def running(mark):
 
 
 @pytest.fixture(params=["confined", "unconfined"])
-def way(request, monkeypatch):
-    if request.param == "unconfined":
+def way(request, monkeypatch, require):
+    if request.param == "confined":
+        require("bwrap")
+    else:
         monkeypatch.setenv("PATH", "")
     return request.param
 
 
+@pytest.mark.needs("bwrap")
 def test_confinement(tmp_path):
     (tmp_path / "tools").mkdir()
     for secret in ("answers", "tools/answers"):
@@ -47,7 +50,7 @@ def test_confinement(tmp_path):
         socket.create_server(("127.0.0.1", 0)) as server,
         open_sandbox([tmp_path / "tools/answers"]) as sandbox,
     ):
-        assert sandbox.confines, "this test needs a working bubblewrap"
+        assert sandbox.confines
         for script, works in [
             ("open('mine', 'w').write('x')", True),
             ("open('mine')", False),

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from graded import CPP, JAVA, PYTHON, QUICK, C, grade
+from graded import CPP, JAVA, PYTHON, QUICK, C, by_language, grade
 from packing import make, packed
 from support import CASES, posix, run
 
@@ -39,6 +39,11 @@ SHAPES = {
             {"main.c": HELLO, "mine.c": C, "copy/mine.c": C, "notes.c": "?"},
             "copy/mine.c",
         ),
+        "from Windows": (
+            {"a.c": f'#include "game.h"\n{LOOP}'.encode("utf-16"), "inc/Game.H": GAME},
+            "a.c",
+        ),
+        "versions": ({"a.c": C, "old/a.c": f"{C}\n"}, "a.c"),
         "in a folder called test": ({"test/a.c": C}, "test/a.c"),
         "zipped twice": (
             {"a.zip": packed("zip", {"b.zip": packed("zip", {"../a.c": C.encode()})})},
@@ -93,7 +98,7 @@ def as_bytes(files):
     }
 
 
-@pytest.mark.parametrize("language", SHAPES)
+@pytest.mark.parametrize("language", by_language(*SHAPES))
 def test_right_programs_in_any_shape(language, tmp_path):
     for name, (files, _) in SHAPES[language].items():
         make(tmp_path / name, "folder", as_bytes(files))
@@ -104,18 +109,19 @@ def test_right_programs_in_any_shape(language, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "entry"),
-    [
-        ("clion", "main.cpp"),
+    ("source", "name"),
+    by_language(
+        ("main.cpp", "clion"),
         ("cpp20.cpp", "cpp20.cpp"),
         ("domjudge.cpp", "domjudge.cpp"),
-        ("include-folder", "src/main.cpp"),
-        ("indented.java", "Solitario"),
-        ("py-with-test", "solitario.py"),
-        ("two-mains.java", "Solitario"),
-    ],
+        ("src/main.cpp", "include-folder"),
+        ("indented.java", "indented.java"),
+        ("solitario.py", "py-with-test"),
+        ("two-mains.java", "two-mains.java"),
+    ),
 )
-def test_the_habits_of_courses_and_editors(name, entry, tmp_path):
+def test_the_habits_of_courses_and_editors(source, name, tmp_path):
+    entry = "Solitario" if source.endswith(".java") else source
     (shutil.copytree if (SHARED / name).is_dir() else shutil.copy)(SHARED / name, tmp_path / name)
     report = grade(tmp_path, *QUICK)[1][name]
     assert (report["result"], report["entry"], report["observed"]) == ("AC", entry, [])
@@ -209,6 +215,7 @@ def test_flags(tmp_path):
 
 
 @pytest.mark.parametrize("works", [True, False])
+@pytest.mark.needs("javac")
 def test_a_shim_for_javac(works, tmp_path, monkeypatch):
     real = shutil.which("javac") if works else "false"
     make(

@@ -37,5 +37,14 @@ class Environment:
         return result.stderr
 
     def run_tests(self, *options):
-        pytest = [self.python, "-m", "pytest", "-q", "-p", "no:cacheprovider"]
+        pytest = [
+            self.python,
+            "-m",
+            "pytest",
+            "-q",
+            "-p",
+            "no:cacheprovider",
+            "-n2",
+            "--dist=loadfile",
+        ]
         print(shell(*pytest, *options, ROOT / "tests", cwd=self.folder).stdout.splitlines()[-1])

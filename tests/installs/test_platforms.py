@@ -34,7 +34,7 @@ def test_the_oldest_versions_that_are_declared(sdist, tmp_path):
     settings = tomllib.loads((ROOT / "pyproject.toml").read_text())
     extras = settings["project"]["optional-dependencies"]
     declared = [*settings["build-system"]["requires"], *settings["project"]["dependencies"]]
-    declared += [name for extra in extras.keys() - {"dev"} for name in extras[extra]]
+    declared += [name for extra in extras.keys() - {"dev", "bench"} for name in extras[extra]]
     fresh = from_conda("python=3.11.0", tmp_path)
     fresh.install(*(name.replace(">=", "==") for name in declared if "fastsolitario" not in name))
     fresh.install("--no-build-isolation", "--no-deps", sdist, **STRICT)

@@ -8,7 +8,6 @@ import signal
 import socket
 import subprocess
 import sys
-import time
 import zipfile
 from contextlib import ExitStack, contextmanager
 from functools import partial
@@ -141,12 +140,16 @@ def test_a_changed_file_is_judged_anew(client, tmp_path):
     held.close()
 
 
-def test_few_ranges_are_in_flight_and_none_is_left(client, large):
-    batches = fs.iter_verdicts(large, client=client)
-    next(batches)
+def test_few_ranges_are_in_flight_and_none_is_left(client, large, monkeypatch):
+    def submit(*call, real=client.submit, **options):
+        called.append(call[2].__name__)
+        return real(*call, **options)
+
+    called = []
+    monkeypatch.setattr(client, "submit", submit)
+    next(batches := fs.iter_verdicts(large, client=client))
+    assert called.count("_scan") == 5 < large.stat().st_size >> 20
     wait_until(lambda: tasks(client))
-    time.sleep(0.5)
-    assert tasks(client) <= 5 < large.stat().st_size >> 20
     batches.close()
     wait_until(lambda: not tasks(client))
 

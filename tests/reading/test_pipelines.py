@@ -1,15 +1,16 @@
 """Pipes, and files that change while they are read."""
 
 import os
-import select
 import zlib
 from subprocess import DEVNULL
+from types import SimpleNamespace
 
 import pytest
 from processes import expect, start
-from support import SAMPLE, SAMPLE_OUT, WIN, posix
+from support import SAMPLE, SAMPLE_OUT, WIN, Endless, posix
 
 import fastsolitario as fs
+from fastsolitario.cli import main
 
 
 @pytest.mark.parametrize("threads", [1, 4])
@@ -85,15 +86,19 @@ def test_closed_pipe_leaves_the_exit_code_of_a_report():
         assert (process.wait(30), process.stderr.read()) == (1, b"")
 
 
-@posix
-def test_a_slow_consumer_stops_the_reading():
-    with start("-j", 4) as process:
-        os.set_blocking(process.stdin.fileno(), False)
-        text, sent = WIN * 1000, 0
-        while select.select([], [process.stdin], [], 2)[1]:
-            sent += process.stdin.write(text[sent % len(text) :]) or 0
-            assert sent < 1 << 25
-        assert process.poll() is None
+def test_reading_never_gets_far_ahead_of_writing(monkeypatch):
+    def write(verdicts):
+        nonlocal written
+        ahead.append((1 << 30) - source.left - written)
+        written += verdicts.count(b"\n") * len(WIN)
+        if written > 1 << 27:
+            raise BrokenPipeError
+
+    source, written, ahead = Endless(b"", WIN, limit=1 << 30), 0, []
+    monkeypatch.setattr("sys.stdin", SimpleNamespace(buffer=source))
+    monkeypatch.setattr("fastsolitario.files.saving.write_stdout", write)
+    assert main(["-j4"]) == 0
+    assert 0 < max(ahead) < 1 << 26
 
 
 @pytest.mark.parametrize("threads", [1, 2])

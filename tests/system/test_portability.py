@@ -3,7 +3,6 @@
 import io
 import os
 import select
-import signal
 import subprocess
 import sys
 import threading
@@ -11,7 +10,6 @@ import threading
 from support import SAMPLE, SAMPLE_OUT, WIN
 
 import fastsolitario as fs
-from fastsolitario.cli import main
 from fastsolitario.files.sources import Meter, arrivals
 from fastsolitario.system import machine
 
@@ -54,10 +52,13 @@ def test_a_pipe_that_says_it_can_seek():
         timer.cancel()
 
 
-def test_without_posix_signals(monkeypatch, tmp_path):
-    for name in ("SIGPIPE", "SIGHUP", "SIGTERM"):
-        monkeypatch.delattr(signal, name, raising=False)
-    assert main(["generate", "3", "-o", str(tmp_path / "deals")]) == 0
+def test_without_posix_signals(tmp_path):
+    script = (
+        "import _signal, runpy\n"
+        "for name in 'SIGPIPE', 'SIGHUP', 'SIGTERM': vars(_signal).pop(name, None)\n"
+        "runpy.run_module('fastsolitario')"
+    )
+    subprocess.check_call([sys.executable, "-c", script, "generate", "3", "-o", tmp_path / "deals"])
     assert (tmp_path / "deals").read_bytes() == fs.generate(3).to_text().encode()
 
 

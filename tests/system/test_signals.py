@@ -3,7 +3,6 @@
 import os
 import signal
 import subprocess
-import time
 
 import pytest
 from processes import expect, start, usual_handlers
@@ -38,14 +37,6 @@ def test_ctrl_c_while_waiting_for_input():
         assert (process.wait(30), process.stderr.read()) == (130, b"")
 
 
-def test_ctrl_c_while_counting():
-    with start("odds") as process:
-        expect(process.stdout, b"\n    3 ")
-        process.send_signal(signal.SIGINT)
-        assert process.wait(30) == 130
-        assert b"\n    4 " not in process.stdout.read()
-
-
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_leaves_no_temporary_file(number, tmp_path):
     with start("-o", tmp_path / "out") as process:
@@ -57,19 +48,13 @@ def test_a_signal_leaves_no_temporary_file(number, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("flags", "waits", "shown"), [([], 1, True), (["-q"], 1, False), ([], 0, False)]
+    ("flags", "delay", "shown"), [([], 0, True), (["-q"], 0, False), ([], 1e9, False)]
 )
-def test_progress_bar(flags, waits, shown, terminal, monkeypatch):
+def test_progress_bar(flags, delay, shown, terminal, monkeypatch):
     monkeypatch.setenv("TERM", "xterm")
     screen, device = terminal
-    with start(*flags, stderr=device) as process:
-        process.stdin.write(WIN + (b"" if waits else b"0"))
-        expect(process.stdout, b"GANA")
-        if waits:
-            time.sleep(0.6)
-            process.stdin.write(b"0")
-        process.stdin.close()
-        assert process.wait(30) == 0
+    with start(*flags, stderr=device, delay=delay) as process:
+        assert process.communicate(WIN + b"0", timeout=60)[0] == b"GANA\n"
     device.write(b"end")
     assert (b"<stdin>" in expect(screen, b"end")) == shown
 
@@ -78,10 +63,7 @@ def test_progress_bar(flags, waits, shown, terminal, monkeypatch):
 def test_a_signal_brings_the_cursor_back(number, terminal, monkeypatch):
     monkeypatch.setenv("TERM", "xterm")
     screen, device = terminal
-    with start(stderr=device) as process:
-        process.stdin.write(WIN)
-        expect(process.stdout, b"GANA")
-        time.sleep(0.6)
+    with start(stderr=device, delay=0) as process:
         process.stdin.write(WIN)
         expect(screen, b"\x1b[?25l")
         process.send_signal(number)
@@ -127,16 +109,19 @@ def test_a_signal_at_an_awkward_moment(moment, number, large, tmp_path):
     assert (result.returncode, result.stderr, os.listdir(tmp_path)) == (128 + number, b"", [])
 
 
+def test_ctrl_c_while_counting():
+    command = [COMMAND[0], "-c", AT_A_MOMENT, "pool.submit", str(int(signal.SIGINT)), "odds", "-j2"]
+    result = subprocess.run(command, capture_output=True, timeout=60, preexec_fn=usual_handlers)
+    assert (result.returncode, result.stderr, b"\n    4 " in result.stdout) == (130, b"", False)
+
+
 def test_one_bar_covers_every_file(terminal, monkeypatch, tmp_path):
     monkeypatch.setenv("TERM", "xterm")
     screen, device = terminal
     for number in range(300):
         (tmp_path / f"{number}.in").write_bytes((WIN * 2222 + b"0").ljust(100_000))
-    with start(tmp_path, stderr=device) as process:
-        process.stdout.read(1)
-        time.sleep(0.6)  # it cannot end meanwhile, since its output is not read
-        process.stdout.read()
-    shown = expect(screen, b"/30.0 MB")
+    with start(tmp_path, stderr=device, stdout=subprocess.DEVNULL, delay=0):
+        shown = expect(screen, b"/30.0 MB")
     assert (b"300 files" in shown, b".in" in shown) == (True, False)
 
 

@@ -35,12 +35,12 @@ class Bar:
         if not self.enabled or time.monotonic() < self._due:
             return
         total, self._due = size or None, time.monotonic() + PACE
+        label = printable(label)[-24:]
         if self._shown is None:
             self._shown = self._make()
-            self._shown.add_task("", completed=done, total=total)
+            self._shown.add_task(label, completed=done, total=total)
             self._showing.enter_context(OnSignal(_restore_terminal))
             self._showing.enter_context(self._shown)
-        label = printable(label)[-24:]
         self._shown.update(self._shown.task_ids[0], completed=done, total=total, description=label)
 
     def clear(self) -> None:

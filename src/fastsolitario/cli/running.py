@@ -16,7 +16,7 @@ from ..aliases import TYPE_CHECKING
 from ..errors import BackendError, InputError, UsageError, describe, printable
 from ..version import __version__
 from .options import COMMANDS, add_rules, at_least
-from .output import complain, warn
+from .output import complain, say, warn
 
 if TYPE_CHECKING:
     from typing import NoReturn
@@ -87,20 +87,9 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         name = argv.pop(at)
     else:
         name = "judge"
-        if argv[:1] in (["-h"], ["--help"]):
-            _overview().parse_args(argv)
-    command = import_module(f"{__package__}.{name}")
-    parser = _parser(f"fastsolitario {name}", command.__doc__)
-    parser.set_defaults(run=command.run)
-    command.configure(parser)
-    if name != "info":
-        add_rules(parser)
-    group = parser.add_argument_group("resources")
-    group.add_argument(
-        "-j", "--threads", type=at_least(1), metavar="N", help="default: the usable CPUs"
-    )
-    group.add_argument("--backend", metavar="NAME", help="default: the best; see 'info'")
-    group.add_argument("-q", "--quiet", action="store_true", help="no progress and no warnings")
+        if argv and argv[0].partition("=")[0] in ("-h", "--help", "--print-completion"):
+            return _overview().parse_args(argv)
+    _configure(parser := _parser(f"fastsolitario {name}"), name)
     # A mistyped command is taken for a file. On a cluster, only the workers need to see files.
     is_local = not any(one.startswith("--scheduler") for one in argv)
     is_typo = at == 0 and word.isalpha() and word not in COMMANDS
@@ -117,6 +106,21 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     return args
 
 
+def _configure(parser: argparse.ArgumentParser, name: str) -> None:
+    command = import_module(f"{__package__}.{name}")
+    parser.description = command.__doc__
+    parser.set_defaults(run=command.run)
+    command.configure(parser)
+    if name != "info":
+        add_rules(parser)
+    group = parser.add_argument_group("resources")
+    group.add_argument(
+        "-j", "--threads", type=at_least(1), metavar="N", help="default: the usable CPUs"
+    )
+    group.add_argument("--backend", metavar="NAME", help="default: the best; see 'info'")
+    group.add_argument("-q", "--quiet", action="store_true", help="no progress, and fewer warnings")
+
+
 def _takes_next_word(option: str) -> bool:
     if option.startswith("--"):
         return option in LONG_WITH_VALUE
@@ -129,10 +133,19 @@ def _overview() -> argparse.ArgumentParser:
     parser = _parser("fastsolitario", f"{_SUMMARY}\n\ncommands:\n{commands}")
     parser.usage = "fastsolitario [COMMAND] [OPTION...] [FILE...]"
     parser.epilog = _EXAMPLE
+    parser.add_argument("--print-completion", choices=("bash", "zsh"), help="for that shell")
+    parser.set_defaults(run=_print_completion)
     return parser
 
 
-def _parser(prog: str, description: str | None) -> argparse.ArgumentParser:
+def _print_completion(args: argparse.Namespace) -> int:
+    from .completion import script
+
+    say(script(args.print_completion, _configure))
+    return 0
+
+
+def _parser(prog: str, description: str | None = None) -> argparse.ArgumentParser:
     parser = _Parser(
         prog,
         description=description,

@@ -11,7 +11,7 @@ Files = dict[str, bytes]  # by their paths in a submission
 
 # Such a file is taken for the program only if there is no other.
 _ASIDE = (
-    r"(?i)(^|/)(build|out|target|bin|obj|debug|release|tests?)/"
+    r"(?i)(^|/)(build|out|target|bin|obj|debug|release|tests?|old|antiguo|backup)/"
     r"|(^|/)(test|prueba|conftest|setup\.py)[^/]*$|(_test|(?-i:Tests?))\.\w+$"
 )
 _READS_INPUT = r"\b(cin|scanf|getchar|stdin|input|System\.in)\b"
@@ -38,9 +38,13 @@ def includes(data: bytes) -> list[str]:
 def find_entry(files: Files) -> tuple[Language, list[list[str]]]:
     """The language, and the lists of sources to try, each with the entry point first."""
     known = [Source(path, data, language_of(path) or LANGUAGES[0]) for path, data in files.items()]
-    included = {PurePosixPath(name).name for data in files.values() for name in includes(data)}
+    included = {
+        PurePosixPath(name).name.lower() for data in files.values() for name in includes(data)
+    }
     sources = [one for one in known if language_of(one.path)]
-    sources = [one for one in sources if PurePosixPath(one.path).name not in included] or sources
+    sources = [
+        one for one in sources if PurePosixPath(one.path).name.lower() not in included
+    ] or sources
     entry = _choose(sources, known)
     others = [one for one in sources if one.language is entry.language and one is not entry]
     reached = _reach(entry, known)

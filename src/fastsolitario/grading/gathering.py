@@ -11,6 +11,7 @@ from ..errors import InputError
 from ..files.archives import LINK, read_zip
 from ..files.choosing import Choice, is_hidden
 from ..files.inputs import CHUNK, Input
+from ..files.signatures import UTF16_MARKS
 from ..files.sources import Memory, Meter, Source, chunks_of
 from .entries import Files, has_main, includes
 from .languages import language_of
@@ -45,12 +46,16 @@ def gather(list_members: Callable[[], Members]) -> Files:
             members |= {f"{path}/{inner}": one for inner, one in inside.items()}
             del members[path]
             _check_count(len(members), 5 * MOST_FILES, "files")
-    files, waiting = Files(), list(filter(language_of, members))
+    files, names, waiting = Files(), set[str](), list(filter(language_of, members))
     while waiting:
         _check_count(len(files) + len(waiting), MOST_SOURCES, "sources and headers")
-        files |= {path: take(path) for path in waiting}
-        names = {PurePosixPath(name).name for path in waiting for name in includes(files[path])}
-        waiting = [path for path in members.keys() - files if PurePosixPath(path).name in names]
+        files |= {path: _as_utf8(take(path)) for path in waiting}
+        names |= {PurePosixPath(name).name for path in waiting for name in includes(files[path])}
+        wanted = set(map(str.lower, names))
+        waiting = [path for path in members.keys() - files if _lower_name(path) in wanted]
+    for path, name in product(list(files), names):  # Windows finds a header in any letter case
+        if name.lower() == _lower_name(path):
+            files.setdefault(str(PurePosixPath(path).with_name(name)), files[path])
     if not files:
         files = {path: take(path) for path, one in members.items() if _may_run(path, one)}
         files = {path: data for path, data in files.items() if data.startswith(_EXECUTABLES)}
@@ -67,13 +72,13 @@ def gather_lone(
         if not (_may_run(name, given) and read(given).startswith(_EXECUTABLES)):
             raise InputError(NO_PROGRAM)
         return {name: read(given)}
-    files, waiting = {name: read(given)}, [name]
+    files, waiting = {name: _as_utf8(read(given))}, [name]
     while waiting:
         own = PurePosixPath(waiting.pop())
         for wanted, folder in product(includes(files[str(own)]), (str(own.parent), "include")):
             path = os.path.normpath(PurePosixPath(folder, wanted))
             found = path not in files and not path.startswith(("/", "..")) and near(path)
-            if found and not has_main(data := read(found)):
+            if found and not has_main(data := _as_utf8(read(found))):
                 files[path] = data
                 waiting.append(path)
         _check_count(len(files), MOST_SOURCES, "sources and headers")
@@ -119,6 +124,15 @@ def read(given: Input, most: int = MOST_BYTES) -> bytes:
             if len(data) > most:
                 raise InputError(f"expected at most {MOST_BYTES >> 20} MiB in all, found more")
     return bytes(data)
+
+
+def _as_utf8(source: bytes) -> bytes:
+    """Visual Studio may save one as UTF-16, which no other compiler reads."""
+    return source.decode("utf-16", "replace").encode() if source.startswith(UTF16_MARKS) else source
+
+
+def _lower_name(path: str) -> str:
+    return PurePosixPath(path).name.lower()
 
 
 def _is_wanted(path: str, given: Input) -> bool:

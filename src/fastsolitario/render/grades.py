@@ -1,5 +1,6 @@
 """Draws grades with Rich. Whatever a program printed is escaped first."""
 
+import os
 from collections.abc import Iterator, Sequence
 from functools import partial
 
@@ -36,11 +37,17 @@ def sheet(reports: Sequence[dict[str, Any]], language: str) -> Table:
     for heading in headings:
         justify: Any = "right" if heading in ("passed", "seconds") else "left"
         table.add_column(translate(heading, language), justify=justify, overflow="fold")
+    folders = {os.path.dirname(report["program"]) for report in reports}
+    folder = f"{folders.pop()}/" if len(folders) == 1 else ""  # the same in every row
     for report in reports:
         result = Text(report["result"] or "-", "green" if report["result"] == "AC" else "red")
         passed, seconds = f"{report['passed']}/{report['tests']}", f"{report['seconds']:.2f}"
         table.add_row(
-            printable(report["program"]), result, passed, seconds, report["mistake"] or ""
+            printable(report["program"].removeprefix(folder)),
+            result,
+            passed,
+            seconds,
+            report["mistake"] or "",
         )
     return table
 
@@ -62,10 +69,11 @@ def account(
         yield _lines(say(Phrase(template, **facts, seconds=f"{report['seconds']:.2f}")))
     if game:
         yield ""
+        yield Text(say(Phrase("The game that it gets wrong, played by the rules:")), "bold")
         yield game
     if report["input"]:
         labels = {
-            "input": Phrase("Input:"),
+            "input": Phrase("Smallest failing input:"),
             "expected": Phrase("Expected:"),
             "found": Phrase("Printed:"),
         }
@@ -73,7 +81,9 @@ def account(
         for name, label in labels.items():
             yield Text(say(label), "bold")
             yield _lines(report[name]) if report[name] else Text(say(Phrase("(nothing)")), "dim")
-    remarks = [report["error"], report["detail"], *report["observed"], report["mistake"]]
+    seen = [say(Phrase("In these tests:"))] * bool(report["observed"])
+    seen += [f"  {fact}" for fact in report["observed"]]
+    remarks = [report["error"], report["detail"], *seen, report["mistake"]]
     if any(remarks):
         yield ""
         yield from map(_lines, filter(None, remarks))
