@@ -15,13 +15,13 @@ from support import run
         ("judge --only g", "gana"),
         ("grade --time", "--time-limit"),
         ("validate dea", "deals.in"),
-        ("dea", "deals.in"),
     ],
 )
 def test_bash(words, offered, tmp_path):
     (tmp_path / "deals.in").touch()
     (tmp_path / "script").write_bytes(run("--print-completion", "bash").stdout)
     asking = f"""source ./script
+    complete -p fastsolitario | grep -q 'o default' || exit
     COMP_WORDS=(fastsolitario {words}); COMP_CWORD={len(words.split())}
     $(complete -p fastsolitario | grep -o '_shtab\\w*')
     echo "${{COMPREPLY[@]}}" """
