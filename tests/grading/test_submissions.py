@@ -43,7 +43,7 @@ SHAPES = {
             {"a.c": f'#include "game.h"\n{LOOP}'.encode("utf-16"), "inc/Game.H": GAME},
             "a.c",
         ),
-        "versions": ({"a.c": C, "old/a.c": f"{C}\n"}, "a.c"),
+        "versions": ({"a.c": C, "old/a.c": f"{C}// old", "b.c": C.replace("\n", "\r\n")}, "a.c"),
         "in a folder called test": ({"test/a.c": C}, "test/a.c"),
         "zipped twice": (
             {"a.zip": packed("zip", {"b.zip": packed("zip", {"../a.c": C.encode()})})},
@@ -60,6 +60,15 @@ SHAPES = {
             {
                 "x.java": JAVA.replace("\npublic class", " public abstract class"),
                 "Helper.java": "class Helper { public static void main(String[] a) {} }",
+            },
+            "Solitario",
+        ),
+        "annotated": (
+            {
+                "a.java": JAVA.replace(
+                    "public static void",
+                    'String s = """\n}"""; public static @SuppressWarnings("x") void',
+                )
             },
             "Solitario",
         ),
@@ -83,6 +92,13 @@ SHAPES = {
         "absolute package": (
             {"p/game.py": LIBRARY, "p/run.py": "from p.game import main\nmain()"},
             "p/run.py",
+        ),
+        "assignment": (
+            {
+                "main.py": '"""\nfrom . here"""\nimport game\nend = game.main()',
+                "game.py": f"{LIBRARY}\nfor _ in (): pass",
+            },
+            "main.py",
         ),
         "venv": (
             {"a b.py": PYTHON, "venv/bin/x.py": "print('PIERDE')", "setup.py": "setup()"},
@@ -145,7 +161,9 @@ def test_every_entry_of_a_class_gets_a_row(kind, tmp_path):
         "luis.c": C,
         "pdf/a.pdf": "%PDF",
         "rivals/a.c": C,
-        "rivals/b.c": f"{C}\n",
+        "rivals/b.c": f"{C}// another",
+        "main.py": PYTHON,
+        "__pycache__/a.pyc": "?",
         "broken.zip": "PK",
         "notes.txt": "?",
         "__MACOSX/._a.c": "?",
@@ -159,6 +177,7 @@ def test_every_entry_of_a_class_gets_a_row(kind, tmp_path):
         "broken.zip": (None, True),
         "copies.c": ("CE", False),
         "luis.c": ("AC", False),
+        "main.py": ("AC", False),
         "notes.txt": (None, True),
         "pdf": (None, True),
         "rivals": ("CE", False),
@@ -174,9 +193,13 @@ def test_what_changes_the_exit_code(tmp_path):
     )
     assert grade(tmp_path / "c", *QUICK)[0] == grade(tmp_path / "c/a.c", *QUICK)[0] == 0
     assert grade(tmp_path / "c/notes", *QUICK)[0] == grade(tmp_path / "absent.zip", *QUICK)[0] == 2
-    make(tmp_path / "c.zip", "zip", {"a.py": PYTHON.encode(), "empty/": b""})
+    make(
+        tmp_path / "c.zip",
+        "zip",
+        {"./": b"", "a.py": PYTHON.encode(), "./a.py": b"", "empty/": b""},
+    )
     code, reports = grade(tmp_path / "c.zip", *QUICK)
-    assert (code, list(reports)) == (1, ["a.py", "empty"])
+    assert (code, list(reports)) == (1, ["a (2).py", "a.py", "empty"])
 
 
 def test_links_in_a_class_are_not_followed(tmp_path):
@@ -274,3 +297,9 @@ def test_one_submission_cannot_spoil_the_rest(tmp_path, monkeypatch):
     monkeypatch.setenv("TMPDIR", str(tmp_path / "temporary"))
     results = [report["result"] for report in grade(tmp_path / "c", *QUICK)[1].values()]
     assert (results, os.listdir(tmp_path / "temporary")) == (["RTE", "AC", "AC"], [])
+
+
+def test_a_folder_for_reports_is_no_student_unless_it_has_a_program(tmp_path):
+    make(tmp_path, "folder", as_bytes({"ana/a.py": PYTHON, "kept/old.py.txt": "?"}))
+    assert list(grade(tmp_path, *QUICK, "--save", tmp_path / "kept")[1]) == ["ana"]
+    assert list(grade(tmp_path, *QUICK, "--save", tmp_path / "ana")[1]) == ["ana", "kept"]

@@ -94,7 +94,7 @@ FAULTS = [
     (WIN + b"title\n" + WIN, "3:1: deal 2", "found 'title'"),
     (WIN + b"4", "3:1: deal 2", "expected 40 cards, found the end of the input after 0"),
     (b"\xef\xbb\xbf9", "1:1: deal 1", "found '9'"),
-    (b"\n# only a title\n\n", "1:1: deal 1", "there are no deals"),
+    (b"\n# only a title\n\n", "2:1: deal 1", "there are no deals"),
     (b"title\n" * 6 + SAMPLE, "6:1: deal 1", "at most 5 title lines"),
     (b"#" + b"x" * 65536 + b"\n" + SAMPLE, "1:1: deal 1", "64 KiB of title lines"),
     (b"?\n" + SAMPLE, "1:1: deal 1", "found '?'"),

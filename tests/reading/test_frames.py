@@ -94,6 +94,8 @@ def test_a_frame_of_integers(kind):
 
 
 def test_a_frame_is_not_one_deal():
+    with pytest.raises(TypeError, match="found a dict"):
+        fs.judge_array(pl.DataFrame({"deal": TEXTS}).to_struct())
     frame = pd.DataFrame(SAME)
     assert fs.play(frame.iloc[8]) == fs.play(SAME[8]) == fs.play(pa.array(SAME[8]))
     for kind in ("int64", ">i4", "category", "Sparse[int]"):

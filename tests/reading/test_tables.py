@@ -158,12 +158,14 @@ def test_tables_as_people_save_them(name, column, verdicts, code, message, backe
         (f"deal,note\n{DECK},a,{'long ' * 20}\n{DECK},{'long ' * 20},b\n", 2, 0, None),
         (f'deal,"a\n{DECK},b"\n{DECK},c\n', 1, 1, None),
         (f'note,deal\n",{DECK}\n",{DECK}\n', 1, 1, None),
+        (f'id,deal,note\n"1",{DECK},"x\n"2",{DECK},y\n"3",{DECK},z\n', 2, 1, None),
+        (f'id,deal,note\n1,{DECK},"x\n",{DECK},y\n3,{DECK},z\n', 2, 1, None),
         (f'other,deal\n"1\n{DECK}",{DECK}\n', 1, 0, None),
         (f'deal,note\n{DECK},"a"b"\n{DECK},"c', 1, 0, "a quote that is not closed"),
         ("a," * 249_999 + "deal\n" + "," * 249_999 + "8 O", 0, 0, "t:2:250000: deal 1"),
         ("a," * 250_000 + "deal\n", 0, 0, "at most 250,000 columns"),
     ],
-    ids=range(14),
+    ids=range(16),
 )
 def test_headers_and_stray_quotes(text, deals, warnings, error, backend):
     rows, warned, found = outcome(text.encode(), backend, column="deal")

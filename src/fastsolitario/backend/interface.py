@@ -52,7 +52,7 @@ class Backend(Protocol):
         If there is a delimiter, rows with only empty cells are passed over. It stops at any row
         that has loose quotes, is over 64 KiB, or whose cell is too short to be a deal. It also
         stops where a deal could be missed: if another cell has a line end and a deal's digits, or
-        if the row has over `width` cells and the next one is long enough to be a deal.
+        if the row has over `width` cells, and a line end or a next cell long enough for a deal.
         """
 
     def keep_cells(

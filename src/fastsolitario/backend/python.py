@@ -93,7 +93,8 @@ def split_rows(
         is_long = [stop - start >= len(_SHORTEST_DECK) for start, stop in spans] + [False]
         if column >= len(spans) or not is_long[column]:
             break
-        if len(spans) > width and is_long[column + 1]:
+        has_lines = re.search(rb"[\r\n]", text[spans[0][0] : end])
+        if len(spans) > width and (is_long[column + 1] or has_lines):
             break
         start, stop = spans.pop(column)
         if any(_may_hide_a_deal(bytes(text[slice(*span)])) for span in spans):

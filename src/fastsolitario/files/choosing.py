@@ -62,5 +62,4 @@ class Choice:
 
 
 def is_hidden(inner: str) -> bool:
-    parts = [part for part in inner.split("/") if part not in (".", "..")]
-    return any(part.startswith(".") or part == "__MACOSX" for part in parts)
+    return bool(re.search(r"(^|/)(\.(?!\.?(/|$))|__MACOSX(/|$))", inner))

@@ -13,7 +13,7 @@ from functools import cached_property
 from ..aliases import Any, Readable, Sources
 from ..errors import InputError, counted
 from ..system.pipes import is_terminal
-from .choosing import Choice
+from .choosing import Choice, is_hidden
 from .names import LOCAL, RemoteFile, is_url, local_file, member_name
 from .sources import File, Memory, Meter, Regular, Source, Stream, arrivals, regular_size
 
@@ -216,7 +216,7 @@ def _walk(top: str) -> Iterator[str]:
             continue
         with os.scandir(folder) as entries:
             for entry in entries:
-                if (name := entry.name)[0] == "." or name == "__MACOSX":
+                if is_hidden(name := entry.name):
                     continue
                 if entry.is_dir():
                     waiting.append((entry.path, f"{inner}{name}/", above | {real}))

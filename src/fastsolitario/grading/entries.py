@@ -11,7 +11,7 @@ Files = dict[str, bytes]  # by their paths in a submission
 
 # Such a file is taken for the program only if there is no other.
 _ASIDE = (
-    r"(?i)(^|/)(build|out|target|bin|obj|debug|release|tests?|old|antiguo|backup)/"
+    r"(?i)(^|/)(build|out|target|bin|obj|debug|release|tests?|env|old|antiguo|backup)/"
     r"|(^|/)(test|prueba|conftest|setup\.py)[^/]*$|(_test|(?-i:Tests?))\.\w+$"
 )
 _READS_INPUT = r"\b(cin|scanf|getchar|stdin|input|System\.in)\b"
@@ -28,7 +28,8 @@ class Source:
 
 
 def has_main(data: bytes) -> bool:
-    return Source("", data, LANGUAGES[0]).has_main
+    """Of C or C++."""
+    return bool(re.search(LANGUAGES[0].main, LANGUAGES[0].code(text_of(data))))
 
 
 def includes(data: bytes) -> list[str]:
@@ -66,7 +67,9 @@ def _choose(sources: list[Source], known: list[Source]) -> Source:
         lambda one: not any(one.stem in other.names for other in left if other is not one),
         lambda one: one.language is min((other.language for other in left), key=LANGUAGES.index),
     ]
-    left = list({one.text: one for one in sources[::-1]}.values())[::-1]  # less any copies
+    left = list({"".join(one.text.split()): one for one in sources[::-1]}.values())[
+        ::-1
+    ]  # less any copies
     for preference in preferences:
         left = list(filter(preference, left)) or left
     if len(left) > 1 and left[0].has_main:

@@ -20,7 +20,7 @@ MOST_BYTES, MOST_FILES, MOST_SOURCES = 64 << 20, 10_000, 200
 DEEPEST_ZIP = 3
 NO_PROGRAM = "expected a source in C, C++, Java or Python, or one executable"
 
-_LEFTOVERS = r"(^|/)(cmake-build-[^/]*|CMakeFiles|v?env|site-packages|node_modules|__pycache__)/"
+_LEFTOVERS = r"(^|/)(cmake-build-[^/]*|CMakeFiles|venv|site-packages|node_modules)/"
 _EXECUTABLES = (b"#!", b"\x7fELF", b"\xcf\xfa")
 
 Members = dict[str, Input]  # by their paths in a submission
@@ -92,7 +92,7 @@ def walk(folder: str) -> Members:
             path = os.path.join(folder, inner, name)
             if os.path.islink(path) or not os.path.isdir(path):
                 members[inner + name] = on_disk(path)
-            elif not is_hidden(name) and not re.search(_LEFTOVERS, f"{name}/"):
+            elif is_shown(name) and not re.search(_LEFTOVERS, f"{name}/"):
                 waiting.append(f"{inner}{name}/")
         _check_count(len(members), MOST_FILES, "files")
     return members
@@ -104,12 +104,20 @@ def on_disk(path: str) -> Input:
 
 
 def unzip(given: Input, source: Source) -> Members:
-    """No path leads out of the folder that it is written to."""
-    members = {}
-    for member in read_zip(given, source, Choice("*")):
-        parts = [part for part in (member.inner or "").split("/") if part not in ("", ".", "..")]
-        members["/".join(parts) or "_"] = member
+    members = Members()
+    for number, member in enumerate(read_zip(given, source, Choice("*")), 1):
+        stem, suffix = os.path.splitext(path := tidy(member.inner or "") or "_")
+        members[f"{stem} ({number}){suffix}" if path in members else path] = member
     return members
+
+
+def tidy(path: str) -> str:
+    """So that it cannot lead out of the folder that it is written to."""
+    return "/".join(part for part in path.split("/") if part not in ("", ".", ".."))
+
+
+def is_shown(path: str) -> bool:
+    return not is_hidden(path) and "__pycache__" not in path.split("/")
 
 
 def is_zip(path: str) -> bool:
@@ -137,7 +145,7 @@ def _lower_name(path: str) -> str:
 
 def _is_wanted(path: str, given: Input) -> bool:
     is_link = getattr(given.given, "reason", None) == LINK
-    return not (is_link or is_hidden(path) or re.search(_LEFTOVERS, path))
+    return is_shown(path) and not (is_link or re.search(_LEFTOVERS, path))
 
 
 def _may_run(path: str, given: Input) -> bool:

@@ -27,12 +27,14 @@ SANITIZER_SETTINGS = {
 JAVA_OPTIONS = ("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData")
 SHORT_MAINS = range(21, 25)  # the versions of Java in which `void main()` is a preview
 
-_STRINGS = r""""(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?"""
+_STRINGS = "|".join(
+    rf"{mark * 3}.*?(?:{mark * 3}|\Z)|{mark}(?:[^{mark}\\\n]++|\\.)*+{mark}?" for mark in "\"'"
+)
 _LIKE_C = r"//[^\n]*+|/\*.*?(?:\*/|\Z)"
 _JAVA_PARTS = (
     r"[{};]|\bpublic\b|\b(?:class|interface|enum|record)\s++([\w$]++)|\bvoid\s++main\s*+\("
 )
-_USUAL_MAIN = r"\bstatic\b[\w\s]{1,40}\bmain\s*+\(\s*+[^)\s]"
+_USUAL_MAIN = r"\bstatic\b[^;{}]{1,200}\bmain\s*+\(\s*+[^)\s]"
 # Its arguments are how to run the program, its path or module, and where its imports lie.
 _LAUNCHER = """import runpy, sys
 run, name, *sys.path[:1] = sys.argv[1:]
@@ -151,7 +153,8 @@ def _build_python(build: Build) -> Program:
     )
     folders = [folder for folder in entry.parents if folder.is_relative_to(build.folder)]
     target = ["run_path", str(entry), *map(str, folders)]
-    if re.search(rb"(?m)^[ \t]*from +\.", entry.read_bytes()):  # it must run within its package
+    code = PYTHON.code(text_of(entry.read_bytes()))
+    if re.search(r"(?m)^[ \t]*+from +\.", code):  # it must run within its package
         is_package = [(folder / "__init__.py").exists() for folder in folders[1:]]
         root = folders[[*is_package, False].index(False)].parent
         module = ".".join(entry.relative_to(root).with_suffix("").parts)
@@ -259,14 +262,14 @@ LANGUAGES = (
         uses=r"\w++",
         usual_entries=("main",),
     ),
-    Language(
+    PYTHON := Language(
         "Python",
         (".py",),
         _find_python,
         _build_python,
         'print("GANA")',
         comment=r"#[^\n]*+",
-        main=r"(?m)^(?:(?:if|while|for|with|try)\b|[\w.]++\()",  # it does more than define things
+        main=r"(?m)^(?:(?:if|while|for|with|try)\b|(?:\w++ *+= *+)?[\w.]++\()",  # it runs something
         uses=r"(?m)^[ \t]*+(?:import|from)\b[^\n]*+",
         usual_entries=("main", "__main__"),
     ),

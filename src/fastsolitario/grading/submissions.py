@@ -2,7 +2,6 @@
 
 import errno
 import os
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
@@ -11,15 +10,26 @@ from typing import NamedTuple
 
 from ..errors import InputError
 from ..files.archives import zip_folders
-from ..files.choosing import is_hidden
 from ..files.inputs import Input
 from ..files.names import member_name
 from ..files.sources import Meter, Source
 from .entries import Files
-from .gathering import NO_PROGRAM, Members, gather, gather_lone, is_zip, on_disk, read, unzip, walk
+from .gathering import (
+    NO_PROGRAM,
+    Members,
+    gather,
+    gather_lone,
+    is_shown,
+    is_zip,
+    on_disk,
+    read,
+    tidy,
+    unzip,
+    walk,
+)
 from .languages import language_of
 
-_ONE_PROJECT = r"(?i)[^/]*_assignsubmission_|[^/]*/(src/|main\.\w+$)"
+MOODLE = "_assignsubmission_"  # in the name of one student's folder
 
 Folders = dict[str, Callable[[], Members]]
 
@@ -81,10 +91,15 @@ def _submissions(loose: Members, folders: Folders) -> Iterator[Submission]:
 
 def _list_folder(name: str, skipped: str | None) -> tuple[Members, Folders]:
     loose, folders = {}, Folders()
-    for inner in os.listdir(name):
+    for inner in filter(is_shown, os.listdir(name)):
         path = os.path.join(name, inner)
-        is_skipped = skipped and os.path.realpath(path) == os.path.realpath(skipped)
-        if is_hidden(inner) or inner == "__pycache__" or is_skipped:
+        is_ours = (
+            skipped
+            and os.path.isdir(skipped)
+            and os.path.exists(path)
+            and os.path.samefile(path, skipped)
+        )
+        if is_ours and all(saved.endswith((".in", ".txt")) for saved in os.listdir(path)):
             continue
         if os.path.isdir(path) and not os.path.islink(path):
             folders[inner] = partial(walk, path)
@@ -99,10 +114,10 @@ def _list_zip(name: str, stack: ExitStack) -> tuple[str, Members, Folders]:
     if not isinstance(source, Source):
         raise InputError("expected a zip file, found an empty file or a pipe", name)
     members = unzip(Input(name, name), source)
-    paths = [*members, *(path for path in zip_folders(source) if not is_hidden(path))]
-    around = paths[0].partition("/")[0] + "/"
-    is_wrapped = all(path.startswith(around) and not re.match(_ONE_PROJECT, path) for path in paths)
-    around *= is_wrapped
+    paths = list(filter(is_shown, [*members, *(f"{tidy(one)}/" for one in zip_folders(source))]))
+    paths = [path for path in paths if path != "/"]
+    around = "".join(paths[:1]).partition("/")[0] + "/"
+    around *= MOODLE not in around and all(path.startswith(around) for path in paths)
     loose, inside = {}, defaultdict[str, Members](dict)
     for path in paths:
         top, slash, rest = path.removeprefix(around).partition("/")

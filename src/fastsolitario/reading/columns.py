@@ -7,6 +7,7 @@ without a Python object for each row.
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import cache
 from itertools import chain, islice
 
 from ..aliases import Any
@@ -36,15 +37,17 @@ _DECK_SIZES = {ranks * suits for ranks in VALUES for suits in SUIT_COUNTS}
 
 def as_batches(decks: Any, size: int) -> Iterator[Batch]:
     """The deals, at most `size` at a time."""
+    if isinstance(decks, list | tuple) and not (decks and _is_frame(type(decks[0]))):
+        return from_rows(decks, size)
     if isinstance(decks, Decks):
         return map(Packed, decks.batches(size))
     if isinstance(decks, str | bytes | bytearray) and decks:
         raise TypeError("expected many deals, found one text: see judge_text, or wins")
     if any(hasattr(type(decks), method) for method in ("collect", "compute", "scanner")):
         raise TypeError(f"expected deals, found a lazy {type(decks).__name__}: pass its results")
-    if _is_frame(decks):
+    if _is_frame(type(decks)):
         return _from_frame(decks, size)
-    if isinstance(decks, list | tuple) or not any(hasattr(decks, name) for name in _PROTOCOLS):
+    if not any(hasattr(decks, name) for name in _PROTOCOLS):
         return _from_items(decks, size)
     if frames := _as_stream(decks):
         return _from_items(frames, size)
@@ -56,12 +59,9 @@ def _from_items(items: Any, size: int) -> Iterator[Batch]:
     """They are rows, or else frames."""
     if not (isinstance(items, Iterable) or hasattr(items, "__getitem__")):
         raise TypeError(f"expected many deals, found {type(items).__name__}: {WANTED}")
-    if isinstance(items, list | tuple):
-        first = list(items[:1])
-    else:
-        first = list(islice(rest := iter(in_order(items)), 1))
-        items = chain(first, rest)
-    if not any(map(_is_frame, first)):
+    first = list(islice(rest := iter(in_order(items)), 1))
+    items = chain(first, rest)
+    if not (first and _is_frame(type(first[0]))):
         return from_rows(items, size)
     return chain.from_iterable(as_batches(frame, size) for frame in items)
 
@@ -78,8 +78,9 @@ def _as_stream(given: Any) -> Any:
         return pyarrow.RecordBatchReader.from_stream(given)
 
 
-def _is_frame(given: Any) -> bool:
-    return hasattr(type(given), "columns") and hasattr(type(given), "__array__")
+@cache
+def _is_frame(kind: Any) -> bool:
+    return hasattr(kind, "columns") and hasattr(kind, "__array__")
 
 
 def _from_frame(frame: Any, size: int) -> Iterator[Batch]:
@@ -168,13 +169,12 @@ def _from_column(column: Any, size: int) -> Iterator[Batch]:
 
     items = getattr(column.type, "value_type", column.type)  # a list's, or a dictionary's
     is_list = "list" in str(column.type).partition("<")[0]
+    is_runs = pyarrow.types.is_run_end_encoded(column.type)
     for start in range(0, len(column), size):
         part = column.slice(start, size)
         if is_list and pyarrow.types.is_integer(items):
             yield ListColumn(part)
-        elif (items == column.type or pyarrow.types.is_dictionary(column.type)) and "string" in str(
-            items
-        ):
+        elif not is_list and re.fullmatch("(large_)?string(_view)?", str(items)) and not is_runs:
             yield TextColumn(part)
         else:
             yield from from_rows(part, size)

@@ -107,7 +107,7 @@ class TableParser(Parser):
         layout = Layout.of(header, self.job.options)
         if title is not None:
             yield self._title_warning(title, "a header")
-        yield from self._swallowed(header.row)
+        yield from self._swallowed(layout, header.row)
         self._skip(header.row.end)
         return layout
 
@@ -141,7 +141,7 @@ class TableParser(Parser):
                 yield InputError(self._no_deal(), self.name, line, 1, self.done.deals + 1)
                 self.done += Extent(deals=1)
             empty = range(0)
-            yield from self._swallowed(row, layout.column)
+            yield from self._swallowed(layout, row)
             yield self._read_row(layout, row)
             self._skip(row.end, deals=1)
 
@@ -171,13 +171,20 @@ class TableParser(Parser):
         """Whether the row is longer than the header, and has a deal just after the named column."""
         return bool(row.cell(layout.width)) and self._is_deal(row.cell(layout.column + 1))
 
-    def _swallowed(self, row: Row, column: int = -1) -> Iterator[InputWarning]:
-        """A stray quote takes in every line up to the next one."""
-        for place, cell in enumerate(row if LINE_END.search(bytes(row)) else ()):
-            if place != column and LINE_END.search(cell[0]) and holds_a_deal(bytes(cell[0])):
-                found = "a quoted cell of several lines that holds a deal, which is not judged"
-                if row.delimiter in bytes(cell[0]) or not self._is_deal(cell):
-                    yield self._warning(cell.start(), f"expected a row on each line, found {found}")
+    def _swallowed(self, layout: Layout, row: Row) -> Iterator[InputWarning]:
+        """A stray quote takes in the lines up to the next quote, and the rest of that one's row."""
+        if not LINE_END.search(bytes(row)):
+            return
+        is_longer, start = bool(row.cell(layout.width)), None
+        for place, cell in enumerate(row):
+            has_lines = bool(LINE_END.search(text := bytes(cell[0])))
+            start = cell.start() if has_lines and start is None else start
+            if start is None or place == layout.column or not holds_a_deal(text):
+                continue
+            if is_longer or (has_lines and (row.delimiter in text or not self._is_deal(cell))):
+                found = "a quoted cell of several lines that takes in a deal, which is not judged"
+                yield self._warning(start, f"expected a row on each line, found {found}")
+                return
 
     def _deck(self, cell: Cell) -> bytes:
         """To a deal, quotes are separators."""

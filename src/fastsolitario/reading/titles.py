@@ -41,9 +41,9 @@ def find_titles(pending: Bytes, ended: bool) -> tuple[list[int], list[int], int]
             raise Fault(tokens.start, f"{reason} its label: remove the label, or try column=")
     _refuse_tar(word, text, ended)
     if end and not word and tokens.stop - end <= LONGEST_DEAL:
-        start = quote(text[min([*titles, *comments]) :].split()[0])
+        start = quote(text[(first := min([*titles, *comments])) :].split()[0])
         reason = f"expected deals, found only text that starts with {start}: there are no deals"
-        raise _output_file(titles) or Fault(0, reason)
+        raise _output_file(titles) or Fault(first, reason)
     return list(titles), comments, end
 
 

@@ -84,7 +84,7 @@ cdef inline Row read_row(Splitter *splitter, const uint8_t *at) noexcept nogil:
             row.cell = cell
         elif column == splitter.column + 1:
             is_next_long = cell.end - cell.start >= SHORTEST_DECK
-        if is_next_long and column == splitter.width:
+        if column >= splitter.width and (is_next_long or row.lines > 1):
             break
         if at == line_end < end:
             row.end = at
