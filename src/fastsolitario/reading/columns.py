@@ -37,7 +37,7 @@ _DECK_SIZES = {ranks * suits for ranks in VALUES for suits in SUIT_COUNTS}
 
 def as_batches(decks: Any, size: int) -> Iterator[Batch]:
     """The deals, at most `size` at a time."""
-    if isinstance(decks, list | tuple) and not (decks and _is_frame(type(decks[0]))):
+    if isinstance(decks, list | tuple) and not (decks and _is_frame(decks[0].__class__)):
         return from_rows(decks, size)
     if isinstance(decks, Decks):
         return map(Packed, decks.batches(size))
@@ -45,7 +45,7 @@ def as_batches(decks: Any, size: int) -> Iterator[Batch]:
         raise TypeError("expected many deals, found one text: see judge_text, or wins")
     if any(hasattr(type(decks), method) for method in ("collect", "compute", "scanner")):
         raise TypeError(f"expected deals, found a lazy {type(decks).__name__}: pass its results")
-    if _is_frame(type(decks)):
+    if _is_frame(decks.__class__):
         return _from_frame(decks, size)
     if not any(hasattr(decks, name) for name in _PROTOCOLS):
         return _from_items(decks, size)
@@ -61,7 +61,7 @@ def _from_items(items: Any, size: int) -> Iterator[Batch]:
         raise TypeError(f"expected many deals, found {type(items).__name__}: {WANTED}")
     first = list(islice(rest := iter(in_order(items)), 1))
     items = chain(first, rest)
-    if not (first and _is_frame(type(first[0]))):
+    if not (first and _is_frame(first[0].__class__)):
         return from_rows(items, size)
     return chain.from_iterable(as_batches(frame, size) for frame in items)
 

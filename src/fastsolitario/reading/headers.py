@@ -56,7 +56,7 @@ def find_header(text: Bytes, ended: bool, name: str) -> tuple[Header, int | None
                 fault.reason += " before the first deal"
                 break
             title = header.row.start if title is None else title
-            if len(header.names) >= widest:  # the likeliest to be meant as the header
+            if len(header.names) > widest:  # the likeliest to be meant as the header
                 widest, fault = len(header.names), _lacking(name, header.row.start, header.listed())
     except Fault as unreadable:
         fault = unreadable
