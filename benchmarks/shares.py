@@ -38,7 +38,7 @@ def measure(seconds):
     sampler.sample_every(0)
     total, caller = time.process_time() - began, time.thread_time() - caller
     held, samples = (ctypes.c_long.in_dll(sampler, name).value for name in ("held", "samples"))
-    shares = {"caller": caller / total, "busiest": busiest / total, "gil": held / samples}
+    shares = {"caller": caller / total, "busiest": busiest / total, "gil": held / max(samples, 1)}
     return {"seconds": total / runs, **shares}
 
 

@@ -26,7 +26,7 @@ with atheris.instrument_imports(include=["fastsolitario.reading", "fastsolitario
     from fastsolitario.backend.results import Decks, Outcomes
     from fastsolitario.files.sources import Memory
     from fastsolitario.game.cards import pack_of
-    from fastsolitario.reading.columns import pack_cells
+    from fastsolitario.reading.arrays import pack_cells
     from fastsolitario.reading.tokens import Fault
     from fastsolitario.reading.values import read_lone_deal
 
@@ -148,7 +148,9 @@ def check_frames(data, choice):
 def check_bundles(data, choice):
     files = {"1.in": around(False)[1], "2.in": data, "3.in": around(False)[1]}
     archive = packed(["zip", "tar", "tar:gz"][choice % 3], files)
-    alone = [events_of([in_memory(text, f"t/{name}")]) for name, text in files.items()]
+    alone = [
+        events_of([in_memory(text, f"t/{name}")], archives=False) for name, text in files.items()
+    ]
     if not any(" stream" in str(events) for events in alone):
         assert events_of([in_memory(archive)], 2, 256) == [one for some in alone for one in some]
 

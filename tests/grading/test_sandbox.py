@@ -79,8 +79,8 @@ def test_confinement(tmp_path):
             "time",
         ),
         (
-            "import os, time\nfor _ in range(300): "
-            "os.write(os.memfd_create('m'), bytes(1 << 20))\ntime.sleep(99)",
+            "import ctypes, os, time\nfor _ in range(300): "
+            "os.write(ctypes.CDLL(None).memfd_create(b'm', 0), bytes(1 << 20))\ntime.sleep(99)",
             "memory",
         ),
         ("while True: print('x' * 999)", "output"),

@@ -157,7 +157,7 @@ def test_every_entry_of_a_class_gets_a_row(kind, tmp_path):
         "bea.c": f'#include "juego.h"\n#include "otro.h"\n{LOOP}',
         "juego.h": GAME,
         "include/otro.h": "",
-        "copies.c": '#include "luis.c"',
+        "copies.c": '#include "luis.c"\n#include "main.py"',
         "luis.c": C,
         "pdf/a.pdf": "%PDF",
         "rivals/a.c": C,

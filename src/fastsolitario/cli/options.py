@@ -55,7 +55,7 @@ def add_rules(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--ranks",
         type=int,
-        choices=VALUES,
+        choices=tuple(VALUES),
         default=USUAL.ranks,
         help="cards in a suit (default: 10)",
     )

@@ -14,7 +14,7 @@ from ..files.inputs import CHUNK, Input
 from ..files.signatures import UTF16_MARKS
 from ..files.sources import Memory, Meter, Source, chunks_of
 from .entries import Files, has_main, includes
-from .languages import language_of
+from .languages import JAVA, PYTHON, language_of
 
 MOST_BYTES, MOST_FILES, MOST_SOURCES = 64 << 20, 10_000, 200
 DEEPEST_ZIP = 3
@@ -77,8 +77,9 @@ def gather_lone(
         own = PurePosixPath(waiting.pop())
         for wanted, folder in product(includes(files[str(own)]), (str(own.parent), "include")):
             path = os.path.normpath(PurePosixPath(folder, wanted))
-            found = path not in files and not path.startswith(("/", "..")) and near(path)
-            if found and not has_main(data := _as_utf8(read(found))):
+            found = path not in files and _may_be_included(path) and near(path)
+            data = _as_utf8(read(found)) if found else b""
+            if found and not (has_main(data) or data.startswith(_EXECUTABLES)):
                 files[path] = data
                 waiting.append(path)
         _check_count(len(files), MOST_SOURCES, "sources and headers")
@@ -132,6 +133,11 @@ def read(given: Input, most: int = MOST_BYTES) -> bytes:
             if len(data) > most:
                 raise InputError(f"expected at most {MOST_BYTES >> 20} MiB in all, found more")
     return bytes(data)
+
+
+def _may_be_included(path: str) -> bool:
+    is_other_language = language_of(path) in (JAVA, PYTHON)
+    return not (is_other_language or is_zip(path) or path.startswith(("/", "..")))
 
 
 def _as_utf8(source: bytes) -> bytes:

@@ -111,7 +111,11 @@ def _find(*names: str) -> Tool:
             # Some choose their language by the name that they are called by.
             path = real.with_name(name) if real.with_name(name).exists() else real
             return Tool(str(path), real.parent if is_alone else real.parents[1])
-    raise FileNotFoundError(errno.ENOENT, f"{names[0]} is not installed, so this cannot be built")
+    raise _missing(names[0])
+
+
+def _missing(tool: str) -> OSError:
+    return FileNotFoundError(errno.ENOENT, f"{tool} is not installed, so this cannot be built")
 
 
 def _build_native(language: str, build: Build) -> Program:
@@ -167,11 +171,9 @@ def _build_python(build: Build) -> Program:
 
 def _find_jdk() -> Tool:
     """The one on the path may be a shim, so it is asked where it lives."""
-    question = [
-        shutil.which("javac") or _find("javac").path,
-        "-J-XshowSettings:properties",
-        "-version",
-    ]
+    if not (javac := shutil.which("javac")):
+        raise _missing("javac")
+    question = [javac, "-J-XshowSettings:properties", "-version"]
     said = subprocess.run(question, capture_output=True, errors="replace", timeout=120).stderr
     home = re.search(r"java\.home = (.*?)(?:/jre)?$", said, re.MULTILINE)
     version = re.search(r"java\.specification\.version = (\d+)", said)

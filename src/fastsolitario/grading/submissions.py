@@ -42,10 +42,10 @@ class Submission(NamedTuple):
     code: int = 1
 
 
-def find_submissions(name: str, stack: ExitStack, skipped: str | None = None) -> list[Submission]:
+def find_submissions(name: str, stack: ExitStack, saved: str | None = None) -> list[Submission]:
     """Those of a class, or else the one that is named. A zip stays open as long as `stack` does."""
     if os.path.isdir(name):
-        holder, loose, folders = name, *_list_folder(name, skipped)
+        holder, loose, folders = name, *_list_folder(name, saved)
     elif is_zip(name):
         try:
             holder, loose, folders = _list_zip(name, stack)
@@ -53,13 +53,8 @@ def find_submissions(name: str, stack: ExitStack, skipped: str | None = None) ->
             return [Submission(name, partial(_refuse, error), 2)]
     else:
         folder, inner = os.path.split(name)
-        return [
-            Submission(
-                name,
-                partial(gather_lone, inner, Input(name, name), partial(_beside, folder), read),
-                2,
-            )
-        ]
+        named = partial(gather_lone, inner, Input(name, name), partial(_beside, folder), read)
+        return [Submission(name, named, 2)]
     found = sorted(_submissions(loose, folders), key=lambda submission: submission.name)
     if not any(submission.code for submission in found):
         raise FileNotFoundError(errno.ENOENT, "expected programs in it, found none", name)
@@ -89,23 +84,21 @@ def _submissions(loose: Members, folders: Folders) -> Iterator[Submission]:
         yield Submission(inner, partial(gather, folders[inner]))
 
 
-def _list_folder(name: str, skipped: str | None) -> tuple[Members, Folders]:
+def _list_folder(name: str, saved: str | None) -> tuple[Members, Folders]:
     loose, folders = {}, Folders()
     for inner in filter(is_shown, os.listdir(name)):
         path = os.path.join(name, inner)
-        is_ours = (
-            skipped
-            and os.path.isdir(skipped)
-            and os.path.exists(path)
-            and os.path.samefile(path, skipped)
-        )
-        if is_ours and all(saved.endswith((".in", ".txt")) for saved in os.listdir(path)):
-            continue
-        if os.path.isdir(path) and not os.path.islink(path):
-            folders[inner] = partial(walk, path)
-        else:
+        if os.path.islink(path) or not os.path.isdir(path):
             loose[inner] = on_disk(path)
+        elif not _holds_reports(path, saved):
+            folders[inner] = partial(walk, path)
     return loose, folders
+
+
+def _holds_reports(folder: str, saved: str | None) -> bool:
+    """Whether it is the one that they are saved in, and holds nothing else."""
+    is_saved = saved and os.path.realpath(folder) == os.path.realpath(saved)
+    return bool(is_saved) and all(name.endswith((".in", ".txt")) for name in os.listdir(folder))
 
 
 def _list_zip(name: str, stack: ExitStack) -> tuple[str, Members, Folders]:
