@@ -119,14 +119,11 @@ cdef inline Choice choose(Games *games, int remaining, Rules rules, bint countin
 
 cdef inline lanes take_out(lanes *deck, int remaining, Choice choice) noexcept nogil:
     """Closes the gap that the played card leaves. The same sweep finds its successor's index."""
-    cdef lanes found = splat(0), here = deck[0], following, card
+    cdef lanes found = splat(0), card
     cdef int i
     for i in range(remaining - 1):
-        following = deck[i + 1]
-        card = pick(gt(splat_index(i + 1), choice.index), following, here)
-        deck[i] = card
+        card = deck[i] = pick(gt(splat_index(i + 1), choice.index), deck[i + 1], deck[i])
         found = note_if(card, choice.successor, i, found)
-        here = following
     return found - splat(1)
 
 
