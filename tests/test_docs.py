@@ -48,7 +48,8 @@ def test_links(page):
     for name, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)", page.read_text("utf-8")):
         text = (page.parent / (name or page.name)).read_text("utf-8")
         headings = re.findall(r"^#+ (.*)", text.lower(), re.MULTILINE)
-        assert anchor in ["", *(heading.replace(" ", "-") for heading in headings)], (name, anchor)
+        anchors = [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings]
+        assert anchor in ["", *anchors], (name, anchor)
 
 
 @pytest.mark.parametrize("name", [name for name in fs.__all__ if isfunction(getattr(fs, name))])
