@@ -142,3 +142,11 @@ def test_an_empty_output_is_a_whole_file(suffix, tmp_path):
     run("-o", out := tmp_path / f"out{suffix}", stdin=b"0")
     assert out.read_bytes().startswith(COMPRESSIONS[SUFFIXES[suffix]])
     assert not any(decompress(iter([out.read_bytes()]), SUFFIXES[suffix], "t", 99))
+
+
+def test_isal_is_found_while_another_thread_is_ending_its_import(monkeypatch):
+    """For a moment, a module is in `sys.modules` but is not yet an attribute of its package."""
+    module = compression.quick("igzip_lib")
+    monkeypatch.delattr("isal.igzip_lib")
+    compression.quick.cache_clear()
+    assert compression.quick("igzip_lib") is module is not None

@@ -133,8 +133,10 @@ def _library(kind: str) -> tuple[Callable[[bytes], Any], Any]:
 @cache
 def quick(module: str) -> Any:
     """That module of isal, which is twice as fast as zlib; or None, where it has no wheel."""
+    from importlib import import_module
+
     try:
-        return getattr(__import__("isal", fromlist=[module]), module)
+        return import_module(f"isal.{module}")
     except ImportError:
         return None
 
