@@ -6,6 +6,7 @@ import sysconfig
 from glob import glob
 
 from Cython.Build import cythonize
+from Cython.Compiler.Errors import CompileError
 from setuptools import Extension, setup
 
 NATIVE = "src/fastsolitario/backend/native"
@@ -22,27 +23,29 @@ if GNU and sysconfig.get_platform().endswith(("x86_64", "amd64")):
         flags |= {name: [*flags[name], "-UEMULATE_AVX512"] for name in ("baseline", "avx2")}
         flags["avx512"] = ["-O1", "-fwrapv", "-Wno-psabi"]  # SIMDe lets signed lanes overflow
 
-extensions = cythonize(
-    [
-        Extension(
-            f"fastsolitario.backend.native.{name}",
-            [f"{NATIVE}/{name}.pyx"],
-            include_dirs=[NATIVE],
-            depends=glob(f"{NATIVE}/*.h"),
-            extra_compile_args=["-O3", "-fno-wrapv", *extra] if GNU else [],
-        )
-        for name, extra in flags.items()
-    ],
-    build_dir="build/cython",
-    exclude_failures=not REQUIRED,
-    compiler_directives={
-        "language_level": 3,
-        "boundscheck": False,
-        "cdivision": True,
-        "auto_pickle": False,
-        "freethreading_compatible": True,
-    },
-)
+modules = [
+    Extension(
+        f"fastsolitario.backend.native.{name}",
+        [f"{NATIVE}/{name}.pyx"],
+        include_dirs=[NATIVE],
+        depends=glob(f"{NATIVE}/*.h"),
+        extra_compile_args=["-O3", "-fno-wrapv", *extra] if GNU else [],
+    )
+    for name, extra in flags.items()
+]
+directives = {
+    "language_level": 3,
+    "boundscheck": False,
+    "cdivision": True,
+    "auto_pickle": False,
+    "freethreading_compatible": True,
+}
+try:
+    extensions = cythonize(modules, build_dir="build/cython", compiler_directives=directives)
+except CompileError:  # Cython's exclude_failures breaks where setuptools cannot hash an Extension
+    if REQUIRED:
+        raise
+    extensions = []
 for extension in extensions:  # cythonize does not carry this setting over
     extension.optional = not REQUIRED
 
