@@ -55,7 +55,7 @@ check-pythons: dev
 	$(BIN)/python .ci/pythons.py $(ARGS)
 
 check-install: dev
-	$(BIN)/python -m pytest tests/installs $(ARGS)
+	$(BIN)/python -m pytest tests/installs --verbose --capture=no $(ARGS)
 
 .PHONY: check-install-quick
 check-install-quick: dev

@@ -8,14 +8,27 @@ import sys
 from support import CASES, ROOT, SAMPLE_OUT
 
 NO_WARNINGS = "-Wall -Wextra -Werror"
+PYTEST = ["-m", "pytest", "-q", "-pno:cacheprovider"]
+IN_PARALLEL = ["-nauto", "--maxprocesses=8", "--dist=loadfile", "-pno:benchmark"]
 
 
 def shell(*command, cwd=None, check=True, **variables):
-    kept = {k: v for k, v in os.environ.items() if not k.startswith(("FASTSOLITARIO", "PYTHON"))}
-    options = {"cwd": cwd, "env": kept | variables, "text": True, "errors": "replace"}
+    """Runs a command, and returns the result with what it printed."""
+    options = {"cwd": cwd, "env": _environment(variables), "text": True, "errors": "replace"}
     result = subprocess.run(command, input="", capture_output=True, **options)
     assert not (check and result.returncode), (result.stdout + result.stderr)[-6000:]
     return result
+
+
+def watch(*command, cwd=None, **variables):
+    """Runs a long command, which must succeed, and shows what it prints as it goes."""
+    result = subprocess.run(command, input=b"", cwd=cwd, env=_environment(variables))
+    assert result.returncode == 0, "the output above says what failed"
+
+
+def _environment(variables):
+    kept = {k: v for k, v in os.environ.items() if not k.startswith(("FASTSOLITARIO", "PYTHON"))}
+    return kept | variables
 
 
 class Environment:
@@ -39,14 +52,4 @@ class Environment:
         return result.stderr
 
     def run_tests(self, *options):
-        pytest = [
-            self.python,
-            "-m",
-            "pytest",
-            "-q",
-            "-p",
-            "no:cacheprovider",
-            "-n2",
-            "--dist=loadfile",
-        ]
-        print(shell(*pytest, *options, ROOT / "tests", cwd=self.folder).stdout.splitlines()[-1])
+        watch(self.python, *PYTEST, *IN_PARALLEL, *options, ROOT / "tests", cwd=self.folder)

@@ -5,10 +5,9 @@ import shutil
 import sys
 import sysconfig
 import zipfile
-from functools import partial
 
 import pytest
-from environments import Environment, shell
+from environments import IN_PARALLEL, PYTEST, Environment, shell, watch
 from support import BACKENDS, CASES, ROOT
 
 # These need a POSIX shell or a compiler, or else Polars, which does not load under Wine 8.
@@ -33,13 +32,12 @@ def windows(wheels, tmp_path_factory):
     (home / "DLLs/_wmi.pyd").unlink(missing_ok=True)  # it fails under Wine, and is optional
     # NumPy needs Microsoft's C library, which comes with this Python. A crash must open no dialog.
     settings = {"WINEDLLOVERRIDES": "ucrtbase=n,b;winedbg.exe=d", "WINEDEBUG": "-all"}
-    in_prefix = partial(shell, cwd=folder, WINEPREFIX=str(folder / "prefix"), **settings)
+    settings["WINEPREFIX"] = str(folder / "prefix")
 
-    def run(program, *arguments):
+    def run(program, *arguments, through=shell):
         # At random addresses, Wine now and then fails to start a process.
-        return in_prefix(
-            "setarch", "--addr-no-randomize", "wine", home / program, *arguments
-        ).stdout
+        wine = ["setarch", "--addr-no-randomize", "wine"]
+        return through(*wine, home / program, *arguments, cwd=folder, **settings)
 
     # From Linux, pip does not see that Windows needs the last two.
     wanted = [f"{wheels['win_amd64']}[test]", "colorama", "tzdata"]
@@ -49,7 +47,7 @@ def windows(wheels, tmp_path_factory):
     install = ["install", "--no-compile", "--no-index", "-f", "downloads", "fastsolitario[test]"]
     run("python.exe", "-m", "pip", "--isolated", *install)
     yield run
-    in_prefix("wineserver", "--kill", check=False)
+    shell("wineserver", "--kill", check=False, **settings)
 
 
 @pytest.mark.parametrize("kind", ["manylinux", "win_amd64"])
@@ -74,7 +72,9 @@ def test_manylinux_names_no_folder_to_search_for_libraries(wheels, tmp_path):
 
 
 def test_the_command_on_windows(windows):
-    command = partial(windows, "Scripts/fastsolitario.exe")
+    def command(*arguments):
+        return windows("Scripts/fastsolitario.exe", *arguments).stdout
+
     assert json.loads(command("info", "--json"))["backends"] == BACKENDS
     assert json.loads(command("info", "--json", "--backend=baseline"))["instructions"] == "SSE2"
     assert command("--details", f"Z:{CASES}/agree?.in") == (CASES / "agreed.csv").read_text()
@@ -85,5 +85,4 @@ def test_the_command_on_windows(windows):
 def test_the_tests_on_windows(windows):
     files = sorted(set(ROOT.glob("tests/**/test_*.py")) - set(ROOT.glob("tests/installs/*")))
     chosen = [f"Z:{file}" for file in files if file.stem[len("test_") :] not in NOT_UNDER_WINE]
-    printed = windows("python.exe", "-m", "pytest", "-q", "-pno:cacheprovider", *chosen)
-    print(printed.splitlines()[-1])
+    windows("python.exe", *PYTEST, *IN_PARALLEL, *chosen, through=watch)
