@@ -6,7 +6,7 @@ from contextlib import closing
 
 from .aliases import Buffer, Bytes, DaskClient, Deal, Readables, assert_never
 from .backend import load
-from .backend.results import Decks, Histogram, Outcome
+from .backend.results import Decks, Outcome
 from .deals import Deals, as_deals, rules_for
 from .errors import InputError
 from .files.inputs import OpenSource, inputs_of
@@ -228,7 +228,7 @@ def stats(
     rules = rules_for(source, rules)
     if isinstance(source, Deals):
         played = play_all(source, rules, resources, details=True)
-        return as_stats(Histogram.total(map(resources.backend.tally, played)), rules)
+        return as_stats(map(resources.backend.tally, played), rules)
     try:
         inputs = inputs_of(source)
     except TypeError as error:
@@ -236,7 +236,7 @@ def stats(
     options = Options(column, glob, concatenated)
     try:
         with closing(Reader(resources).results(inputs, Tally(rules), options)) as parts:
-            return as_stats(Histogram.total(parts), rules)
+            return as_stats(parts, rules)
     except OSError as error:
         if holds_a_deal(str(error.filename).encode(errors="replace")):  # a text, taken for a path
             error.strerror = f"{error.strerror}; {PASS_DEALS}"

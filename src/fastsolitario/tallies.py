@@ -105,8 +105,9 @@ class Stats:
         return charts.to_html(self._summary)
 
 
-def as_stats(histogram: Histogram, rules: Rules) -> Stats:
-    """Returns the statistics of the games that a backend has counted under these rules."""
+def as_stats(histograms: Iterable[Histogram], rules: Rules) -> Stats:
+    """Returns the statistics of all the games that a backend has counted under these rules."""
+    histogram = Histogram.total(histograms)
     rows = {}
     for suits in SUIT_COUNTS:
         placed, passes = histogram.by_placed_and_passes(suits)

@@ -3,7 +3,7 @@
 import struct
 from collections.abc import Iterable
 
-from ..game.tabular import Cell, contents, guarded, kept_field
+from ..game.tabular import Cell, as_field, contents, guarded
 from .results import Kept
 
 
@@ -13,7 +13,7 @@ def keep_row(cells: Iterable[Cell | None], guards: bool) -> Kept:
     changed = 0
     for text in map(contents, cells):
         written = guarded(text) if guards else text
-        fields += kept_field(written)
+        fields += f",{as_field(written)}".encode()
         if written != text:
             changed += 1
     return Kept(fields, struct.pack("I", len(fields)), changed)

@@ -88,7 +88,7 @@ def _stats(args: Namespace, inputs: Listing, options: Options, rejects: Rejects 
         events: Iterator[Event[Histogram]] = read
         if rejects:
             events = (event for event in rejects.sift(read) if not isinstance(event, BadDeal))
-        return as_stats(Histogram.total(reader.results_in(events)), rules)
+        return as_stats(reader.results_in(events), rules)
 
 
 def _of_random_deals(args: Namespace) -> Stats:

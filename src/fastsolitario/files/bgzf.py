@@ -11,12 +11,11 @@ import struct
 
 from ..errors import InputWarning, UnjudgedDeals
 from . import libraries
-from .signatures import BGZF_START, MOST_PADDING, is_bgzf
+from .signatures import BGZF_BLOCK_TEXT, BGZF_START, MOST_PADDING, is_bgzf
 from .sources import Source
 from .streams import Chunks
 
 HEADER = b"\x1f\x8b\x08\x04\0\0\0\0\0\xff\x06\0BC\x02\0"
-BLOCK_TEXT = 0xFF00  # bytes in a block, as bgzip has them
 EMPTY_DEFLATE = b"\3\0"
 END_MARKER = HEADER + b"\x1b\0" + EMPTY_DEFLATE + bytes(8)
 LONGEST_BLOCK = 1 << 16  # stored bytes
@@ -33,8 +32,8 @@ def compress(text: bytes) -> bytes:
         return END_MARKER
     zlib = libraries.deflater()
     blocks = []
-    for start in range(0, len(text), BLOCK_TEXT):
-        part = memoryview(text)[start : start + BLOCK_TEXT]
+    for start in range(0, len(text), BGZF_BLOCK_TEXT):
+        part = memoryview(text)[start : start + BGZF_BLOCK_TEXT]
         deflated = zlib.compress(part, LEVEL, wbits=libraries.BARE_WINDOW)
         blocks.append(_block(deflated, zlib.crc32(part), len(part)))
     return b"".join(blocks)

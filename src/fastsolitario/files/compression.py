@@ -16,6 +16,7 @@ from .signatures import COMPRESSIONS, LONGEST_MARK, MOST_PADDING
 from .streams import Chunks
 
 LEAST_SLICE = 1024
+EXTRA_FIELD = b"\4"  # the flags of a gzip header with such a field, in which BGZF has its size
 
 
 def decompress(
@@ -93,9 +94,7 @@ class _FrameDecoder:
         if self._marks and stored[0] == 0:
             return self._skip_padding(stored), b""
         self._padding = 0
-        if (
-            self._may_be_bgzf and bytes(stored[3:4]) == b"\4"
-        ):  # the flag for the field with its size
+        if self._may_be_bgzf and bytes(stored[3:4]) == EXTRA_FIELD:
             from . import bgzf
 
             used, text_size = bgzf.measure_blocks(stored, self._size)

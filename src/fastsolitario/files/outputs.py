@@ -13,10 +13,10 @@ from ..errors import InputError, UsageError
 from ..system.threads import thread_map
 from .listing import Listing
 from .saving import open_to_replace, open_to_save, status_of, write_all
-from .signatures import SUFFIXES
+from .signatures import BGZF_BLOCK_TEXT, SUFFIXES
 
 STDOUT = 1
-FRAME_TEXT = 8 * 0xFF00  # bytes in a frame of compressed output: eight whole blocks of BGZF
+FRAME_TEXT = 8 * BGZF_BLOCK_TEXT  # bytes of text in a frame of compressed output
 
 
 class Output:

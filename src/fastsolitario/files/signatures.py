@@ -17,6 +17,7 @@ UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 LONGEST_MARK = 7
 MOST_PADDING = 1 << 20  # NUL bytes after a frame, as tar writes to a pipe
 BGZF_START = 16  # bytes that tell BGZF from other gzip
+BGZF_BLOCK_TEXT = 0xFF00  # bytes of text in a full block, as bgzip has them
 TAR_START = 512  # bytes that tell a tar
 SPREADSHEET = "; this looks like a spreadsheet: save it as text or CSV"  # ends a message
 

@@ -18,7 +18,6 @@ _SIGNED_NUMBER = (
     r"(\d++([.,]\d*+)?|[.,]\d++)"  # with a decimal point or a decimal comma
     r"([eE][-+]?\d++)?"
 )
-_NEEDS_QUOTES = r'[",;\r\n]'
 
 Cell = re.Match[bytes]  # its groups are the two parts
 
@@ -59,8 +58,8 @@ def guarded(text: str) -> str:
     return text
 
 
-def kept_field(text: str) -> bytes:
-    """Returns a comma, and the text as a field of CSV."""
-    if re.search(_NEEDS_QUOTES, text):
-        text = '"{}"'.format(text.replace('"', '""'))
-    return f",{text}".encode()
+def as_field(text: str) -> str:
+    """Returns the text as a field of CSV, in quotes if it needs them."""
+    if '"' in text or "," in text or ";" in text or "\n" in text or "\r" in text:
+        return '"' + text.replace('"', '""') + '"'
+    return text

@@ -193,4 +193,4 @@ def play_shuffled(
 
     parts = thread_map(tally, firsts(), resources.threads, inline=lambda _: n <= size)
     with closing(parts):
-        return as_stats(Histogram.total(parts), recipe.rules)
+        return as_stats(parts, recipe.rules)

@@ -16,7 +16,6 @@ from .events import Faulted
 from .faults import read_deal
 from .grammars import Grammar
 from .jobs import Job
-from .overruns import find_overrun
 from .parser import More
 from .tokens import GLANCE, Fault, Tokens
 
@@ -95,22 +94,9 @@ class CanonicalParser(DealParser[R]):
 
     def _read_slowly(self) -> Steps[R, int | None]:
         tokens = Tokens(self.pending, self.ended, starts_line=self._starts_line())
-        if tokens.next() and tokens.is_comment():
-            start = tokens.start
+        if error := self._stray_text(tokens):
             tokens.skip_line()
-            faulted = self._fault(start, "expected a deal for the canonical form, found a comment")
             self._skip(tokens.stop)
-            yield faulted
-            return None
-        overrun = None
-        if self.done.deals > self._deals_before_run:
-            line = self.done.lines + 1
-            overrun = find_overrun(self.pending, self.ended, self.pack, line, self.done.deals)
-        if overrun:
-            tokens.skip_line()
-            name, line, column, _ = self._place(overrun.offset)
-            self._skip(tokens.stop)
-            error = InputError(overrun.reason, name, line, column, self.done.deals)
             yield Faulted(self.file, error)
             return None
         cards, end = read_deal(self.pending, self.ended, self.pack, first=not self.done.deals)
@@ -122,6 +108,19 @@ class CanonicalParser(DealParser[R]):
             raise _departure(found, expected)
         assert not cards, "the backend refused a canonical deal"
         return end
+
+    def _stray_text(self, tokens: Tokens) -> InputError | None:
+        """Returns the error if the next token starts a comment, or makes the last deal too long.
+
+        Neither is a deal, so reading goes on at the end of that token's line.
+        """
+        if tokens.next() and tokens.is_comment():
+            reason = "expected a deal for the canonical form, found a comment"
+            return InputError(reason, *self._place(tokens.start))
+        if overrun := self._overrun_of_last_deal():
+            name, line, column, _ = self._place(overrun.offset)
+            return InputError(overrun.reason, name, line, column, self.done.deals)
+        return None
 
     def _read_ending(self, zero_end: int) -> Steps[R, bool]:
         if zero_end == 0:

@@ -164,26 +164,34 @@ class DealParser(Parser[R]):
         try:
             cards, end = read_deal(self._text(), self.ended, self.pack, first=not self.done.deals)
         except Fault:
-            if self.done.deals > self._deals_before_run and not self.job.options.recovers:
-                self._refuse_overrun(0, self.done.deals)
+            if not self.job.options.recovers and (overrun := self._overrun_of_last_deal()):
+                raise overrun from None
             raise
         if not cards:
             return end
         if not self.job.options.recovers:
             raise AssertionError(f"the backend refused a legal deal: {bytes(self.pending[:end])!r}")
-        self._refuse_overrun(end, self.done.deals + 1)  # for this doubt the grammar left it
+        if overrun := self._overrun(end, self.done.deals + 1):  # for this doubt the grammar left it
+            raise overrun
         self._skip(end, deals=1)
         yield self._result_of(cards)
         return None
 
-    def _refuse_overrun(self, end: int, deal: int) -> None:
-        """Raises `Overrun` if that deal, whose last card ends at that offset, is too long."""
+    def _overrun_of_last_deal(self) -> Overrun | None:
+        """Returns the fault if what is pending makes a deal that was just taken too long."""
+        if self.done.deals == self._deals_before_run:
+            return None
+        return self._overrun(0, self.done.deals)
+
+    def _overrun(self, end: int, deal: int) -> Overrun | None:
+        """Returns the fault if that deal, whose last card ends at that offset, is too long."""
         from .overruns import find_overrun
 
         _, line, _, _ = self._place(end)
-        if overrun := find_overrun(self._text()[end:], self.ended, self.pack, line, deal):
+        overrun = find_overrun(self._text()[end:], self.ended, self.pack, line, deal)
+        if overrun:
             overrun.offset += end
-            raise overrun
+        return overrun
 
     def _read_ending(self, zero_end: int) -> Steps[R, bool]:
         """Reads the final 0, which ends at that offset, and looks at what follows it."""

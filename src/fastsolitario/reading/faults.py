@@ -14,7 +14,7 @@ from ..files.signatures import format_of
 from ..game.cards import SUIT_COUNTS, SUITS, VALUES, Pack
 from ..game.notation import CTRL_Z, LONGEST_DEAL
 from . import hints
-from .tokens import ANY_VALUE, LINE_END, Fault, ForeignFile, Tokens
+from .tokens import ANY_VALUE, LINE_END, SUIT, Fault, ForeignFile, Tokens
 
 DIGITS = b"0123456789"
 MOST_NAMED = 3  # of the cards that are missing
@@ -65,7 +65,7 @@ def lacks_count(text: Bytes, ended: bool) -> bool:
         suit = tokens.next()
         if not suit[:1].isdigit():  # "1 2O" is a count and a card, not 12O
             card += suit
-    return bool(re.fullmatch(rb"0*%s[OCEBoceb]" % ANY_VALUE, card))
+    return bool(re.fullmatch(rb"0*" + ANY_VALUE + SUIT, card))
 
 
 def _read_deal(tokens: Tokens, pack: Pack, first: bool) -> tuple[bytes, int]:

@@ -177,7 +177,7 @@ def join_text(
     with closing(parser):
         for event in _parse(parser, text):
             if isinstance(event, Faulted) and not options.recovers:
-                fault = Faulted(event.file, event.error)  # even a bad deal ends this run
+                fault = event
                 break
             yield event
             if isinstance(event, Warned | Faulted):

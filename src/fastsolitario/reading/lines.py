@@ -10,20 +10,20 @@ from ..backend.results import Extent
 from ..game.cards import Pack
 from ..game.notation import measure
 from .faults import starts_legal_deal
-from .tokens import Incomplete
+from .tokens import CARD, COUNT, SUIT, Incomplete
 
 MOST_STEPS = 12  # bad deals in a row, after which a layout is believed without a whole one
 
 _LINE = re.compile(rb"[^\r\n]++")
 
 # These match text that has spaces for its separators.
-_CARD = rb"\d++[ ]*+[OCEBoceb](?:[ ]++|\Z)"
-_COUNT = re.compile(rb"0*+([1-4])(?: ++|\Z)")
-_LONE_NUMBER = re.compile(rb"0*(?P<count>[1-4])|0++\x1a?")
-_CARDS = re.compile(rb"(?:%s)++" % _CARD)
-_REST_OF_CARD = re.compile(rb" *+\d*+ *+[OCEBoceb] ")
+_GAP = rb"(?: ++|\Z)"
+_COUNT = re.compile(COUNT + _GAP)
+_LONE_NUMBER = re.compile(rb"(?P<count>%s)|0++\x1a?" % COUNT)
+_CARDS = re.compile(rb"(?:%s%s)++" % (CARD, _GAP))
+_REST_OF_CARD = re.compile(rb" *+\d*+ *+%s " % SUIT)
 _TWO_TOKENS = re.compile(rb"(?: *+[^ ]*+){2}")
-_INNER_DEAL = re.compile(rb" 0*+[1-4] ++(?=(?:%s){10})" % _CARD)
+_INNER_DEAL = re.compile(rb" %s ++(?=(?:%s%s){10})" % (COUNT, CARD, _GAP))
 _FINAL_ZERO = re.compile(rb"(?<! ) ++0++\Z")
 
 

@@ -13,21 +13,21 @@ from ..game.cards import Pack
 from ..game.notation import LONGEST_DEAL, blanked
 from . import hints
 from .faults import read_deal
-from .tokens import GLANCE, LINE_END, Fault, Incomplete, Overrun, Tokens
+from .tokens import CARD, COUNT, GLANCE, LINE_END, SUIT, Fault, Incomplete, Overrun, Tokens
 
 FEW_CARDS = 5  # so many in a row are taken for part of a deal, and fewer for a slip
 
 # These match text that has spaces for its separators.
-_COUNT = rb"0*+[1-4] ++"
-_CARD = rb"\d++ *+[OCEBoceb] ++"
+_COUNT = COUNT + rb" ++"
+_CARD = CARD + rb" ++"
 _ZERO = rb"0++[ \x1a]"
 _OPENING = re.compile(rb" ++%s(?P<first>%s)(?:%s){%d}\d" % (_COUNT, _CARD, _CARD, FEW_CARDS - 2))
 # It may stop anywhere in a card, or inside a wide separator.
-_CUT_OPENING = re.compile(rb" ++%s(?:%s)*(?:\d++ *+[OCEBoceb]?)?[\x80-\xff]{0,2}" % (_COUNT, _CARD))
+_CUT_OPENING = re.compile(rb" ++%s(?:%s)*(?:\d++ *+%s?)?[\x80-\xff]{0,2}" % (_COUNT, _CARD, SUIT))
 _FINAL_ZERO = re.compile(rb" ++%s" % _ZERO)
 _ONE_CARD = re.compile(_CARD)
 _ONE_COUNT = re.compile(_COUNT)
-_LATER_DEAL = re.compile(rb"[OCEBoceb] ++(?:%s|%s%s)" % (_ZERO, _COUNT, _CARD))
+_LATER_DEAL = re.compile(rb"%s ++(?:%s|%s%s)" % (SUIT, _ZERO, _COUNT, _CARD))
 
 
 def proof_of_end(after: bytes) -> bytes:

@@ -10,9 +10,9 @@ from ..aliases import Bytes
 from ..backend.results import Extent
 from ..game.cards import Pack
 from ..game.notation import LONGEST_DEAL, blanked_with_comments
-from .faults import read_deal
+from .faults import starts_legal_deal
 from .lines import Lines, find_by_lines
-from .tokens import GLANCE, LINE_END, Fault, Incomplete
+from .tokens import COUNT, GLANCE, LINE_END, SUIT, Incomplete
 
 SEARCH = 2 * LONGEST_DEAL  # how far past a bad deal's start the next is looked for
 SLIP = 2  # the cards by which a mistake may leave a deal too short or too long
@@ -22,14 +22,16 @@ _DEAL_START = re.compile(
     rb"""(?x)
     (?<![ ]) [ ]++
     (?P<count>
-        (?P<sure> \d++ ) (?= [ ]++ \d )        # a number that another follows
-      | 0++ (?= [ ] )                          # less surely, a 0
-      | [^ ]++ (?<![OCEBoceb]) (?= [ ]++ \d )  # or anything but a suit, if a number follows
+        (?P<sure> \d++ ) (?= [ ]++ \d )  # a number that another follows
+      | 0++ (?= [ ] )                    # less surely, a 0
+      | [^ ]++ (?<!%s) (?= [ ]++ \d )    # or anything but a suit, if a number follows
     )"""
+    % SUIT
 )
-_COUNT = re.compile(rb" *+0*+([1-4]) ")
+_COUNT = re.compile(rb" *+(%s) " % COUNT)
 _NUMBER = re.compile(rb" \d")
-_CARD = re.compile(rb"\d *+[OCEBoceb] ")
+_END_OF_CARD = re.compile(rb"\d *+%s " % SUIT)
+_JUST_ZERO = re.compile(rb" ++0++ ++")
 
 
 class Stretch:
@@ -111,7 +113,7 @@ def _by_tokens(
 
 def _is_deal(plain: bytes, is_first: bool) -> bool:
     """Whether bad text holds a card or a suit count. A lone number at the top may count cases."""
-    if _CARD.search(plain):
+    if _END_OF_CARD.search(plain):
         return True
     count = _COUNT.match(plain)
     if count is None:
@@ -140,11 +142,11 @@ def _choose(starts: Iterator[int], plain: bytes, is_last_look: bool, pack: Pack)
     best_miss = SLIP + 1
     for gap in starts:
         cards = len(_NUMBER.findall(plain, count.end() - 1, gap))
-        extra = cards - pack.ranks * int(count[1])
+        extra = cards - pack.ranks * int(count[1][-1:])
         if extra > SLIP:
             return best or gap
         try:
-            is_legal = _starts_deal(plain[gap:], is_last_look, pack)
+            is_legal = _reads_on(plain[gap:], is_last_look, pack)
         except Incomplete:
             return 0
         if is_legal:
@@ -155,15 +157,10 @@ def _choose(starts: Iterator[int], plain: bytes, is_last_look: bool, pack: Pack)
     return best if is_last_look else 0
 
 
-def _starts_deal(plain: bytes, ended: bool, pack: Pack) -> bool:
-    """Whether a legal deal comes first, or a 0 with nothing after it."""
-    try:
-        cards, end = read_deal(plain, ended, pack)
-    except Fault:
-        return False
-    if cards:
-        return True
-    is_last = plain[end:].isspace()
-    if is_last and not ended:
+def _reads_on(plain: bytes, ended: bool, pack: Pack) -> bool:
+    """Whether a legal deal comes first, or a 0 with nothing after it. May raise `Incomplete`."""
+    if not _JUST_ZERO.fullmatch(plain):
+        return starts_legal_deal(plain, ended, pack)
+    if not ended:
         raise Incomplete
-    return is_last
+    return True

@@ -21,7 +21,7 @@ from ..game.notation import blanked
 from ..game.tabular import LONGEST_ROW, Cell
 from .cells import DELIMITERS, Row
 from .endings import TRY_JOINED
-from .events import BadDeal, Result
+from .events import BadDeal, Faulted, Result
 from .grammars import Grammar
 from .headers import Layout, find_header, names_in
 from .jobs import Job
@@ -190,7 +190,7 @@ class TableParser(Parser[R]):
             return
         for line in self._empty_lines:
             error = InputError(self._no_deal(), self.file.name, line, 1, self.done.deals + 1)
-            yield BadDeal(self.file, error, self._keep(None))
+            yield self._event_for(error, None)
             self.done += Extent(deals=1)
         self._empty_lines = range(0)
         yield from self._warn_of_stray_quote(row)
@@ -236,7 +236,7 @@ class TableParser(Parser[R]):
             at += row.end
         return True
 
-    def _read_deal(self, row: Row) -> Result[R] | BadDeal:
+    def _read_deal(self, row: Row) -> Result[R] | Faulted:
         cell = row.cell(self._layout.column)
         if cell is None:
             return self._bad_deal(row, row.end, self._no_deal())
@@ -250,8 +250,14 @@ class TableParser(Parser[R]):
             result = self.job.task.with_cells(result, self._keep(row))
         return Result(self.file, result, deals=1)
 
-    def _bad_deal(self, row: Row, offset: int, reason: str) -> BadDeal:
-        return BadDeal(self.file, InputError(reason, *self._place(offset)), self._keep(row))
+    def _bad_deal(self, row: Row, offset: int, reason: str) -> Faulted:
+        return self._event_for(InputError(reason, *self._place(offset)), row)
+
+    def _event_for(self, error: InputError, row: Row | None) -> Faulted:
+        """A bad deal ends the input, unless the run recovers. An empty line has no row."""
+        if self.job.options.recovers:
+            return BadDeal(self.file, error, self._keep(row))
+        return Faulted(self.file, error)
 
     def _keep(self, row: Row | None) -> Kept:
         """The row's kept cells. With no row, they are empty."""

@@ -7,9 +7,9 @@ from ..errors import quote
 from ..files.signatures import TAR_START, format_of, is_tar
 from ..game.notation import LONGEST_DEAL, MOST_TITLES, blanked, starts_with_letter
 from .hints import UNPACK, VERDICTS
-from .tokens import ANY_VALUE, TRY_COLUMN, Fault, ForeignFile, Incomplete, Tokens
+from .tokens import ANY_VALUE, SUIT, TRY_COLUMN, Fault, ForeignFile, Incomplete, Tokens
 
-_CARD = rb"%s *+[OCEBoceb]" % ANY_VALUE
+_CARD = rb"%s *+%s" % (ANY_VALUE, SUIT)
 _TEN_CARDS = rb"(?:%s ++0*+){9}%s(?![A-Za-z])" % (_CARD, _CARD)
 
 

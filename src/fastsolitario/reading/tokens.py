@@ -7,9 +7,14 @@ from ..errors import Advice
 from ..game.notation import LONGEST_DEAL, blanked
 
 GLANCE = 1024  # bytes: nearly every question is settled by these, so the rest is looked at later
-ANY_VALUE = rb"(?:1[0-3]|[1-9])"  # of a card in any pack
 LINE_END = re.compile(rb"[\r\n]")
 TRY_COLUMN = Advice("try column=", "try --column")
+
+# Parts of patterns, for text that has spaces for its separators.
+COUNT = rb"0*+[1-4]"  # of suits
+ANY_VALUE = rb"(?:1[0-3]|[1-9])"  # of a card in any pack
+SUIT = rb"[OCEBoceb]"
+CARD = rb"\d++[ ]*+%s" % SUIT  # whatever its value
 
 _WIDEST_SEPARATOR = 3
 _TOKEN = re.compile(rb"[^ ]++|\Z")

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from ..aliases import TYPE_CHECKING
 from ..errors import printable
+from ..game.tabular import as_field
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
@@ -44,7 +45,7 @@ def csv_header(own: Sequence[str], kept: Sequence[str], raw: bool, last: str = "
             repeats += 1
             free = f"{name}.{repeats}"
         taken.add(free)
-        field = _quoted(free) if raw else csv_field(free)
+        field = as_field(free) if raw else csv_field(free)
         line += f",{field}".encode(errors="backslashreplace")
     if last:
         line += f",{last}".encode()
@@ -62,11 +63,4 @@ def csv_field(value: object, multiline: bool = False) -> str:
     text = "\n".join(map(printable, lines))
     if text.lstrip().startswith(("=", "+", "-", "@")):  # a spreadsheet would run it
         text = f"'{text}"
-    return _quoted(text)
-
-
-def _quoted(text: str) -> str:
-    """The text, in quotes if it needs them."""
-    if '"' in text or "," in text or ";" in text or "\n" in text or "\r" in text:
-        return '"' + text.replace('"', '""') + '"'
-    return text
+    return as_field(text)
