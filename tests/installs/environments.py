@@ -22,8 +22,13 @@ def shell(*command, cwd=None, check=True, **variables):
 
 def watch(*command, cwd=None, **variables):
     """Runs a long command, which must succeed, and shows what it prints as it goes."""
-    result = subprocess.run(command, input=b"", cwd=cwd, env=_environment(variables))
-    assert result.returncode == 0, "the output above says what failed"
+    # Under Wine, Python does not start if its output is a file.
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    with subprocess.Popen(command, cwd=cwd, env=_environment(variables), **pipes) as process:
+        process.stdin.close()
+        while printed := process.stdout.read1():
+            print(printed.decode(errors="replace"), end="", flush=True)
+    assert process.returncode == 0, "the output above says what failed"
 
 
 def _environment(variables):
