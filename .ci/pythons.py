@@ -1,7 +1,7 @@
-"""Runs the tests of files and threads on other Pythons, side by side. Arguments go to pytest.
+"""Runs some of the tests on other Pythons, side by side. Arguments go to pytest.
 
-Archives, compression and threads lean on parts of the standard library that change between
-versions, and between patches. The Python that runs this needs Cython and setuptools.
+Archives, compression, threads and start-up lean on parts of the standard library that change
+between versions, and between patches. The Python that runs this needs Cython and setuptools.
 """
 
 import os
@@ -20,7 +20,12 @@ from threading import Lock
 ROOT = Path(__file__).resolve().parent.parent
 # Ubuntu 24.04's, the first 3.13, and the newest. Later patches hide faults that users still meet.
 PYTHONS = ["python=3.12.3", "python=3.13.0", "python"]
-TESTS = ["tests/files", "tests/reading/test_pieces.py", "tests/system/test_threads.py"]
+TESTS = [
+    "tests/files",
+    "tests/reading/test_pieces.py",
+    "tests/system/test_threads.py",
+    "tests/test_imports.py",
+]
 IMPORTED = ["fsspec[http]", "hypothesis", "pytest", "requests"]  # by those tests
 PATIENCE = 900  # seconds for one step, so that a deadlock ends with a report
 

@@ -7,9 +7,9 @@ from __future__ import annotations
 
 import argparse
 import os
+import sys
 import warnings
 from collections.abc import Iterable, Sequence
-from functools import partial
 from importlib import import_module
 
 from ..aliases import TYPE_CHECKING
@@ -43,6 +43,26 @@ class _Parser(argparse.ArgumentParser):
     def options_with_values(self) -> set[str]:
         actions = self._option_string_actions
         return {option for option, action in actions.items() if action.nargs != 0}
+
+
+class _Formatter(argparse.RawDescriptionHelpFormatter):
+    """Lays out the help. argparse makes one even if no help is asked for, so it must be cheap."""
+
+    def __init__(self, prog: str) -> None:
+        # Given a width, argparse does not import shutil, and with it every compressor.
+        super().__init__(prog, width=80)
+
+    # Python 3.14 imports its colours at once, and with them dataclasses and inspect.
+    # These two put that off until a colour is used, as later versions do.
+    if sys.version_info[:2] == (3, 14):
+
+        def _set_color(self, color: bool) -> None:
+            self._wants_color = color
+
+        def __getattr__(self, name: str) -> object:
+            if name in ("_theme", "_decolor"):
+                super()._set_color(self._wants_color)  # type: ignore[misc]  # no stub has it
+            return super().__getattribute__(name)
 
 
 def _suggestion(word: str, known: Iterable[str]) -> str:
@@ -181,8 +201,7 @@ def _parser(prog: str, description: str | None = None) -> _Parser:
         prog,
         description=description,
         allow_abbrev=False,  # an abbreviation would stop working when an option is added
-        # Given a width, argparse does not import shutil, and with it every compressor.
-        formatter_class=partial(argparse.RawDescriptionHelpFormatter, width=80),
+        formatter_class=_Formatter,
     )
     parser.add_argument("--version", action="version", version=f"fastsolitario {__version__}")
     return parser
