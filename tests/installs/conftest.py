@@ -10,14 +10,19 @@ from support import ROOT
 
 
 @pytest.fixture(scope="session")
-def sdist(tmp_path_factory):
-    """An sdist of the tracked files."""
+def sources(tmp_path_factory):
+    """A copy of the tracked files. Its Cython is translated once, by the first build there."""
     copy = tmp_path_factory.mktemp("source")
     for name in subprocess.check_output(["git", "ls-files"], cwd=ROOT, text=True).splitlines():
         (copy / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(ROOT / name, copy / name)
-    shell(sys.executable, "-m", "build", "--sdist", copy)
-    return next(copy.glob("dist/*.tar.gz"))
+    return copy
+
+
+@pytest.fixture(scope="session")
+def sdist(sources):
+    shell(sys.executable, "-m", "build", "--sdist", sources)
+    return next(sources.glob("dist/*.tar.gz"))
 
 
 @pytest.fixture(scope="session")

@@ -77,12 +77,18 @@ def test_installs_and_judges(source, request, tmp_path):
     assert (fresh.judge_sample(), fresh.info()["backends"]) == ("", BACKENDS)
 
 
+def failure_of_a_strict_build(folder, **variables):
+    """What setup.py says there as it fails, when it must build the compiled code."""
+    build = [sys.executable, "setup.py", "--quiet", "build_ext"]
+    result = shell(*build, cwd=folder, check=False, FASTSOLITARIO_REQUIRE_NATIVE="1", **variables)
+    assert result.returncode
+    return result.stderr
+
+
 @pytest.mark.parametrize("compiler", ["false", "no-such-compiler"])
-def test_without_a_compiler(compiler, sdist, tmp_path):
+def test_without_a_compiler(compiler, sources, sdist, tmp_path):
+    assert compiler in failure_of_a_strict_build(sources, CC=compiler).splitlines()[-1]
     fresh = Environment(tmp_path)
-    assert fresh.install(
-        sdist, CC=compiler, FASTSOLITARIO_REQUIRE_NATIVE="1", check=False
-    ).returncode
     fresh.install(sdist, CC=compiler)
     (warning,) = fresh.judge_sample().splitlines()
     assert "Install a C compiler" in warning
@@ -93,7 +99,7 @@ def test_where_cython_fails(sdist, tmp_path):
         archive.extractall(tmp_path / "unpacked", filter="data")
     source, fresh = next(tmp_path.glob("unpacked/*")), Environment(tmp_path)
     (source / "src/fastsolitario/backend/native/cards.pxd").write_text("not Cython")
-    assert fresh.install(source, FASTSOLITARIO_REQUIRE_NATIVE="1", check=False).returncode
+    assert "CompileError" in failure_of_a_strict_build(source).splitlines()[-1]
     fresh.install(source)
     assert "pure-Python backend" in fresh.judge_sample()
 
