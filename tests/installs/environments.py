@@ -8,6 +8,7 @@ import sys
 from support import CASES, ROOT, SAMPLE_OUT
 
 NO_WARNINGS = "-Wall -Wextra -Werror"
+STRICT = {"FASTSOLITARIO_REQUIRE_NATIVE": "1"}  # a failed compile then fails the build
 PYTEST = ["-m", "pytest", "-q", "-pno:cacheprovider"]
 IN_PARALLEL = ["-nauto", "--maxprocesses=8", "--dist=loadfile", "-pno:benchmark"]
 

@@ -10,7 +10,7 @@ import tomllib
 import zipfile
 
 import pytest
-from environments import Environment, shell
+from environments import STRICT, Environment, shell
 from packaging.requirements import Requirement
 from support import BACKENDS, ROOT
 
@@ -78,16 +78,16 @@ def test_installs_and_judges(source, request, tmp_path):
 
 
 def failure_of_a_strict_build(folder, **variables):
-    """What setup.py says there as it fails, when it must build the compiled code."""
+    """The last line of the error from a strict build in that folder, which must fail."""
     build = [sys.executable, "setup.py", "--quiet", "build_ext"]
-    result = shell(*build, cwd=folder, check=False, FASTSOLITARIO_REQUIRE_NATIVE="1", **variables)
+    result = shell(*build, cwd=folder, check=False, **STRICT, **variables)
     assert result.returncode
-    return result.stderr
+    return result.stderr.splitlines()[-1]
 
 
 @pytest.mark.parametrize("compiler", ["false", "no-such-compiler"])
 def test_without_a_compiler(compiler, sources, sdist, tmp_path):
-    assert compiler in failure_of_a_strict_build(sources, CC=compiler).splitlines()[-1]
+    assert compiler in failure_of_a_strict_build(sources, CC=compiler)
     fresh = Environment(tmp_path)
     fresh.install(sdist, CC=compiler)
     (warning,) = fresh.judge_sample().splitlines()
@@ -99,7 +99,7 @@ def test_where_cython_fails(sdist, tmp_path):
         archive.extractall(tmp_path / "unpacked", filter="data")
     source, fresh = next(tmp_path.glob("unpacked/*")), Environment(tmp_path)
     (source / "src/fastsolitario/backend/native/cards.pxd").write_text("not Cython")
-    assert "CompileError" in failure_of_a_strict_build(source).splitlines()[-1]
+    assert "CompileError" in failure_of_a_strict_build(source)
     fresh.install(source)
     assert "pure-Python backend" in fresh.judge_sample()
 

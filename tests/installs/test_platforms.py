@@ -7,11 +7,10 @@ import tarfile
 import tomllib
 
 import pytest
-from environments import NO_WARNINGS, Environment, shell
+from environments import NO_WARNINGS, STRICT, Environment, shell
 from support import CASES, ROOT
 
 ON_ARM = ("rules", "cross_check", "lanes", "arrays")
-STRICT = {"FASTSOLITARIO_REQUIRE_NATIVE": "1"}
 # Clang then takes the paths that MSVC takes, where Cython cannot mark what is unused.
 NOT_GNU = "-fgnuc-version=0 -Wno-unused -Wno-unused-parameter"
 
