@@ -12,7 +12,7 @@ from .backend.results import Outcomes
 from .errors import ClusterError, InputError, StaleAnswers, UsageError, forget_frames
 from .files.inputs import Input, NamedFile
 from .files.listing import Listing
-from .files.names import as_descriptor, is_url, local_file
+from .files.names import as_descriptor, is_url, local_file, split_number
 from .files.outputs import open_entry, protect
 from .files.saving import make_folder
 from .files.signatures import SUFFIXES
@@ -99,9 +99,7 @@ class Answers:
     def _path_for(self, file: Input) -> str:
         """Returns the path for the input's answers. Raises `InputError` if it may not have it."""
         folder = self._folder_for(file)
-        stem, suffix = os.path.splitext(file.inner or os.path.basename(file.name))
-        if suffix.lower() in SUFFIXES:
-            stem = os.path.splitext(stem)[0]
+        stem = _stem(file)
         path = os.path.join(folder, f"{stem}.ans")
         if "\0" in stem or (os.name == "nt" and ":" in stem):  # that names a drive or a stream
             raise InputError("no file can have such a name", file.name)
@@ -116,6 +114,19 @@ class Answers:
         except UsageError:
             raise InputError(f"its answers would overwrite the input {path}", file.name) from None
         return path
+
+
+def _stem(file: Input) -> str:
+    """The path of an input's answers within their folder, without the `.ans`."""
+    if file.inner:
+        name, number = file.inner, ""
+    else:
+        name, number = split_number(file.name)
+        name = os.path.basename(name.rstrip("/"))
+    stem, suffix = os.path.splitext(name)
+    if suffix.lower() in SUFFIXES:
+        stem = os.path.splitext(stem)[0]
+    return stem + number
 
 
 def _holder(file: Input) -> str:

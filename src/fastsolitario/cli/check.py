@@ -11,9 +11,10 @@ from dataclasses import asdict
 from subprocess import list2cmdline
 
 from ..errors import UsageError, counted, printable
+from ..files.names import shown_name
 from ..grading.checking import Checked, Marks, check
 from ..render.records import to_csv, to_json
-from .opening import as_input, open_reader
+from .opening import as_inputs, open_reader
 from .options import add_column, add_json_or_csv, as_flags, rules_in
 from .output import report
 from .progress import Bar
@@ -30,8 +31,8 @@ def run(args: Namespace) -> int:
     if [args.input, *args.outputs].count("-") > 1:
         raise UsageError("standard input can be read only once")
     with open_reader(args, Bar(args)) as reader:
-        outputs = map(as_input, args.outputs)
-        marks = check(reader, as_input(args.input), args.column, rules_in(args), outputs)
+        deals, *outputs = as_inputs([args.input, *args.outputs])
+        marks = check(reader, deals, args.column, rules_in(args), outputs)
     for result in marks.outputs:
         if result.first_wrong_deal:
             result.explain = _command_to_explain(args, result.first_wrong_deal)
@@ -43,7 +44,7 @@ def run(args: Namespace) -> int:
 
 def _command_to_explain(args: Namespace, deal: int) -> str:
     """Returns the command that shows one deal of the input, quoted for this system's shell."""
-    path = args.input
+    path = shown_name(args.input)
     if path.startswith("-") and path != "-":  # it would be taken for an option
         path = f"./{path}"
     words = ["fastsolitario", "explain", path, "--deal", str(deal), *as_flags(rules_in(args))]

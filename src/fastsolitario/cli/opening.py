@@ -3,12 +3,13 @@
 import errno
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 
 from ..errors import InputWarning, UsageError
-from ..files.inputs import Input, Refused
+from ..files.inputs import Input, Refused, named_apart
 from ..files.listing import Listing
+from ..files.names import shown_name
 from ..reading.jobs import Options
 from ..reading.reader import Reader
 from ..resources import Resources
@@ -18,7 +19,7 @@ from .progress import Bar
 
 def shown(path: str) -> str:
     """Returns what messages call the input that this argument names."""
-    return "<stdin>" if path == "-" else path
+    return "<stdin>" if path == "-" else shown_name(path)
 
 
 def as_input(path: str) -> Input:
@@ -32,9 +33,14 @@ def as_input(path: str) -> Input:
     return Input.of(getattr(buffer, "raw", buffer), shown(path))
 
 
+def as_inputs(paths: Iterable[str]) -> list[Input]:
+    """Returns the inputs that some arguments name, with URLs that are shown alike numbered."""
+    return named_apart(map(as_input, paths))
+
+
 def listed(args: Namespace, options: Options) -> Listing:
     """Returns the inputs of a command that takes FILE..."""
-    return options.listing(map(as_input, args.files))
+    return options.listing(as_inputs(args.files))
 
 
 @contextmanager

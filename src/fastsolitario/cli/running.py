@@ -34,6 +34,9 @@ OVERVIEW_OPTIONS = ("-h", "--help", "--print-completion")
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
+        from ..files.redacting import redact_text
+
+        message = redact_text(message)
         if message.startswith("unrecognized arguments"):
             flags = [word.partition("=")[0] for word in message.split() if word.startswith("--")]
             if flags:

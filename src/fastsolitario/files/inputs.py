@@ -5,13 +5,13 @@ from __future__ import annotations
 import io
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 
 from ..aliases import TYPE_CHECKING, BinaryFile, Readable, Readables
 from ..errors import InputError, InputWarning, MissingExtra, forget_frames
 from ..system.pipes import is_terminal
-from .names import LOCAL, is_url, local_file
+from .names import LOCAL, is_url, local_file, numbered, shown_name
 from .sources import Memory, Meter, Regular, Source
 from .streams import CHUNK, Contents, Stream, arrivals
 
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 class Input:
     """Something that holds one text of deals, or an archive of them.
 
-    name: what messages call it.
+    name: what outputs and messages call it. It never holds the secrets of a URL.
     inner: its path within the folder or the archive that it comes from, if any.
     """
 
@@ -42,15 +42,16 @@ class Input:
         """Returns the input for what a user gives: a path, a URL or a binary file object."""
         if isinstance(readable, str | bytes | os.PathLike):
             path = os.fsdecode(readable)
+            name = name or shown_name(path)
             if path.startswith(LOCAL) and "::" not in path:
-                return NamedFile(local_file(path) or "", name or path)
-            return NamedFile(path, name or path)
+                return NamedFile(local_file(path) or "", name)
+            return NamedFile(path, name)
         if not hasattr(readable, "read"):
             found = type(readable).__name__
             raise TypeError(f"expected a path or a binary file object, or a list, found {found}")
         if name is None:
             own_name = getattr(readable, "name", None)
-            name = own_name if isinstance(own_name, str) else "<stream>"
+            name = shown_name(own_name) if isinstance(own_name, str) else "<stream>"
         if isinstance(readable, Source):
             return OpenSource(readable, name)
         return FileObject(readable, name)
@@ -172,7 +173,20 @@ def inputs_of(readables: Readables) -> list[Input]:
     """Returns the inputs for what a user gives: one thing to read, or several."""
     if _is_one(readables):
         return [Input.of(readables)]
-    return list(map(Input.of, readables))
+    return named_apart(map(Input.of, readables))
+
+
+def named_apart(inputs: Iterable[Input]) -> list[Input]:
+    """Returns the inputs, with a number after each URL that is shown like another before it."""
+    files = list(inputs)
+    urls: dict[str, dict[str, int]] = {}  # for each name, the number of each URL that has it
+    for file in files:
+        if file.path and is_url(file.path):
+            numbers = urls.setdefault(file.name, {})
+            number = numbers.setdefault(file.path, len(numbers) + 1)
+            if number > 1:
+                file.name = numbered(file.name, number)
+    return files
 
 
 def _is_one(readables: Readables) -> TypeIs[Readable]:
@@ -195,7 +209,10 @@ def _open_path(path: str, name: str, meter: Meter) -> Iterator[Contents]:
     if is_url(path):
         from .remote import RemoteFile
 
-        with closing(RemoteFile(path)) as remote, _contents_of(remote, name, meter) as contents:
+        with (
+            closing(RemoteFile(path, name)) as remote,
+            _contents_of(remote, name, meter) as contents,
+        ):
             yield contents
     else:
         with open(path, "rb", buffering=0) as file, _contents_of(file, name, meter) as contents:

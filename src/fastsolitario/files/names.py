@@ -19,6 +19,28 @@ def is_url(path: str) -> bool:
     return ("://" in path or "cache::" in path) and not os.path.exists(path)
 
 
+def shown_name(path: str) -> str:
+    """Returns what outputs and messages call a path or a URL. A URL loses its secrets."""
+    if not is_url(path):
+        return path
+    from .redacting import redact_url
+
+    return redact_url(path)
+
+
+def numbered(url: str, number: int) -> str:
+    """Returns the name of the second or a later URL among those that are shown alike."""
+    return f"{url} ({number})"
+
+
+def split_number(name: str) -> tuple[str, str]:
+    """Returns a name without what `numbered` added to it, and that ending, which may be empty."""
+    url, _, number = name.removesuffix(")").rpartition(" (")
+    if is_url(url) and number.isdecimal():
+        return url, name.removeprefix(url)
+    return name, ""
+
+
 def local_file(name: str) -> str | None:
     """Returns the path of the file that is read under this name, if it is on this machine."""
     if not is_url(name):

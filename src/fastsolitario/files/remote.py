@@ -8,6 +8,7 @@ from contextlib import contextmanager
 
 from ..errors import MissingExtra, cause_of
 from .names import anchored
+from .redacting import redact_text
 
 READ_AHEAD = 1 << 23  # more would fetch much of another task's range on a cluster
 CACHES = ("simplecache", "filecache", "blockcache", "cached")
@@ -19,12 +20,14 @@ SILENCE = 300  # seconds for which a web server may send nothing
 class RemoteFile(io.IOBase):
     """A binary file that fails only with `OSError`, whatever its file system raises.
 
+    name: what errors call it. They never hold the secrets of the URL.
     in_order: whether it will be read from start to end. HTTP then needs no ranges, which many
     servers lack.
     """
 
-    def __init__(self, url: str, in_order: bool = True) -> None:
+    def __init__(self, url: str, name: str, in_order: bool = True) -> None:
         self._url = url
+        self._name = name
         self._file: io.BufferedIOBase = io.BytesIO()  # for `close`, if opening fails
         try:
             from fsspec.core import url_to_fs
@@ -68,7 +71,8 @@ class RemoteFile(io.IOBase):
         try:
             yield
         except Exception as error:
-            raise OSError(*_explain(_true_cause(error)), self._url) from error
+            # A traceback would print the cause, and with it the whole URL.
+            raise OSError(*_explain(_true_cause(error), self._url), self._name) from None
 
 
 def is_cached(url: str) -> bool:
@@ -105,13 +109,14 @@ def _true_cause(error: Exception) -> Exception:
     return cause if is_from_web else error
 
 
-def _explain(error: Exception) -> tuple[int, str]:
+def _explain(error: Exception, url: str) -> tuple[int, str]:
     """The number and the words for an `OSError` that stands for this error."""
     status = getattr(error, "status", None)
     if status == 404 or isinstance(error, FileNotFoundError):
         return errno.ENOENT, os.strerror(errno.ENOENT)
     if status:
-        return errno.EIO, f"the server answered {status} {getattr(error, 'message', '')}".rstrip()
+        message = redact_text(str(getattr(error, "message", "")), url)
+        return errno.EIO, f"the server answered {status} {message}".rstrip()
     if isinstance(error, TimeoutError):
         return errno.ETIMEDOUT, "the server stopped answering"
-    return errno.EIO, cause_of(error)
+    return errno.EIO, redact_text(cause_of(error), url)

@@ -18,6 +18,7 @@ from ..errors import ClusterError, LeftOut, MissingExtra
 from ..files.inputs import DiskFile, Input, NamedFile, Refused
 from ..files.listing import Listed, Listing
 from ..files.names import anchored, as_descriptor, local_file
+from ..files.redacting import redact_text, redact_url
 from ..files.sources import Meter, Source
 from ..version import __version__
 from . import remote_work
@@ -50,7 +51,9 @@ def connect(address: str) -> Iterator[Client]:
     try:
         client = Client(address, timeout=TIMEOUT, set_as_default=False)
     except Exception as error:  # Dask has many kinds, for a bad address or missing certificates
-        reason = f"cannot reach a Dask scheduler at {address}: {error}"
+        url = address if "://" in address else f"tcp://{address}"  # as Dask reads it
+        cause = redact_text(str(error), url)
+        reason = f"cannot reach a Dask scheduler at {redact_url(url)}: {cause}"
         if address.startswith("tls:"):
             reason += "; see distributed.comm.tls in Dask's configuration"
         raise ClusterError(reason) from None
@@ -179,7 +182,8 @@ def _failures() -> Iterator[None]:
     except ClusterError:
         raise
     except Exception as error:  # Dask has many kinds, for lost workers and lost connections
-        raise ClusterError(f"the cluster failed: {type(error).__name__}: {error}") from error
+        cause = redact_text(str(error))
+        raise ClusterError(f"the cluster failed: {type(error).__name__}: {cause}") from None
 
 
 def _count_threads(client: Client) -> int:

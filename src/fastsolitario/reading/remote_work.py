@@ -95,7 +95,7 @@ def _opened(file: Input) -> Iterator[tuple[Source, Callable[[], object]]]:
     """Gives the input's bytes, and a function that returns its stamp."""
     path = file.path or ""
     if is_url(path):
-        with closing(RemoteFile(path, in_order=False)) as remote:
+        with closing(RemoteFile(path, file.name, in_order=False)) as remote:
             source = Seekable(remote, file.name, 0, remote.seek(0, os.SEEK_END), Meter())
             yield source, lambda: (source.size, remote.stamp())
         return
