@@ -12,6 +12,7 @@ from yardstick import textbook
 
 import fastsolitario as fs
 from fastsolitario.backend import load
+from fastsolitario.game.cards import pack_of
 
 pytestmark = [heading("The library"), costs(seconds=6, fixed=3)]
 
@@ -89,6 +90,27 @@ def test_one_call(race):
         return list(map(by_hand, lines))
 
     assert race("wins, a call a deal", ours, theirs, "textbook.py", deals=len(lines)) == theirs()
+
+
+@pytest.mark.parametrize("form", ["pairs", "names", "a bytearray", "NumPy integers"])
+def test_forms_of_one_deal(form, race):
+    """A tuple of codes takes about 1.3 microseconds, and each of these may take 5."""
+    tuples = list(fs.generate(10_000, seed=1))
+    names = pack_of(10).names
+    pairs = [(int(value), suit) for value, suit in map(str.split, names)]
+    make = {
+        "pairs": lambda deal: [pairs[card] for card in deal],
+        "names": lambda deal: [names[card] for card in deal],
+        "a bytearray": bytearray,
+        "NumPy integers": lambda deal: list(np.array(deal)),
+    }[form]
+
+    def judge_each(deals):
+        return lambda: list(map(fs.wins, deals))
+
+    ours, theirs = judge_each(list(map(make, tuples))), judge_each(tuples)
+    options = {"deals": len(tuples), "target": 1.3 / 5}
+    assert race(f"wins, {form}", ours, theirs, "a tuple of codes", **options) == theirs()
 
 
 @pytest.mark.parametrize("library", cases(["pyarrow", "polars"], ["pyarrow"]))

@@ -69,3 +69,18 @@ def test_judging_imports_nothing_heavy():
     assert "fastsolitario.reading.parser" in loaded
     assert not {"typing", "dataclasses", "threading", "zipfile", "tarfile", "csv"} & set(loaded)
     assert not {"numpy", "rich", "distributed", "fsspec", "matplotlib", "isal"} & set(loaded)
+
+
+def test_the_library_imports_numpy_only_for_an_array_of_details():
+    script = """if True:
+        import sys
+        import fastsolitario as fs
+
+        verdicts = fs.judge_file(sys.stdin.buffer, details=True)
+        verdicts[0], verdicts[1:].to_dict(), fs.Deals([range(10)])[[True]], fs.play(range(10))
+        print("numpy" in sys.modules)
+        verdicts.placed
+        print("numpy" in sys.modules)
+    """
+    printed = subprocess.check_output([sys.executable, "-c", script], input=SAMPLE)
+    assert printed.split() == [b"False", b"True"]

@@ -75,10 +75,34 @@ def test_verdicts():
     assert (view.dtype, view.flags.writeable, view.tolist()) == (bool, False, [False, True, True])
     assert np.shares_memory(view, np.asarray(verdicts))
     assert np.array(verdicts).flags.writeable
-    assert np.asarray(verdicts.placed).tolist() == [0, 10, 20]
     with pytest.raises(AttributeError, match="details=True"):
         _ = fs.judge_text(SAMPLE).placed
     assert list(fs.judge_text("0", details=True).passes) == []
+
+
+def test_details_are_arrays_that_compare_and_do_not_wrap():
+    verdicts = fs.judge_text(SAMPLE, details=True)
+    for column in (verdicts.suits, verdicts.placed, verdicts.passes):
+        assert (type(column), column.dtype, column.flags.writeable) == (np.ndarray, "int32", False)
+    assert (verdicts.placed == 10).tolist() == [False, True, False]
+    assert (verdicts.placed * 100).tolist() == [0, 1000, 2000]
+    assert verdicts.placed is verdicts.placed  # or a loop over positions would be quadratic
+    deals = fs.read_deals(io.BytesIO(SAMPLE))
+    assert deals[verdicts.placed == 20] == deals[2:]
+
+
+@pytest.mark.parametrize("index", [True, False, np.True_, np.False_, np.array(True)], ids=repr)
+def test_a_lone_bool_is_no_index(index):
+    deals = fs.generate(3)
+    for sequence in (deals, fs.judge_array(deals)):
+        with pytest.raises(TypeError):
+            sequence[index]
+
+
+@pytest.mark.parametrize("mask", [[True, 2, 0], [0, 1, np.True_], [True, None, False]], ids=repr)
+def test_a_mask_holds_only_bools(mask):
+    with pytest.raises(TypeError, match="only True and False"):
+        fs.generate(3)[mask]
 
 
 def test_deals(backend):

@@ -126,6 +126,13 @@ def test_shards_add_up():
         whole + fs.simulate(5)
 
 
+def test_equal_counts_under_other_rules_are_not_equal():
+    usual, limited = (fs.simulate(50, rules=fs.Rules(passes=limit)) for limit in (None, 60))
+    assert usual.to_dict()["suits"] == limited.to_dict()["suits"]
+    assert usual != limited
+    assert len({usual, limited, fs.simulate(50)}) == 2
+
+
 def test_an_older_pickle_has_no_rules():
     old = pickle.loads((CASES.parent / "released/v1/stats.pickle").read_bytes())
     assert (old.to_dict()["rules"], (old + old).to_dict()["rules"]) == (None, None)

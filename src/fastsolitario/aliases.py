@@ -56,7 +56,7 @@ else:
 Bytes = bytes | memoryview
 Readable = str | bytes | os.PathLike[str] | os.PathLike[bytes] | BinaryFile
 Readables = Readable | Sequence[Readable] | Iterator[Readable]
-Card = SupportsIndex | tuple[SupportsIndex, str]
+Card = SupportsIndex | str | tuple[SupportsIndex, str]
 Deal = str | bytes | Iterable[Card]
 Column = Iterable[Deal] | ArrayLike | ArrowStream  # many deals
 Progress = Callable[[int, int], None]  # of the work done and the work in all, or 0 if unknown

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
@@ -14,7 +13,7 @@ from .backend.results import Decks
 from .errors import InputError
 from .game.cards import SUIT_COUNTS, SUITS, USUAL_RANKS
 from .game.rules import Rules, settle
-from .verdicts import as_array, warn_of_lone_bool
+from .verdicts import as_array, as_position, is_bool
 
 if TYPE_CHECKING:
     import numpy
@@ -90,17 +89,25 @@ class Deals(Sequence[tuple[int, ...]]):
         return array("q", accumulate((self.ranks * count for count in self._suits), initial=0))
 
     def _deck(self, index: SupportsIndex) -> bytes:
-        index = range(len(self))[index]  # checks it, and counts a negative one from the end
-        return self._cards[self._starts[index] : self._starts[index + 1]]
+        at = range(len(self))[as_position(index)]  # which counts a negative one from the end
+        return self._cards[self._starts[at] : self._starts[at + 1]]
 
     def _chosen(self, indices: Iterable[SupportsIndex]) -> Deals:
         return as_deals(Decks.of(list(map(self._deck, indices)), self.ranks))
+
+    def _masked(self, mask: Sequence[object]) -> Deals:
+        for value in mask:
+            if not is_bool(value):
+                raise TypeError(f"expected only True and False in a mask, found {value!r}")
+        if len(mask) != len(self):
+            raise IndexError(f"expected a mask of {len(self):,} values, found {len(mask):,}")
+        return as_deals(load().select(decks_of(self), bytes(map(bool, mask)), True))
 
     def __len__(self) -> int:
         return len(self._suits)
 
     @overload
-    def __getitem__(self, index: int) -> tuple[int, ...]: ...
+    def __getitem__(self, index: SupportsIndex) -> tuple[int, ...]: ...
     @overload
     def __getitem__(self, index: slice | Iterable[SupportsIndex]) -> Deals: ...
     def __getitem__(self, index: Any) -> tuple[int, ...] | Deals:
@@ -108,16 +115,13 @@ class Deals(Sequence[tuple[int, ...]]):
         if isinstance(index, slice):
             return self._chosen(range(len(self))[index])
         if not _is_many(index):
-            warn_of_lone_bool(index)
-            return tuple(self._deck(operator.index(index)))
+            return tuple(self._deck(index))
         from .intake.values import in_order
 
         chosen: list[Any] = list(in_order(index))
-        if not _is_mask(chosen):
+        if not any(map(is_bool, chosen)):
             return self._chosen(chosen)
-        if len(chosen) != len(self):
-            raise IndexError(f"expected a mask of {len(self):,} values, found {len(chosen):,}")
-        return as_deals(load().select(decks_of(self), bytes(map(bool, chosen)), True))
+        return self._masked(chosen)
 
     def __iter__(self) -> Iterator[tuple[int, ...]]:
         return map(tuple, decks_of(self))
@@ -174,11 +178,6 @@ def _is_many(index: object) -> bool:
     if isinstance(index, tuple) or not isinstance(index, Iterable):
         return False
     return getattr(index, "shape", None) != ()
-
-
-def _is_mask(values: Sequence[object]) -> bool:
-    """Whether the values are all booleans, of Python or of NumPy, and not indices."""
-    return bool(values) and all(type(value).__name__ in ("bool", "bool_") for value in values)
 
 
 def _packed(cards: bytes, suits: bytes, ranks: int) -> Decks:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from .aliases import Deal
 from .backend import load
 from .game.cards import pack_of
-from .game.piles import Move as Move  # pickles look for it here
+from .game.piles import Move as Move  # stored pickles look for it here
 from .game.piles import play
 from .game.rules import USUAL, Rules, settle
 from .intake.values import as_deck
@@ -27,12 +27,15 @@ class Stuck(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Game:
-    """A game as data: its deck, its moves, and what is stuck if it is lost. Cards are codes."""
+    """A game as data: its deck, its moves, and what is stuck if it is lost. Cards are codes.
+
+    It is true only if the game was won.
+    """
 
     cards: tuple[int, ...]
     moves: tuple[Move, ...]
     stuck: tuple[Stuck, ...]
-    rules: Rules = USUAL
+    rules: Rules = USUAL  # the earliest pickles have none
 
     @property
     def won(self) -> bool:
@@ -48,6 +51,9 @@ class Game:
     def passes(self) -> int:
         """How many passes the game begins."""
         return self.moves[-1].pass_number
+
+    def __bool__(self) -> bool:
+        return self.won
 
     def __repr__(self) -> str:
         return f"<Game: won={self.won}, placed={self.placed}, passes={self.passes}>"

@@ -31,9 +31,10 @@ PASS_DEALS = "for an array or a column, pass Deals(it)"
 def play(deal: Deal, *, rules: Rules | None = None, backend: str | None = None) -> Outcome:
     """Plays one deal, and returns a named tuple: `won`, the cards `placed`, and the `passes`.
 
-    Like any tuple that is not empty, it is always true. For a condition, use `won`, or `wins`.
+    The tuple is true only if the game was won.
 
-    deal: its card codes; (value, suit) pairs; or its text, whose count and final 0 are optional.
+    deal: its cards, as codes, as names such as "12 E", or as (value, suit) pairs; or its text,
+        whose count and final 0 are optional.
     rules, backend: as for `judge_file`.
 
     Raises `InputError` for an illegal deal, and `TypeError` for what is no sequence of cards.

@@ -24,10 +24,10 @@ def judge_array(
 ) -> Verdicts:
     """Judges `decks`, which holds a deal in each row.
 
-    It may be `Deals`; a 2-D array or a data frame of card codes; a list, or a pandas, Polars or
-    Arrow column, of anything that `play` takes; or a stream of Arrow batches of either kind. The
-    keywords and the result are `judge_file`'s, except that `Deals` bring their own ranks: rules
-    that contradict them are a `ValueError`.
+    It may be `Deals`; a 2-D array or a data frame of card codes or names; a list, or a pandas,
+    Polars or Arrow column, of anything that `play` takes; or a stream of Arrow batches of either
+    kind. The keywords and the result are `judge_file`'s, except that `Deals` bring their own
+    ranks: rules that contradict them are a `ValueError`.
 
     Raises `InputError`, with the number of the first bad row, and `TypeError` for what cannot
     hold deals.

@@ -84,9 +84,13 @@ class Stats:
         return self if zero == 0 else NotImplemented  # with which `sum` starts
 
     def __eq__(self, other: object) -> bool:
-        """Whether the counts are the same. The rules are not compared."""
+        """Whether the counts are the same, and so are the rules if both sides know theirs."""
         if not isinstance(other, Stats):
             return NotImplemented
+        ours = self._summary["rules"]
+        theirs = other._summary["rules"]
+        if ours and theirs and ours != theirs:
+            return False
         return self._summary["suits"] == other._summary["suits"]
 
     def __hash__(self) -> int:

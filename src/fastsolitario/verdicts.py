@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import warnings
+import operator
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any, overload
+from typing import TYPE_CHECKING, Any, SupportsIndex, overload
 
-from .backend.results import Outcome as Outcome  # pickles look for it here
+from .backend.results import Outcome as Outcome  # stored pickles look for it here
 from .backend.results import Outcomes
 from .game.notation import spell_verdicts
 
@@ -20,15 +20,15 @@ DETAILS = ("suits", "placed", "passes")  # in the order in which `Verdicts` take
 class Verdicts(Sequence[bool]):
     """A read-only sequence of `bool`: True for each deal that wins.
 
-    `suits`, `placed` and `passes` are memoryviews, which do not compare item by item:
-    `verdicts.placed == 40` is just False. Write `numpy.asarray(verdicts.placed) == 40`.
+    With `details=True`, `suits`, `placed` and `passes` are read-only NumPy arrays of `int32`.
     """
 
-    __slots__ = ("_details", "_won")
+    __slots__ = ("_arrays", "_details", "_won")
 
     def __init__(self, won: bytes = b"", *details: bytes) -> None:
         self._won = won
         self._details = details
+        self._arrays: dict[str, NDArray[numpy.int32]] = {}  # the details that have been asked for
 
     @property
     def wins(self) -> int:
@@ -36,24 +36,30 @@ class Verdicts(Sequence[bool]):
         return self._won.count(1)
 
     @property
-    def suits(self) -> memoryview:
+    def suits(self) -> NDArray[numpy.int32]:
         """Each deal's suit count. Needs `details=True`."""
         return self._detail("suits")
 
     @property
-    def placed(self) -> memoryview:
+    def placed(self) -> NDArray[numpy.int32]:
         """How many cards each game ends with on the foundations. Needs `details=True`."""
         return self._detail("placed")
 
     @property
-    def passes(self) -> memoryview:
+    def passes(self) -> NDArray[numpy.int32]:
         """How many passes each game begins. Needs `details=True`."""
         return self._detail("passes")
 
-    def _detail(self, name: str) -> memoryview:
+    def _detail(self, name: str) -> NDArray[numpy.int32]:
         if not self._details:
             raise AttributeError("suits, placed and passes are kept only with details=True")
-        return memoryview(self._details_by_name()[name])
+        if name not in self._arrays:
+            import numpy
+
+            array = numpy.frombuffer(self._details_by_name()[name], "uint8").astype(numpy.int32)
+            array.flags.writeable = False
+            self._arrays[name] = array
+        return self._arrays[name]
 
     def to_text(self) -> str:
         """Returns a `GANA` or `PIERDE` line for each deal."""
@@ -67,10 +73,7 @@ class Verdicts(Sequence[bool]):
         return columns
 
     def to_arrow(self) -> Any:
-        """Returns a `pyarrow.Table` with the columns of `to_dict()`.
-
-        The details are `uint8`, which wraps around in arithmetic. `judge_rows` gives `int32`.
-        """
+        """Returns a `pyarrow.Table` with the columns of `to_dict()`. The details are `int32`."""
         from .render.arrow import as_table
 
         return as_table({"won": self._won, **self._details_by_name()})
@@ -82,14 +85,13 @@ class Verdicts(Sequence[bool]):
         return len(self._won)
 
     @overload
-    def __getitem__(self, index: int) -> bool: ...
+    def __getitem__(self, index: SupportsIndex) -> bool: ...
     @overload
     def __getitem__(self, index: slice) -> Verdicts: ...
-    def __getitem__(self, index: int | slice) -> bool | Verdicts:
+    def __getitem__(self, index: SupportsIndex | slice) -> bool | Verdicts:
         if isinstance(index, slice):
             return Verdicts(self._won[index], *(column[index] for column in self._details))
-        warn_of_lone_bool(index)
-        return bool(self._won[index])
+        return bool(self._won[as_position(index)])
 
     def __iter__(self) -> Iterator[bool]:
         return map(bool, self._won)
@@ -112,14 +114,16 @@ class Verdicts(Sequence[bool]):
         return f"<Verdicts: {self.wins:,} of {len(self):,} won>"
 
 
-def warn_of_lone_bool(index: object) -> None:
-    """Warns if an index is True or False, where a mask was most likely meant."""
-    if isinstance(index, bool):
-        message = (
-            f"the index {index} is taken as {int(index)}; if it comes from comparing a memoryview "
-            "such as `placed` with a number, compare numpy.asarray() of it instead"
-        )
-        warnings.warn(message, stacklevel=3)
+def is_bool(value: object) -> bool:
+    """Whether a value is a boolean of Python or of NumPy, which need not be imported to tell."""
+    return type(value).__name__ in ("bool", "bool_")
+
+
+def as_position(index: SupportsIndex) -> int:
+    """Returns an index as an `int`. Raises `TypeError` for a boolean, which is no position."""
+    if is_bool(index):
+        raise TypeError(f"expected an integer as an index, found the bool {index}")
+    return operator.index(index)
 
 
 def as_verdicts(outcomes: Outcomes, details: bool) -> Verdicts:

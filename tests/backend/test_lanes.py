@@ -99,7 +99,7 @@ def test_one_changed_byte_in_a_lone_deal(compiled, suits):
     text = canonical(random_decks(1, sizes=[suits]))[:-2]
     for at, byte in itertools.product(range(len(text)), TELLING_BYTES):
         changed = text[:at] + bytes([byte]) + text[at + 1 :]
-        if outcome := load(compiled).play_one(changed):
+        if (outcome := load(compiled).play_one(changed)) is not None:
             _, expected = python.judge(changed + b" ", True)
             if not expected:  # the count has become a separator, or a leading zero
                 _, expected = python.judge(b"%d %s " % (suits, changed), True)

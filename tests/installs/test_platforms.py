@@ -49,7 +49,8 @@ def test_free_threading(sdist, tmp_path):
     wanted = [name for name in declared if not name.startswith(("polars", "duckdb"))]
     fresh = from_conda("python-freethreading=3.14", tmp_path)
     fresh.install(*(name.replace("fastsolitario", str(sdist)) for name in wanted), **STRICT)
-    ignored = [f"--ignore={ROOT}/tests/intake/test_{name}.py" for name in ("frames", "rows")]
+    with_polars = ("frames", "names", "rows")
+    ignored = [f"--ignore={ROOT}/tests/intake/test_{name}.py" for name in with_polars]
     fresh.run_tests(*ignored, "-k", "not (test_python and (api.md or tasks.md))")
 
 

@@ -11,7 +11,17 @@ from environments import IN_PARALLEL, PYTEST, Environment, shell, watch
 from support import BACKENDS, CASES, ROOT
 
 # These need a POSIX shell or a compiler, or else Polars, which does not load under Wine 8.
-NOT_UNDER_WINE = {"benchmarks", "cluster", "docs", "frames", "grade", "package", "rows", "sandbox"}
+NOT_UNDER_WINE = {
+    "benchmarks",
+    "cluster",
+    "docs",
+    "frames",
+    "grade",
+    "names",
+    "package",
+    "rows",
+    "sandbox",
+}
 
 
 @pytest.fixture(scope="module")

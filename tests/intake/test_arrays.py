@@ -1,4 +1,6 @@
 import pickle
+import re
+from collections import namedtuple
 
 import numpy as np
 import pytest
@@ -152,7 +154,60 @@ def test_play(backend):
     played = [fs.play(deck, backend=backend) for deck in decks]
     assert [(won, placed, passes) for won, _, placed, passes in rows_of(decks)] == played
     assert pickle.loads(pickle.dumps(played[0]))._fields == ("won", "placed", "passes")
-    assert b"fastsolitario.verdicts" in pickle.dumps(played[0])
+
+
+def test_an_outcome_and_a_game_are_true_only_if_won(backend):
+    decks = random_decks(100)
+    won = [row[0] for row in rows_of(decks)]
+    assert set(won) == {False, True}
+    assert [bool(fs.play(deck, backend=backend)) for deck in decks] == won
+    assert [bool(fs.explain(deck, backend=backend)) for deck in decks] == won
+
+
+@pytest.mark.parametrize("ranks", [10, 12, 13])
+def test_the_compiled_code_reads_each_usual_form_of_a_deal(ranks, compiled):
+    rules = fs.Rules(ranks=ranks)
+    native = load(compiled)
+    Card = namedtuple("Card", ["value", "suit"])
+    for deck in random_decks(30, ranks=ranks):
+        text = fs.Deals([deck], rules=rules).to_text().splitlines()[1]
+        pairs = [(int(value), suit) for value, suit in re.findall(r"(\d+) (.)", text)]
+        forms = [
+            bytearray(deck),
+            pairs,
+            [Card(*pair) for pair in pairs],
+            [[np.int8(value), suit.lower()] for value, suit in pairs],
+            [f"{value} {suit}" for value, suit in pairs],
+            [f"{value}{suit.lower()}" for value, suit in pairs],
+            *(list(np.array(deck, dtype)) for dtype in ("u1", "i4", "i8", "u8")),
+        ]
+        expected = fs.play(deck, rules=rules, backend="python")
+        for form in [*forms, bytearray(text.encode())]:
+            assert native.play_one(form, rules) == expected
+            assert fs.play(form, rules=rules, backend="python") == expected
+        assert list(native.pack_rows(forms, ranks)) == [bytes(deck)] * len(forms)
+
+
+@pytest.mark.parametrize(
+    "card",
+    [
+        *(np.int64(256), np.int64(-256), np.uint64(2**63), 2**64, np.float64(0)),
+        *(
+            (1,),
+            (1, "O", 1),
+            (1, "OO"),
+            (1, ""),
+            (257, "O"),
+            (1.0, "O"),
+            (True, "O"),
+            (1, "\u014f"),
+        ),
+    ],
+    ids=repr,
+)
+def test_what_is_nearly_the_ace_of_oros_is_refused(card, backend):
+    with pytest.raises((fs.InputError, TypeError)):
+        fs.wins([card, *range(1, 10)], backend=backend)
 
 
 @pytest.mark.parametrize("deal", [set(CODES), frozenset(CODES), dict.fromkeys(CODES)])

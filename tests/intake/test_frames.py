@@ -161,6 +161,7 @@ def test_deals_and_verdicts_to_arrow(n, ranks):
         verdicts = fs.judge_array(deals, details=details)
         table = verdicts.to_arrow()
         assert (table.to_pydict(), table["won"].type) == (verdicts.to_dict(), pa.bool_())
+        assert table.schema.types[1:] == [pa.int32()] * (3 if details else 0)
 
 
 def test_huge_arrays_get_wide_offsets(monkeypatch):

@@ -1,11 +1,10 @@
 """`judge_rows` gives a row for each deal, good or bad, in whatever form they are held."""
 
-import warnings
-
 import numpy
 import pandas
 import polars
 import pyarrow
+import pyarrow.parquet
 import pytest
 from support import canonical, random_decks, rows_of
 
@@ -109,15 +108,20 @@ def test_what_cannot_hold_deals_is_still_refused(given):
         fs.judge_rows(given)
 
 
-def test_a_lone_bool_as_an_index_warns():
-    deals = fs.Deals(DECKS)
-    verdicts = fs.judge_array(deals, details=True)
-    for sequence in (deals, verdicts):
-        with pytest.warns(UserWarning, match="numpy.asarray") as caught:
-            assert sequence[verdicts.placed == 20] == sequence[0]
-        assert [warning.filename for warning in caught] == [__file__]
-    with warnings.catch_warnings(action="error"):
-        assert len(deals[numpy.asarray(verdicts.placed) == 20]) == verdicts.wins
+def test_pandas_keeps_the_types_of_columns_with_bad_rows():
+    frame = fs.judge_rows(TEXTS).to_pandas()
+    assert list(map(str, frame.dtypes))[:4] == ["boolean", "Int32", "Int32", "Int32"]
+    won = [row[0] for number, row in enumerate(rows_of(DECKS)) if number not in BAD]
+    assert len(frame[frame["won"]]) == won.count(True)
+    assert len(frame[~frame["won"]]) == won.count(False)
+
+
+def test_a_table_with_bad_rows_keeps_those_types_in_parquet(tmp_path):
+    table = fs.judge_rows(TEXTS).append_column("id", [range(len(TEXTS))])
+    pyarrow.parquet.write_table(table, tmp_path / "rows.parquet")
+    pandas.testing.assert_frame_equal(
+        pandas.read_parquet(tmp_path / "rows.parquet"), table.to_pandas()
+    )
 
 
 @pytest.mark.parametrize("given", [numpy.array(DECKS), DECKS, polars.Series(TEXTS)], ids=type)

@@ -103,7 +103,7 @@ class Backend(Protocol):
     def play_one(self, deal: object, rules: Rules | None = None) -> Outcome | None:
         """Plays a legal deal that comes as bytes of card codes; for anything else, may give None.
 
-        It also reads text, lists and NumPy rows, where it can do that quicker than `reading` does.
+        It also reads text, lists of cards and NumPy rows, where it is quicker than `intake` is.
         """
 
     def pack_rows(self, rows: list[object], ranks: int) -> Decks:

@@ -17,13 +17,26 @@ ONE_INPUT, PAST_ZEROS, PAST_TITLES = range(3)
 if TYPE_CHECKING:
     from typing import NamedTuple
 
-    class Outcome(NamedTuple):
+    class _OutcomeFields(NamedTuple):
         won: bool
         placed: int
         passes: int
 
 else:
-    Outcome = namedtuple("Outcome", ["won", "placed", "passes"], module="fastsolitario.verdicts")
+    _OutcomeFields = namedtuple("Outcome", ["won", "placed", "passes"])
+
+
+class Outcome(_OutcomeFields):
+    """How one game ends: whether it is `won`, the cards `placed`, and the `passes` begun.
+
+    It is a named tuple that is true only if the game was won.
+    """
+
+    __module__ = "fastsolitario"  # where pickles look for it
+    __slots__ = ()
+
+    def __bool__(self) -> bool:
+        return self.won
 
 
 class Record:

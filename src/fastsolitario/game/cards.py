@@ -33,6 +33,12 @@ class Pack:
         self.sizes = range(ranks, self.size + 1, ranks)  # of a deck
         self.names = tuple(f"{value} {suit}" for suit in SUITS for value in self.values)
         self.codes = {name: code for code, name in enumerate(self.names)}
+        self.spellings = {  # each way to write a name: "12 E", "12 e", "12E" and "12e"
+            spelling: code
+            for name, code in self.codes.items()
+            for cased in (name, name.lower())
+            for spelling in (cased, cased.replace(" ", ""))
+        }
         self._size_of_whole_suits = {
             frozenset(ace + rank for ace in aces for rank in range(ranks)): ranks * count
             for count in SUIT_COUNTS

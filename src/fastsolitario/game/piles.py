@@ -15,7 +15,7 @@ class Move(NamedTuple):
     placed: tuple[int, ...]
 
 
-Move.__module__ = "fastsolitario.explaining"  # where pickles look for it
+Move.__module__ = "fastsolitario"  # where pickles look for it
 
 
 def play(deck: Iterable[int], rules: Rules) -> tuple[list[Move], list[int]]:

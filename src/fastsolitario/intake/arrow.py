@@ -8,11 +8,13 @@ done to a batch here must cost no more than its own rows do.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import accumulate, compress, pairwise
 from typing import TYPE_CHECKING
 
 from ..backend.interface import Backend
 from ..backend.results import Decks
 from ..errors import MissingExtra
+from ..game.cards import pack_of
 from ..game.rules import Rules
 from .arrays import Cells, Texts, from_rows, pack_cells
 from .batches import NO_CARD, WHAT_TO_PASS, Batch, suits_by_size
@@ -87,7 +89,7 @@ def from_column(column: ChunkedArray, size: int) -> Iterator[Batch]:
         yield from _from_dictionaries_of_views(column, size)
     elif _holds_texts(column.type):
         yield from map(TextColumn, in_parts(column, _batch_size(column, size)))
-    elif _holds_lists_of_integers(column.type):
+    elif _holds_lists_of_cards(column.type):
         yield from map(ListColumn, in_parts(column, size))
     else:
         for part in in_parts(column, size):
@@ -145,11 +147,14 @@ def _from_dictionaries_of_views(column: ChunkedArray, size: int) -> Iterator[Bat
             yield from from_column(pyarrow.chunked_array([plain]), size)
 
 
-def _holds_lists_of_integers(kind: DataType) -> bool:
+def _holds_lists_of_cards(kind: DataType) -> bool:
+    """Whether it is a type of lists of integers or of strings."""
     from pyarrow import types
 
     layout, _, _ = str(kind).partition("<")  # as in "list<item: int8>"
-    return layout in _LIST_TYPES and types.is_integer(kind.value_type)
+    if layout not in _LIST_TYPES:
+        return False
+    return types.is_integer(kind.value_type) or str(kind.value_type) in _TEXT_TYPES
 
 
 def _holds_texts(kind: DataType) -> bool:
@@ -208,7 +213,7 @@ def _wide_offsets(texts: Array) -> memoryview:
 
 
 class ListColumn(Batch):
-    """Some rows of a column of lists of integers."""
+    """Some rows of a column of lists of card codes, or of card names."""
 
     def __init__(self, column: ChunkedArray) -> None:
         self.column = column
@@ -220,14 +225,29 @@ class ListColumn(Batch):
         return self.column[index].as_py()
 
     def pack(self, backend: Backend, rules: Rules) -> Decks:
-        from pyarrow import compute
+        from pyarrow import compute, types
 
-        lists = self.column
-        sizes = _as_bytes(compute.list_value_length(lists))
-        suits = sizes.translate(suits_by_size(rules.ranks))
+        cards = compute.list_flatten(self.column)
+        if not types.is_integer(cards.type):
+            cards = _codes_of_names(cards, rules.ranks)
+        codes = _as_bytes(cards)
+        sizes = compute.list_value_length(self.column)
+        suits = _as_bytes(sizes).translate(suits_by_size(rules.ranks))
         if 0 in suits:  # the cards of such a row would be taken for those of the next
-            lists = lists.filter([count > 0 for count in suits])
-        return Decks(_as_bytes(compute.list_flatten(lists)), suits, rules.ranks)
+            bounds = pairwise(accumulate(sizes.fill_null(0).to_pylist(), initial=0))
+            codes = b"".join([codes[start:stop] for start, stop in compress(bounds, suits)])
+        return Decks(codes, suits, rules.ranks)
+
+
+def _codes_of_names(names: ChunkedArray, ranks: int) -> ChunkedArray:
+    """Returns the code for each name, or null if it is no card's."""
+    import pyarrow
+    from pyarrow import compute
+
+    spellings = pack_of(ranks).spellings
+    known = pyarrow.array(list(spellings), "large_string")
+    places = compute.index_in(names.cast("large_string"), known)
+    return compute.take(pyarrow.array(list(spellings.values()), "uint8"), places)
 
 
 def _as_bytes(numbers: ChunkedArray) -> bytes:

@@ -17,9 +17,7 @@ from ..game.rules import Rules
 from .values import as_deck, is_null
 
 NO_CARD = 127  # stands for a value that is no card's code, and fits in every integer type
-WHAT_TO_PASS = (
-    "pass a column of deal texts or of lists of card codes, or integers with a card in each"
-)
+WHAT_TO_PASS = "pass a column of deal texts or of lists of cards, or integers with a card in each"
 _NO_GAME = Outcomes(b"\0", b"\0", b"\0", b"\0")
 
 

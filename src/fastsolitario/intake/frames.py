@@ -1,4 +1,4 @@
-"""Takes in a data frame of pandas, Polars or Arrow, with a card's code in each column."""
+"""Takes in a data frame of pandas, Polars or Arrow, with a card's code or name in each column."""
 
 from __future__ import annotations
 
@@ -12,10 +12,10 @@ from ..backend.results import Decks
 from ..errors import InputError
 from ..game.cards import DECK_SIZES
 from ..game.rules import Rules
-from .arrays import Array, from_array
+from .arrays import Array, from_array, from_rows
 from .arrow import in_parts
 from .batches import NO_CARD, WHAT_TO_PASS, Batch
-from .values import in_order, is_null
+from .values import in_order, is_name, is_null
 
 MOST_LISTED = 8  # columns in a message
 
@@ -76,6 +76,8 @@ class Frame:
                 return _from_integers(self.columns, size)
             if self._is_pandas and self._may_hold_cards():
                 return from_array(self._frame, size)
+        if len(self.columns) in DECK_SIZES and self._may_hold_names():
+            return _from_names(self.columns, size)
         reason = f"expected a frame of deals, found {self._listed()}: {WHAT_TO_PASS}"
         if self.columns and self._has_only_integers():
             raise InputError(reason, deal=1)
@@ -95,6 +97,10 @@ class Frame:
         if all(map(_may_be_card, self._first_row)):
             return True
         return bool(self._frame.isna().any(axis=None))
+
+    def _may_hold_names(self) -> bool:
+        """Whether the first row has a card's name, or is a missing deal."""
+        return any(map(is_name, self._first_row)) or all(map(is_null, self._first_row))
 
     def _listed(self) -> str:
         """Returns the columns' names and types, for a message."""
@@ -119,10 +125,21 @@ def _rows_of(column: Series, start: int, stop: int) -> Series:
 
 
 def _from_integers(columns: list[Series], size: int) -> Iterator[Batch]:
-    """Yields batches of `size` rows."""
+    """Returns batches of `size` rows from columns of card codes."""
+    return map(IntegerColumns, _cut(columns, size))
+
+
+def _from_names(columns: list[Series], size: int) -> Iterator[Batch]:
+    """Yields batches of `size` rows from columns of card names."""
+    for parts in _cut(columns, size):
+        yield from from_rows(list(zip(*map(in_order, parts), strict=True)), size)
+
+
+def _cut(columns: list[Series], size: int) -> Iterator[list[Series]]:
+    """Yields all the columns, `size` rows at a time."""
     cut = in_parts if hasattr(columns[0], "iterchunks") else _by_halving
     for parts in zip(*(cut(column, size) for column in columns), strict=True):
-        yield IntegerColumns(list(parts))
+        yield list(parts)
 
 
 def _by_halving(column: Series, size: int) -> Iterator[Series]:

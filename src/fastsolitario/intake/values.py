@@ -5,8 +5,8 @@ import struct
 from collections.abc import Iterable, Mapping, MappingView, Sequence, Set
 from typing import Any, TypeGuard
 
-from ..errors import InputError
-from ..game.cards import DECK_SIZES, Pack
+from ..errors import InputError, quote
+from ..game.cards import DECK_SIZES, VALUES, Pack, pack_of
 from ..game.notation import measure
 from ..reading.faults import find_misfit
 from ..reading.hints import OTHER_PACK, OTHER_VALUES
@@ -37,6 +37,11 @@ def is_text(deal: object) -> TypeGuard[Text]:
     if isinstance(deal, bytes | bytearray):
         return max(deal, default=0) >= ord("A")
     return isinstance(deal, str)
+
+
+def is_name(value: object) -> bool:
+    """Whether a value is the name of a card in any pack, such as "12 E"."""
+    return isinstance(value, str | bytes) and _decoded(value) in pack_of(max(VALUES)).spellings
 
 
 def encoded(text: Text) -> bytes:
@@ -88,7 +93,7 @@ def _from_text(text: bytes, pack: Pack, number: int) -> bytes:
 
 
 def _from_cards(cards: Iterable[object], pack: Pack, number: int) -> bytes:
-    """Returns the checked deck that card codes or (value, suit) pairs make."""
+    """Returns the checked deck that card codes, names or (value, suit) pairs make."""
     deck = bytes([_code_of(card, pack, number) for card in cards])
     if pack.is_whole(deck):
         return deck
@@ -105,13 +110,15 @@ def _from_cards(cards: Iterable[object], pack: Pack, number: int) -> bytes:
 
 
 def _code_of(card: object, pack: Pack, number: int) -> int:
-    """Returns the code of a card of this pack, which comes as a code or a (value, suit) pair."""
+    """Returns the code of a card of this pack, from its code, its name or a (value, suit) pair."""
+    if isinstance(card, str | bytes):
+        return _code_of_name(card, pack, number)
     if isinstance(card, tuple | list) and len(card) == 2:
         return _code_of_pair(card, pack, number)
     if is_null(card):
         raise InputError("expected a card, found a missing value", deal=number)
     if not hasattr(card, "__index__"):
-        raise TypeError(f"expected a card code or a (value, suit) pair, found {card!r}")
+        raise TypeError(f"expected a card's code, name or (value, suit) pair, found {card!r}")
     code = operator.index(card)
     if 0 <= code < pack.size:
         return code
@@ -119,6 +126,23 @@ def _code_of(card: object, pack: Pack, number: int) -> int:
     if 0 <= code < max(DECK_SIZES):
         reason += OTHER_PACK
     raise InputError(reason, deal=number)
+
+
+def _code_of_name(name: str | bytes, pack: Pack, number: int) -> int:
+    code = pack.spellings.get(_decoded(name))
+    if code is not None:
+        return code
+    reason = (
+        f"expected a card such as '12 E', with a value ({pack.values_in_words}) and a suit "
+        f"(O, C, E or B), found {quote(encoded(name))}"
+    )
+    if is_name(name):
+        reason += OTHER_PACK
+    raise InputError(reason, deal=number)
+
+
+def _decoded(name: str | bytes) -> str:
+    return name if isinstance(name, str) else name.decode("latin-1")
 
 
 def _code_of_pair(pair: Sequence[object], pack: Pack, number: int) -> int:

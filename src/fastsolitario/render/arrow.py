@@ -1,5 +1,6 @@
 """Verdicts and deals in Arrow's layout, with no Python object for each."""
 
+import json
 from collections.abc import Iterable
 
 from ..aliases import Bytes
@@ -22,10 +23,13 @@ COUNT_LINE = len(b"4\n")  # the bytes before a deal's cards in canonical form
 
 
 def as_table(columns: dict[str, bytes]) -> pyarrow.Table:
-    """Returns a table of these columns of bytes: `won` as `bool`, and the others as `uint8`."""
-    arrays = {name: _as_array(column) for name, column in columns.items()}
-    arrays["won"] = arrays["won"].cast("bool")
-    return pyarrow.table(arrays)
+    """Returns a table of these columns of bytes: `won` as `bool`, and the others as `int32`."""
+    return pyarrow.table(
+        {
+            name: _as_array(column).cast("bool" if name == "won" else "int32")
+            for name, column in columns.items()
+        }
+    )
 
 
 def as_rows(played: Iterable[tuple[Outcomes, list[str]]]) -> pyarrow.Table:
@@ -44,7 +48,24 @@ def as_rows(played: Iterable[tuple[Outcomes, list[str]]]) -> pyarrow.Table:
         reasons += own_reasons
         rows += len(outcomes)
     tables.append(_chunk_of_rows(Outcomes.concatenate(parts), reasons))
-    return pyarrow.concat_tables(tables)
+    table = pyarrow.concat_tables(tables)
+    if table["won"].null_count:
+        return table.replace_schema_metadata({"pandas": _nullable_in_pandas()})
+    return table
+
+
+def _nullable_in_pandas() -> str:
+    """Returns the metadata that has `to_pandas` keep booleans and integers that have nulls.
+
+    Without it, `won` would become objects, which are no mask, and the counts would become floats.
+    """
+    kinds = [("won", "bool", "boolean")]
+    kinds += [(name, "int32", "Int32") for name in ("suits", "placed", "passes")]
+    columns = [
+        {"name": name, "pandas_type": plain, "numpy_type": nullable, "metadata": None}
+        for name, plain, nullable in kinds
+    ]
+    return json.dumps({"index_columns": [], "columns": columns})
 
 
 def _chunk_of_rows(outcomes: Outcomes, reasons: list[str]) -> pyarrow.Table:

@@ -12,7 +12,7 @@ from .fields cimport GROWTH, contents_of, put_field
 from .gil cimport regain_gil, release_gil_for
 from .separators cimport is_white_space
 from .shuffle cimport SUIT_COPY, shuffle_one, state_of
-from .single cimport LONGEST_TEXT, PILE, play_piles, read_codes, read_text
+from .single cimport LONGEST_TEXT, PILE, play_piles, read_cards, read_text
 from .spell cimport (
     SPILL,
     Names,
@@ -52,10 +52,10 @@ def play_one(deal, rules=None):
     cdef Rules settled = rules_of(rules)
     cdef uint8_t deck[PILE]
     cdef const uint8_t *text
-    cdef int size = read_codes(deal, settled.ranks, deck)
+    cdef int size = read_cards(deal, settled.ranks, deck)
     size *= is_whole(deck, size // settled.ranks, settled.ranks)
-    if not size and type(deal) in (str, bytes) and len(deal) <= LONGEST_TEXT:
-        encoded = deal if type(deal) is bytes else (<str>deal).encode("UTF-8", "surrogatepass")
+    if not size and type(deal) in (str, bytes, bytearray) and len(deal) <= LONGEST_TEXT:
+        encoded = (<str>deal).encode("UTF-8", "surrogatepass") if type(deal) is str else bytes(deal)
         text = <bytes>encoded
         size = read_text(text, text + len(<bytes>encoded), settled.ranks, deck)
     if not size:
@@ -72,7 +72,7 @@ def pack_rows(list rows, int ranks):
     cdef Py_ssize_t deals = 0, size = 0
     checked_ranks(ranks)
     for row in rows[:len(counts)]:
-        suits[deals] = read_codes(row, ranks, cards + size) // ranks
+        suits[deals] = read_cards(row, ranks, cards + size) // ranks
         if not suits[deals]:
             break
         size += ranks * suits[deals]

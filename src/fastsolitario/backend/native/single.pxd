@@ -1,18 +1,20 @@
 # One deal alone, read and played without vectors: filling a single lane would cost more.
 
 from cpython.buffer cimport PyBUF_RECORDS_RO, PyBuffer_Release, PyObject_GetBuffer
+from cpython.long cimport PyLong_AsLongAndOverflow
 from cpython.object cimport Py_TYPE
 from libc.stdint cimport uint8_t, uint64_t
-from libc.string cimport memcpy, strcmp
+from libc.string cimport memcpy, strcmp, strncmp
 
 from .cards cimport MOST_CARDS, SUITS, Rules
 from .gaps cimport ONE_INPUT, read_gap, skip_zeros
 from .separators cimport skip_separators
-from .tokeniser cimport tokenise
+from .tokeniser cimport rank_of, tokenise
 
 
 cdef enum:
     LONGEST_TEXT = 65000  # a longer one is left to Python, which knows the exact limit
+    NOT_READ = -1  # for a card or a value that is bad, or is left to Python
     NEVER_WANTED = 63
     AT_ONCE = 8  # cards that are copied for each turn, of which only the draw counts
     PILE = MOST_CARDS + AT_ONCE
@@ -73,21 +75,77 @@ cdef inline int read_text(
     return ranks * gap.suits if at == end else 0
 
 
-cdef inline int read_codes(codes, int ranks, uint8_t *deck) except -1:
-    """Reads the integers of a list, a tuple, bytes or an array. Returns their count, or 0.
+cdef inline int read_cards(cards, int ranks, uint8_t *deck) except -1:
+    """Reads the cards of a list, a tuple, bytes or an array, as codes. Returns their count, or 0.
 
     There are as many as a deck has, and each is below MOST_CARDS. They may be no whole suits.
     """
-    cdef Py_ssize_t size = 0
-    if type(codes) in (list, tuple, bytes):
-        for code in codes:
-            if size == MOST_CARDS or type(code) is not int or not 0 <= code < MOST_CARDS:
+    cdef int code, size = 0
+    if type(cards) in (list, tuple, bytes, bytearray):
+        for card in cards:
+            code = code_of(card, ranks)
+            if code == NOT_READ or size == MOST_CARDS:
                 return 0
             deck[size] = code
             size += 1
-    elif is_plain_array(codes):
-        size = read_array(codes, deck)
+    elif is_plain_array(cards):
+        size = read_array(cards, deck)
     return size if size % ranks == 0 and size <= SUITS * ranks else 0
+
+
+cdef inline int code_of(card, int ranks) except -2:
+    """Returns the code of a card that is a code, a name or a (value, suit) pair; or NOT_READ."""
+    if type(card) is str:
+        return code_of_name(<str>card, ranks)
+    if isinstance(card, tuple) or type(card) is list:
+        if len(card) != 2:
+            return NOT_READ
+        value, suit = card
+        if type(suit) is not str or len(<str>suit) != 1:
+            return NOT_READ
+        return code_in_suit(small_integer(value), (<str>suit)[0], ranks)
+    return small_integer(card)
+
+
+cdef inline int code_of_name(str name, int ranks) except -2:
+    """Returns the code of a name such as "12 E" or "12e", or NOT_READ."""
+    cdef Py_ssize_t at, last = len(name) - 1
+    cdef Py_UCS4 digit
+    cdef int value = 0
+    if not 1 <= last <= 3 or name[0] == "0":
+        return NOT_READ
+    for at in range(last - 1 if name[last - 1] == " " else last):
+        digit = name[at]
+        if not "0" <= digit <= "9":
+            return NOT_READ
+        value = 10 * value + <int>digit - ord("0")
+    return code_in_suit(value, name[last], ranks)
+
+
+cdef inline int code_in_suit(int value, Py_UCS4 letter, int ranks) noexcept:
+    """Returns the code of the card with that value and that suit's letter, or NOT_READ."""
+    cdef const char *letters = b"oceb"
+    cdef int suit, rank = rank_of(value, ranks)
+    cdef int code = NOT_READ
+    if rank >= 0:
+        for suit in range(SUITS):
+            if <int>letter | 0x20 == letters[suit]:
+                code = ranks * suit + rank
+    return code
+
+
+cdef inline int small_integer(number) except -2:
+    """Returns an integer of Python or NumPy that is from 0 and below MOST_CARDS, or NOT_READ."""
+    cdef int overflow
+    if type(number) is not int and not is_numpy_integer(number):
+        return NOT_READ
+    cdef long value = PyLong_AsLongAndOverflow(number, &overflow)  # which is -1 if it overflows
+    return value if 0 <= value < MOST_CARDS else NOT_READ
+
+
+cdef inline bint is_numpy_integer(number) noexcept:
+    cdef const char *name = Py_TYPE(number).tp_name
+    return strncmp(name, "numpy.int", 9) == 0 or strncmp(name, "numpy.uint", 10) == 0
 
 
 cdef inline bint is_plain_array(codes) noexcept:
