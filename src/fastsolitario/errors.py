@@ -87,10 +87,6 @@ class UnjudgedDeals(UnjudgedText):
     """Deals may have gone unjudged, as when some follow the final 0, or BGZF is cut short."""
 
 
-class LeftOut(UserWarning):
-    """A folder or an archive has files that may hold deals, but are not among its inputs."""
-
-
 class StaleAnswers(UserWarning):
     """An input was not answered, so its old `.ans` is still there."""
 

@@ -183,20 +183,11 @@ def test_concatenated():
 def test_glob(kind, tmp_path):
     files = {"a.in": SAMPLE, "d/b.TXT.gz": gzip.compress(ONE), "c.txt": ONE, "a.ans": b"?"}
     make(path := tmp_path / "t", kind, files)
-    result = run("-q", "--strict", "t", cwd=tmp_path)
-    assert (result.returncode, result.stdout) == (0, SAMPLE_OUT)
-    assert result.stderr.decode() == (
-        "fastsolitario: warning: t: 2 files that may hold deals were left out, "
-        "starting with c.txt; to choose the inputs, try --glob\n"
-    )
-    result = run("validate", "-q", path)
-    assert (result.returncode, result.stdout) == (0, b"1 file: 1 valid, 0 invalid\n")
+    assert run("t", "--glob=*.in", cwd=tmp_path).stdout == SAMPLE_OUT
     result = run(path, "--glob", "*.txt")
     assert (result.stdout, result.stderr) == (b"GANA\n" * 2, b"")
     assert run(path, "--glob", "d/*.gz").stdout == b"GANA\n"
-    with pytest.warns(UserWarning, match="try glob=") as caught:
-        assert fs.validate(path) == []
-    assert [isinstance(one.message, fs.InputWarning) for one in caught] == [False]
+    assert [fault.reason[-9:] for fault in fs.validate(path)] == ["try glob="] * 2
     make(tmp_path / "one", kind, {"a.txt": ONE})
     assert b"expected *.x files, found 1 other" in run(tmp_path / "one", "--glob=*.x").stderr
 
@@ -207,8 +198,8 @@ def test_tables_are_the_inputs_where_there_are_no_others(kind, tmp_path):
     make(tmp_path / "t", kind, tables)
     make(tmp_path / "u", kind, tables | {"z.in": TABLE})
     assert len(fs.judge_file(tmp_path / "t", column="deal")) == 2
-    with pytest.warns(UserWarning, match="2 files"):
-        assert len(fs.judge_file(tmp_path / "u", column="deal")) == 1
+    with pytest.raises(fs.InputError, match=r"a\.csv: .* would be left out"):
+        fs.judge_file(tmp_path / "u", column="deal")
 
 
 def test_the_library_reads_what_the_commands_do(tmp_path):

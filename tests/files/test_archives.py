@@ -27,6 +27,7 @@ ONE = WIN + b"0\n"
     [
         ("deflate64.zip", "packed with Deflate64, which cannot be read: unzip it"),
         ("tests.7z", "this is a 7z archive: unpack it"),
+        ("nested-beside-input.zip", ".zip: this file may hold deals, but would be left out"),
         ("two-zips.zip", "found several joined together"),
         ("damaged-pax.tar", "the tar archive is damaged"),
     ],
@@ -90,11 +91,12 @@ def test_other_tools_attributes_are_passed_over(keyword):
 @pytest.mark.filterwarnings("ignore:Duplicate name")
 @pytest.mark.parametrize("kind", ["zip", "tar", "tar:gz"])
 def test_an_input_whose_name_comes_twice(kind):
-    names = ["a.ans", "a.ans", "a.in", "a.in", "d/A.in", "d/a.in"]
-    data = packed(kind, [(name, ONE) for name in names])
-    reason = "expected each name once in the archive, found this one twice; every copy is read"
-    twice = [("t/a.in", 1), ("t/a.in", f"t/a.in: {reason}"), ("t/a.in", 1)]
-    assert events_of([in_memory(data)]) == [*twice, ("t/d/A.in", 1), ("t/d/a.in", 1)]
+    names = ["a.ans", "a.ans", "d/A.in", "d/a.in"]
+    data = packed(kind, [(name, ONE if ".in" in name else b"GANA") for name in names])
+    assert events_of([in_memory(data)]) == [("t/d/A.in", 1), ("t/d/a.in", 1)]
+    data = packed(kind, [(name, ONE) for name in ["b.in", "a.in", "a.in"]])
+    ((name, fault),) = events_of([in_memory(data)], recovers=True)
+    assert (name, "expected each name once, found a.in twice" in fault) == ("t", True)
 
 
 @pytest.mark.parametrize("again", ["d/a.csv", "./d/a.csv", "/d/a.csv", "d//a.csv", "d/./a.csv"])
@@ -105,12 +107,11 @@ def test_a_name_comes_twice_however_it_is_spelled(again):
     assert "twice" in fault.reason
 
 
-def test_an_updated_tar_is_judged_with_a_warning():
+def test_an_updated_tar_is_refused_and_gets_no_answers(tmp_path):
     result = run("updated.tar", cwd=CASES / "bulk")
-    assert (result.returncode, result.stdout) == (0, b"PIERDE\nGANA\n")
-    assert b"warning: updated.tar/a.in: expected each name once" in result.stderr
-    result = run("--strict", "updated.tar", cwd=CASES / "bulk")
-    assert (result.returncode, result.stdout) == (1, b"PIERDE\n")
+    assert (result.returncode, b"found a.in twice" in result.stderr) == (1, True)
+    result = run("--answers", "updated.tar", "-o", tmp_path, cwd=CASES / "bulk")
+    assert (result.returncode, list(tmp_path.iterdir())) == (1, [])
 
 
 def test_no_answer_comes_from_an_archive_whose_checksum_fails(tmp_path):

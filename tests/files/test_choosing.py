@@ -1,10 +1,12 @@
 """Which files of a folder or an archive are judged, and what is said of the others."""
 
+import gzip
+import re
 import warnings
 
 import pytest
 from packing import framed, make, packed
-from support import WIN, events_of, run
+from support import WIN, events_of, posix, run
 
 import fastsolitario as fs
 from fastsolitario.files.inputs import Input
@@ -32,6 +34,8 @@ def chosen(path, **options):
         ("sub/**/*.in", PATHS[:2]),
         ("**/sub/**/mid.in", ["sub/mid.in"]),
         ("*/*.in", PATHS[:3]),
+        ("[^lm]*.in", PATHS[2:]),
+        ("[m[^]*.in", ["sub/mid.in"]),
         (["top*", "LOW*"], ["sub/deep/low.in", "top.in"]),
         (("sub/deep/*", "mid.in", "low.in"), PATHS[:2]),
     ],
@@ -57,23 +61,90 @@ def test_what_is_no_pattern(glob, error, tmp_path):
         fs.judge_file(tmp_path, glob=glob)
 
 
-@kinds
-def test_every_file_that_is_left_out_is_counted_but_for_companions(kind, tmp_path):
-    others = ["z.parquet", "part-00001", "b.tsv", "a.in.1", "d/c.bgz"]
-    companions = ["a.ans", "a.ans.gz", "d/a.OUT", "README.txt", "d/_SUCCESS", ".hidden", "a.md5"]
-    make(tmp_path / "t", kind, dict.fromkeys(["a.in", *others, *companions], ONE))
-    found = "t: 5 files that may hold deals were left out, starting with a.in.1"
-    assert chosen(tmp_path / "t") == (["a.in"], [f"{found}; to choose the inputs, try glob="])
-    found = "t: 1 file that may hold deals was left out: d/c.bgz"
-    warning = f"{found}; to choose the inputs, try glob="
-    assert chosen(tmp_path / "t", glob="a.in") == (["a.in"], [warning])
+TABLE = b"id,deal\n1,\n2," + WIN[2:]
+all_kinds = pytest.mark.parametrize("kind", ["folder", "zip", "tar", "tar:gz"])
 
 
-def test_tables_that_are_inputs_are_not_counted(tmp_path):
-    make(tmp_path, "folder", {"mon.csv": b"deal\n" + WIN[2:], "tue\u202e.parquet": b"PAR1"})
-    names, (warning,) = chosen(tmp_path, column="deal")
-    assert names == ["mon.csv"]
-    assert "1 file that may hold deals was left out: tue\\u202e.parquet;" in warning
+def faults_in(path, **options):
+    """The paths of the files that have a fault."""
+    return [fault.name.removeprefix(f"{path}/") for fault in fs.validate(path, **options)]
+
+
+@all_kinds
+def test_a_file_that_looks_like_an_input_is_never_left_out(kind, tmp_path):
+    others = {
+        "2.txt": ONE,
+        "a.in.1": gzip.compress(WIN * 9000),
+        "d/more.ZIP": b"",
+        "d/more.tar.gz": b"",
+        "part-00001": b"Title\r\n" + ONE,
+        "wide": ONE.decode().encode("utf-16"),
+    }
+    make(path := tmp_path / "t", kind, {"a.in": ONE, **others})
+    assert faults_in(path) == list(others)
+    result = run(path, "-q", "-o", tmp_path / "out")
+    assert (result.returncode, (tmp_path / "out").exists()) == (1, False)
+    assert re.search(b"2.txt: .* left out.* --glob", result.stderr)
+    assert faults_in(path, glob="*.in") == []
+
+
+@all_kinds
+def test_any_other_file_is_left_out_in_silence(kind, tmp_path):
+    others = {
+        "a.ans": b"GANA\n",
+        "README": b"12 deals, such as " + ONE,
+        "notes.txt.gz": gzip.compress(b"12 O")[:-4],
+        "empty.txt": b"",
+        "marks.csv": TABLE,
+        "b.parquet": b"PAR1",
+        "_temporary/0/a.in": ONE,
+    }
+    make(tmp_path / "t", kind, {**others, "a.in": ONE})
+    result = run(tmp_path / "t")
+    assert (result.returncode, result.stdout, result.stderr) == (0, b"GANA\n", b"")
+
+
+@all_kinds
+def test_what_looks_like_a_table(kind, tmp_path):
+    others = {"b.txt": TABLE, "c.parquet": b"PAR1", "d.txt": TABLE.replace(b"deal", b"other")}
+    make(path := tmp_path / "t", kind, {"a.csv": b"deal\n" + WIN[2:], **others})
+    assert faults_in(path, column="deal") == ["b.txt", "c.parquet"]
+
+
+def test_the_faults_of_a_folder_come_before_any_verdict(tmp_path):
+    make(tmp_path, "folder", {"a.in": ONE, "z.txt": ONE})
+    assert (run(tmp_path).returncode, run(tmp_path).stdout) == (1, b"")
+
+
+@all_kinds
+def test_twins_are_both_faults_and_the_other_files_are_still_read(kind, tmp_path):
+    files = {"a.in": ONE, "b.in": ONE, "a.in.gz": gzip.compress(ONE), "d/a.in": ONE, "z.txt": ONE}
+    make(tmp_path / "t", kind, files)
+    result = run("t", "--glob=*.in", cwd=tmp_path)
+    assert (result.returncode, b"copy of a.in, found a.in.gz too" in result.stderr) == (1, True)
+    result = run("t", "--details", "--rejects", "r.csv", cwd=tmp_path)
+    assert re.findall(rb"t/.*", result.stdout) == [b"t/b.in", b"t/d/a.in"]
+    listed = re.findall(r"(?m)^t/(.*?),,,,", (tmp_path / "r.csv").read_text())
+    assert (result.returncode, listed) == (1, ["z.txt", "a.in", "a.in.gz"])
+
+
+@posix
+def test_a_link_to_an_input_of_the_same_folder_is_passed_over(tmp_path):
+    make(tmp_path, "folder", {"t/run/a.in": ONE, "t/data.txt": ONE, "far/b.in": ONE})
+    links = {
+        "latest": "run",
+        "a.in": "run/a.in",
+        "newest": "a.in",
+        "c.in": "data.txt",
+        "far.in": "../far/b.in",
+        "alias.in": "far.in",
+        "broken": "nowhere",
+    }
+    for name, target in links.items():
+        (tmp_path / "t" / name).symlink_to(target)
+    assert chosen(tmp_path / "t") == (["c.in", "far.in", "run/a.in"], [])
+    assert run("--answers", "t", "-o", "out", cwd=tmp_path).returncode == 0
+    assert len(list(tmp_path.glob("out/**/*.ans"))) == 6
 
 
 def test_bgz_is_a_suffix_of_gzip(tmp_path):

@@ -17,7 +17,6 @@ import fastsolitario as fs
 from fastsolitario.answering import Answers
 from fastsolitario.files import archives
 from fastsolitario.files.inputs import Input
-from fastsolitario.files.listing import Listing
 from fastsolitario.files.sources import Meter
 from fastsolitario.reading.jobs import Options
 from fastsolitario.reading.reader import Reader, by_file
@@ -155,14 +154,14 @@ def test_answers_go_on_past_bad_members_and_stay_in_their_folder(kind, tmp_path)
         "../out.in": ONE,
         f"{tmp_path}/absolute.in": ONE,
         "a.in": SAMPLE,
-        "a.in.gz": gzip.compress(ONE),
+        "a.txt": ONE,
         "bad.in": WIN + b"5",
         "link.in": "a.in",
         "z/last.in": ONE,
     }
     make(tmp_path / "t", kind, files)
     assert run("--answers", "t", cwd=tmp_path).returncode == 2
-    result = run("--answers", "t", "-o", "out", cwd=tmp_path)
+    result = run("--answers", "t", "--glob=*", "-o", "out", cwd=tmp_path)
     *faults, total = result.stderr.splitlines()
     assert (result.returncode, len(faults)) == (1, 5)
     assert total == b"fastsolitario: 2 files answered, 5 failed"
@@ -208,7 +207,7 @@ def test_a_very_deep_folder(tmp_path):
 @pytest.mark.parametrize("kind", ["folder", "zip"])
 def test_no_answer_is_kept_for_an_input_that_changed(kind, tmp_path):
     make(tmp_path / "t", kind, {"a.in": ONE})
-    inputs, reader = Listing([Input.of(tmp_path / "t")]), Reader(Resources())
+    inputs, reader = Options().listing([Input.of(tmp_path / "t")]), Reader(Resources())
     events = list(reader.events(inputs, Judge(), Options()))
     make(tmp_path / "t", kind, {"a.in": SAMPLE})
     (error,) = Answers(str(tmp_path / "out"), inputs).write(reader, iter(events))
@@ -217,11 +216,11 @@ def test_no_answer_is_kept_for_an_input_that_changed(kind, tmp_path):
 
 @pytest.mark.parametrize("kind", ["folder", "zip"])
 def test_old_answers_of_a_bad_input_are_called_stale(kind, tmp_path):
-    inputs = {"a.in": b"?", "b.in": ONE, "b.in.gz": b"?", "c.in": b"?", "d.in": WIN}
+    inputs = {"a.in": b"?", "b.in": ONE, "b.txt": b"?", "c.in": b"?", "d.in": WIN}
     make(tmp_path / "t", kind, inputs)
     old = dict.fromkeys(["a.ans", "b.ans", "d.ans"], b"old")
     make(tmp_path / "out", "folder", old)
-    result = run("--answers", "-q", "--strict", "t", "-o", "out", cwd=tmp_path)
+    result = run("--answers", "-q", "--strict", "--glob=*", "t", "-o", "out", cwd=tmp_path)
     assert [line for line in result.stderr.decode().splitlines() if "stale" in line] == [
         f"fastsolitario: warning: out{os.sep}{stem}.ans is stale: t/{stem}.in was not answered"
         for stem in "ad"

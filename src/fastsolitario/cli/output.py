@@ -7,7 +7,7 @@ from argparse import Namespace
 from contextlib import suppress
 
 from ..aliases import TYPE_CHECKING
-from ..errors import ChangedCells, LeftOut, StaleAnswers, UnjudgedDeals, describe, printable
+from ..errors import ChangedCells, StaleAnswers, UnjudgedDeals, describe, printable
 from ..files.outputs import stdout_encoding, write_stdout
 
 if TYPE_CHECKING:
@@ -23,19 +23,9 @@ def complain(message: str) -> None:
 
 def warn(args: Namespace, warning: Warning | str) -> None:
     """Prints a warning. With -q, it does so only if results may be missing, stale or changed."""
-    is_grave = isinstance(warning, LeftOut | UnjudgedDeals | StaleAnswers | ChangedCells)
+    is_grave = isinstance(warning, UnjudgedDeals | StaleAnswers | ChangedCells)
     if is_grave or not args.quiet:
         complain(f"warning: {describe(warning) if isinstance(warning, Warning) else warning}")
-
-
-def warn_of_promise(args: Namespace, path: str | None, holds: str) -> None:
-    """Warns if an output's name promises another format than it `holds`, such as "CSV"."""
-    if path is None:
-        return
-    from ..files.promises import broken_promise
-
-    if reason := broken_promise(path, holds):
-        warn(args, f"{path}: {reason}")
 
 
 def say(line: str) -> None:

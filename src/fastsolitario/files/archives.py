@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ..errors import InputError, InputWarning, MissingExtra, quote
+from ..errors import InputError, MissingExtra, quote
 
 MOST_MEMBERS = 50_000
 LONGEST_NAME = 1024  # characters
@@ -22,12 +22,6 @@ def check_name(member: str, archive: str) -> None:
         found = quote(member.encode(errors="replace"))
         reason = f"expected member names of at most {LONGEST_NAME:,} characters, found {found}"
         raise InputError(reason, archive)
-
-
-def repeated(member: str) -> InputWarning:
-    """Returns the warning for an input whose name an earlier one in its archive has too."""
-    reason = "expected each name once in the archive, found this one twice; every copy is read"
-    return InputWarning(reason, member)
 
 
 @contextmanager

@@ -1,26 +1,18 @@
-"""Which files of a folder or an archive are inputs."""
+"""Which files of a folder or an archive are inputs, and which choices are faults."""
 
+import posixpath
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from ..errors import Advice, LeftOut, counted, printable
+from ..errors import Advice, InputError, printable
+from .inputs import Input, Refused
+from .names import member_name
 from .signatures import SUFFIXES
 
 TABLES = ("*.csv", "*.tsv")
-# Whoever gives a pattern means to leave files out, so then only these are worth a warning.
-NOTABLE = (".txt", ".csv", ".zip", ".tar", *SUFFIXES)
+ARCHIVES = (".zip", ".tar", ".tgz", ".tbz", ".tbz2", ".txz", ".tpxz", ".tzst")
 TRY_GLOB = Advice("try glob=", "try --glob")
-
-# Companions are the files that are known to lie beside inputs, and to hold no deals.
-COMPANION_STARTS = ("readme", "license", "licence", "_committed_", "_started_")
-COMPANION_ENDS = (".ans", ".out", ".desc", ".hint", ".crc", ".gzi", ".md5", ".sha1", ".sha256")
-COMPANION_NAMES = (
-    *("_success", "_metadata", "_common_metadata"),  # from Spark, Hadoop and Dask
-    *("md5sums", "sha1sums", "sha256sums"),
-    *("testdata.yaml", "test_group.yaml"),  # in a problem package
-    *("thumbs.db", "desktop.ini"),  # which Windows hides
-)
 
 
 def as_patterns(glob: str | Sequence[str] | None) -> tuple[str, ...]:
@@ -42,16 +34,19 @@ class Choice:
     group that it matches, or one past the last for none. The inputs are those of the `best` rank.
 
     globs: the user's patterns, which make the only group if there are any.
+    holds_deals: tells by its contents whether a file looks like an input.
     """
 
-    def __init__(self, globs: Sequence[str] = (), are_tables: bool = False) -> None:
+    def __init__(
+        self, globs: Sequence[str], are_tables: bool, holds_deals: Callable[[Input], bool]
+    ) -> None:
         self._has_globs = bool(globs)
         self._groups = [_Group(globs or ["*.in"])]
         if are_tables and not globs:
             self._groups.append(_Group(TABLES))
+        self._holder_suffixes = (*ARCHIVES, ".parquet") if are_tables else ARCHIVES
+        self._holds_deals = holds_deals
         self._seen: Counter[int] = Counter()  # files, by rank
-        self._notable: Counter[int] = Counter()  # those that draw a warning if they are left out
-        self._first_notable: dict[int, str] = {}
 
     def rank(self, inner: str) -> int:
         """Returns the rank of the file at that path in the folder or archive."""
@@ -65,9 +60,6 @@ class Choice:
         """Counts a file, and returns its rank."""
         rank = self.rank(inner)
         self._seen[rank] += 1
-        if rank > 0 and self._is_notable(inner):  # a file of rank 0 is never left out
-            self._notable[rank] += 1
-            self._first_notable[rank] = min(inner, self._first_notable.get(rank, inner))
         return rank
 
     @property
@@ -88,22 +80,59 @@ class Choice:
             return f"expected {patterns} files, {others}"
         return f"expected {patterns} files, or just one file, {others}: " + TRY_GLOB
 
-    def left_out(self, holder: str) -> LeftOut | None:
-        """Returns a warning if files that may hold deals are not among the inputs."""
-        ranks = self._notable.keys() - {self.best}
-        if not ranks:
-            return None
-        files = sum(self._notable[rank] for rank in ranks)
-        first = min(self._first_notable[rank] for rank in ranks)
-        which = f"was left out: {first}" if files == 1 else f"were left out, starting with {first}"
-        found = printable(f"{holder}: {counted(files, 'file')} that may hold deals {which}")
-        return LeftOut(f"{found}; to choose the inputs, " + TRY_GLOB)
+    def refusal_to_leave_out(self, file: Input) -> Refused | None:
+        """Returns the fault of leaving this file out, if it looks like an input.
 
-    def _is_notable(self, inner: str) -> bool:
-        name = inner.rpartition("/")[2].lower()
-        if self._has_globs and not name.endswith(NOTABLE):
-            return False
-        return not _is_companion(_without_compression(name))
+        Whoever gives a pattern means to leave files out, so then there is none.
+        """
+        if self._has_globs:
+            return None
+        if _without_compression(file.name).lower().endswith(self._holder_suffixes):
+            found = "this file may hold deals, but would be left out; name it separately, or"
+        elif self._holds_deals(file):
+            found = "this file holds deals, but would be left out for its name;"
+        else:
+            return None
+        reason = f"{found} to choose the inputs, " + TRY_GLOB
+        return Refused(InputError(reason, file.name), file.name, file.inner)
+
+
+class Names:
+    """The paths of the inputs in one folder or archive, which must not hold the same deals twice.
+
+    holder: what messages call that folder or archive.
+    twins: the inputs that differ from another only in compression, each with that other.
+    """
+
+    def __init__(self, holder: str, inners: Iterable[str] = ()) -> None:
+        self.twins: dict[str, str] = {}
+        self._holder = holder
+        self._paths: set[str] = set()
+        self._by_stem: dict[str, str] = {}
+        for inner in inners:
+            self.add(inner)
+
+    def add(self, inner: str) -> None:
+        """Takes one more. Raises `InputError` if it is there already, as after `tar -r`."""
+        path = inner
+        if "./" in inner or "//" in f"/{inner}":
+            path = posixpath.normpath(f"/{inner}").lstrip("/")
+        if path in self._paths:
+            found = f"found {printable(path)} twice: unpack the archive, or make it anew"
+            raise InputError(f"expected each name once, {found}", self._holder)
+        self._paths.add(path)
+        first = self._by_stem.setdefault(_without_compression(path), inner)
+        if first != inner:
+            self.twins.setdefault(first, inner)
+            self.twins[inner] = first
+
+    def refusals(self) -> Iterator[Refused]:
+        """Yields the fault of each twin."""
+        for inner, other in sorted(self.twins.items()):
+            name = member_name(self._holder, inner)
+            found = f"found {printable(other)} too: remove one of them"
+            reason = f"expected one copy of {printable(inner)}, {found}"
+            yield Refused(InputError(reason, name), name, inner)
 
 
 class _Group:
@@ -136,7 +165,13 @@ def _any_of(patterns: list[str]) -> re.Pattern[str] | None:
 
     if not patterns:
         return None
-    return re.compile("|".join(map(translate, patterns)), re.IGNORECASE)
+    # Shells take [^a] for [!a], where fnmatch takes it for a caret or an a.
+    as_in_shells = (re.sub(r"\[\^(.[^]]*)\]|\[!?.[^]]*\]", _negated, one) for one in patterns)
+    return re.compile("|".join(map(translate, as_in_shells)), re.IGNORECASE)
+
+
+def _negated(brackets: re.Match[str]) -> str:
+    return f"[!{brackets[1]}]" if brackets[1] else brackets[0]
 
 
 def _without_compression(name: str) -> str:
@@ -144,17 +179,14 @@ def _without_compression(name: str) -> str:
     return stem if dot + suffix.lower() in SUFFIXES else name
 
 
-def _is_companion(name: str) -> bool:
-    """The name is in lower case, and has no compression suffix."""
-    return (
-        name.endswith(COMPANION_ENDS)
-        or name.startswith(COMPANION_STARTS)
-        or name in COMPANION_NAMES
-    )
-
-
 def is_hidden(inner: str) -> bool:
-    """Whether any part of the path starts with a dot, or is the folder that macOS adds to zips."""
+    """Whether the path is one that tools keep to themselves. That of a folder ends in a slash.
+
+    Such a path has a part that starts with a dot, or the folder that macOS adds to zips, or the
+    one in which Spark keeps unfinished copies.
+    """
+    if "/_temporary/" in f"/{inner}":
+        return True
     for part in inner.split("/"):
         if part == "__MACOSX" or (part.startswith(".") and part not in (".", "..")):
             return True

@@ -1,9 +1,11 @@
 """From the bytes as they were saved to UTF-8 text."""
 
 import codecs
+from contextlib import suppress
 from itertools import chain, islice
 
 from ..errors import InputError, InputWarning, MissingExtra
+from .inputs import Input
 from .signatures import (
     BGZF_START,
     COMPRESSIONS,
@@ -13,7 +15,7 @@ from .signatures import (
     is_bgzf,
     may_become_a_mark,
 )
-from .sources import Source, Window
+from .sources import Meter, Source, Window
 from .streams import Chunks, chunks_of
 
 
@@ -61,6 +63,18 @@ def unpacked_start(source: Source, size: int) -> bytes:
         return peek(chunks, size)[0]
     except (InputError, MissingExtra):
         return b""
+
+
+def text_start(file: Input, size: int) -> bytes:
+    """Returns the first `size` bytes of an input's text, or as many as come before any damage."""
+    text = b""
+    with file.open(Meter()) as contents, suppress(InputError):
+        _, chunks = decode(chunks_of(contents, size), file.name, size)
+        for chunk in chunks:
+            text += chunk or b""
+            if len(text) >= size:
+                break
+    return text[:size]
 
 
 def peek(chunks: Chunks, at_least: int = 0) -> tuple[bytes, Chunks]:

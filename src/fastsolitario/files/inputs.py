@@ -31,7 +31,6 @@ class Input:
     is_in_memory = False
     # Whether only the calling thread may read it, and only once all before it are delivered.
     needs_caller = False
-    warning: InputWarning | None = None  # what it draws, whatever it holds
 
     def __init__(self, name: str, inner: str | None = None) -> None:
         self.name = name
@@ -161,8 +160,6 @@ class Doubted(Input):
 
     It is never opened, so the warning is its only event.
     """
-
-    warning: InputWarning
 
     def __init__(self, archive: Input, warning: InputWarning) -> None:
         super().__init__(archive.name, archive.inner)

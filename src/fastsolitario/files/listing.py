@@ -9,8 +9,8 @@ from array import array
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
-from ..errors import InputError, LeftOut, counted
-from .choosing import Choice, is_hidden
+from ..errors import InputError, counted
+from .choosing import Choice, Names, is_hidden
 from .inputs import DiskFile, FileObject, Input, NamedFile, Refused, regular_size
 from .names import is_url, local_file, member_name
 
@@ -19,8 +19,6 @@ class Passing:
     """Stands among an archive's inputs while much is passed over, as a chance to stop."""
 
 
-Listed = Input | LeftOut  # a warning keeps its place among the inputs
-
 _NOT_REGULAR = -1  # in an array of sizes
 
 
@@ -28,16 +26,21 @@ class Listing:
     """Inputs, with each folder replaced by the files in it.
 
     new_choice: makes what chooses among a folder's files. With None, no folder is looked into.
+    keeps_aliases: whether a link to another input of its folder is an input too.
     size: the stored bytes that are known of.
     is_sized: whether that is all of them, as it is not with a pipe or a URL.
     """
 
     def __init__(
-        self, inputs: Iterable[Input], new_choice: Callable[[], Choice] | None = Choice
+        self,
+        inputs: Iterable[Input],
+        new_choice: Callable[[], Choice] | None,
+        keeps_aliases: bool = False,
     ) -> None:
+        self._keeps_aliases = keeps_aliases
         self.size = 0
         self.is_sized = True
-        self._entries: list[Listed | _Folder] = []
+        self._entries: list[Input | _Folder] = []
         self._signs = array("q")  # the identity and the version of each regular file
         for file in inputs:
             if new_choice and isinstance(file, NamedFile) and os.path.isdir(file.path):
@@ -45,7 +48,7 @@ class Listing:
             else:
                 self._entries.append(self._measured(file))
 
-    def __iter__(self) -> Iterator[Listed]:
+    def __iter__(self) -> Iterator[Input]:
         for entry in self._entries:
             if isinstance(entry, _Folder):
                 yield from entry
@@ -55,7 +58,7 @@ class Listing:
     @property
     def label(self) -> str:
         """What a progress bar calls them all: the name of the only one, or how many they are."""
-        named = [entry for entry in self._entries if not isinstance(entry, LeftOut | Refused)]
+        named = [entry for entry in self._entries if not isinstance(entry, Refused)]
         files = sum(len(entry.inners) if isinstance(entry, _Folder) else 1 for entry in named)
         return named[0].name if files == 1 else counted(files, "file")
 
@@ -72,22 +75,43 @@ class Listing:
         return set(self._signs)
 
     def _add_folder(self, folder: NamedFile, choice: Choice) -> None:
+        """Adds the faults of the choice first, so that they are met before any deal is judged."""
         try:
-            ranks = {inner: choice.learn(inner) for inner in _walk(folder.path)}
+            is_alias = dict(_walk(folder.path))
         except OSError as error:
             self._entries.append(Refused(error, folder.name))
             return
+        ranks = {inner: choice.learn(inner) for inner in sorted(is_alias)}
         best = choice.best
         if best is None:
             no_inputs = IsADirectoryError(errno.EISDIR, choice.why_none, folder.name)
             self._entries.append(Refused(no_inputs, folder.name))
             return
-        if warning := choice.left_out(folder.name):
-            self._entries.append(warning)
-        inners = sorted(inner for inner, rank in ranks.items() if rank == best)
+
         prefix = os.path.join(folder.path, "")
+        inners = [inner for inner, rank in ranks.items() if rank == best]
+        others = [inner for inner, rank in ranks.items() if rank != best]
+        if any(is_alias.values()):
+            copies = _copies(prefix, inners, others, is_alias)
+            others = [inner for inner in others if inner not in copies]
+            if not self._keeps_aliases:
+                inners = [inner for inner in inners if inner not in copies]
+        for inner in others:
+            self._leave_out(
+                NamedFile(prefix + inner, member_name(folder.name, inner), inner), choice
+            )
+        names = Names(folder.name, inners)
+        self._entries += names.refusals()
+        for inner in names.twins:
+            self._note(prefix + inner)
+        inners = [inner for inner in inners if inner not in names.twins]
         sizes = array("q", [self._note(prefix + inner) for inner in inners])
         self._entries.append(_Folder(prefix, folder.name, inners, sizes))
+
+    def _leave_out(self, file: NamedFile, choice: Choice) -> None:
+        if os.path.isfile(file.path) and (refusal := choice.refusal_to_leave_out(file)):
+            self._note(file.path)  # so that no output replaces it
+            self._entries.append(refusal)
 
     def _measured(self, file: Input) -> Input:
         """Counts an input that is no folder. Returns it, as a `DiskFile` if it proves to be one."""
@@ -148,19 +172,51 @@ def _version(status: os.stat_result) -> int:
     return hash((status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns))
 
 
-def _walk(top: str) -> Iterator[str]:
-    """Yields the paths of the files under a folder. Links are followed, but never in a circle."""
-    waiting: list[tuple[str, str, frozenset[int]]] = [(top, "", frozenset())]
+def _copies(
+    prefix: str, inners: list[str], others: list[str], is_alias: dict[str, bool]
+) -> set[str]:
+    """Returns the paths in a folder that lead to an input which has a better path.
+
+    inners, others: the paths that are chosen as inputs, and those that are not.
+    """
+    copies = set()
+    read = set()
+    for inner in sorted(inners, key=is_alias.__getitem__):
+        real = os.path.realpath(prefix + inner)
+        if is_alias[inner] and real in read:
+            copies.add(inner)
+        read.add(real)
+    return copies | {inner for inner in others if os.path.realpath(prefix + inner) in read}
+
+
+def _walk(top: str) -> Iterator[tuple[str, bool]]:
+    """Yields the path of each file under a folder, and whether it is an *alias*.
+
+    An alias goes through a link that points into this same folder. Links are followed, but never
+    in a circle.
+    """
+    inside = os.path.join(os.path.realpath(top), "")
+    waiting: list[tuple[str, str, bool, frozenset[int]]] = [(top, "", False, frozenset())]
     while waiting:
-        folder, inner, above = waiting.pop()
+        folder, inner, is_under_alias, above = waiting.pop()
         identity = _identity(os.stat(folder))
         if identity in above:
             continue
         with os.scandir(folder) as entries:
             for entry in entries:
-                if is_hidden(entry.name):
+                name = f"{entry.name}/" if entry.is_dir() else entry.name
+                if is_hidden(name):
                     continue
-                if entry.is_dir():
-                    waiting.append((entry.path, f"{inner}{entry.name}/", above | {identity}))
+                is_alias = is_under_alias or (entry.is_symlink() and _points(entry.path, inside))
+                if name.endswith("/"):
+                    waiting.append((entry.path, inner + name, is_alias, above | {identity}))
                 else:
-                    yield inner + entry.name
+                    yield inner + name, is_alias
+
+
+def _points(link: str, inside: str) -> bool:
+    """Whether a link names a path that starts with `inside`, or leads to one in the end."""
+    target = os.path.join(os.path.realpath(os.path.dirname(link)), os.readlink(link))
+    return any(
+        resolve(target).startswith(inside) for resolve in (os.path.normpath, os.path.realpath)
+    )

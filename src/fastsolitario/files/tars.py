@@ -4,11 +4,8 @@ from __future__ import annotations
 
 import io
 import os
-import posixpath
 import re
 import tarfile
-from array import array
-from bisect import bisect_left
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing
 from itertools import count
@@ -16,11 +13,11 @@ from typing import Self
 
 from ..errors import InputError
 from . import bgzf
-from .archives import LINK, blamed_on, check_count, check_name, repeated
-from .choosing import Choice, is_hidden
+from .archives import LINK, blamed_on, check_count, check_name
+from .choosing import Choice, Names, is_hidden
 from .decoding import unpack
 from .inputs import Doubted, Input, OpenSource, Refused
-from .listing import Listed, Passing
+from .listing import Passing
 from .names import member_name
 from .signatures import TAR_START, is_tar
 from .sources import Memory, Meter, Source, Window
@@ -33,63 +30,55 @@ _NEARLY_PATH = re.compile(rb"[^p]ath|p[^a]th|pa[^t]h|pat[^h]")
 
 
 def read_tar(
-    archive: Input, source: Source, choice: Choice, verifies: bool
-) -> Iterator[Listed | Passing]:
-    """Yields the inputs in a tar, in stored order. Raises `InputError` if it has none.
+    archive: Input, source: Source, choice: Choice, checks_first: bool
+) -> Iterator[Input | Passing]:
+    """Yields the inputs in a tar, in stored order, and any faults of the choice.
 
-    A member that `needs_caller` must be read before the next is asked for.
-    verifies: whether a compressed tar is checked whole before any member is yielded.
+    A member that `needs_caller` must be read before the next is asked for. Raises `InputError`
+    for a fault of the tar itself.
+
+    checks_first: whether to go through all of it before anything is yielded. That takes a second
+        pass, which a run that stops at its first fault can do without.
     """
     tar = _Tar(source, archive.name)
-    names = _Names()
+    names = Names(archive.name)
+    refusals: list[tuple[int, Refused]] = []  # each with its file's rank
     for member in tar.members():
-        if verifies:
-            yield from tar.verify()
-        # No rank can be better than 0, so those members need not wait for the rest to be seen.
-        if isinstance(member, Input) and choice.learn(member.inner or "") == 0:
-            yield names.noted(member)
-        else:
-            yield Passing()
+        if isinstance(member, Passing):
+            yield member
+            continue
+        inner = member.inner or ""
+        rank = choice.learn(inner)
+        if rank == 0:  # no rank is better, so this member need not wait for the rest to be seen
+            names.add(inner)
+        elif refusal := choice.refusal_to_leave_out(member):
+            refusals.append((rank, refusal))
+        is_due = rank == 0 and not checks_first and inner not in names.twins
+        yield member if is_due else Passing()
     best = choice.best
     if best is None:
         raise InputError(choice.why_none, archive.name)
-    if best > 0:
-        for member in tar.members():
-            if isinstance(member, Input) and choice.rank(member.inner or "") == best:
-                yield names.noted(member)
-            else:
-                yield Passing()
     if bgzf.lacks_marker(source):
         yield Doubted(archive, bgzf.cut_short(archive.name))
-    if warning := choice.left_out(archive.name):
-        yield warning
-
-
-class _Names:
-    """The names of a tar's inputs so far. `tar -r` adds a file without removing its old copy.
-
-    The names themselves could fill the memory, so only a hash of eight bytes is kept for each.
-    """
-
-    def __init__(self) -> None:
-        self._hashes = array("Q")  # sorted; a set would take twelve times the room
-
-    def noted(self, member: Input) -> Input:
-        """Remembers a member's name. Returns the member, with a warning if the name is not new."""
-        path = posixpath.normpath(f"/{member.inner}").lstrip("/")
-        number = ((hash(path) << 32) + hash(f"{path}/")) % 2**64  # one may have just 32 bits
-        place = bisect_left(self._hashes, number)
-        if number in self._hashes[place : place + 1]:
-            member.warning = repeated(member.name)
-        else:
-            self._hashes.insert(place, number)
-        return member
+    if best > 0:
+        names = Names(archive.name, (inner for inner in tar.inners if choice.rank(inner) == best))
+    yield from (refusal for rank, refusal in refusals if rank != best)
+    yield from names.refusals()
+    if best > 0 or checks_first:
+        for member in tar.members():
+            is_input = isinstance(member, Input) and choice.rank(member.inner or "") == best
+            is_due = is_input and isinstance(member, Input) and member.inner not in names.twins
+            yield member if is_due else Passing()
 
 
 class _Tar:
-    """One archive, which may be gone through more than once."""
+    """One archive, which may be gone through more than once.
+
+    inners: the paths of the files that the latest pass has met.
+    """
 
     def __init__(self, source: Source, name: str) -> None:
+        self.inners: list[str] = []
         self._source = source
         self._name = name
         self._is_plain = is_tar(source.start(TAR_START))
@@ -97,6 +86,7 @@ class _Tar:
 
     def members(self) -> Iterator[Input | Passing]:
         """Yields its files, apart from hidden ones, and then reads on to any checksum."""
+        self.inners = []
         return unless_changed(self._source, self._members())
 
     def _members(self) -> Iterator[Input | Passing]:
@@ -114,6 +104,7 @@ class _Tar:
             check_name(header.name, self._name)
             inner = header.name.removeprefix("./")
             if not (header.isdir() or is_hidden(inner)):
+                self.inners.append(inner)
                 yield self._member(archive, header, inner)
             # tarfile would pass all that is left of the member in one call.
             while not self._is_plain and file.pass_some(up_to=archive.offset - 1):

@@ -17,12 +17,11 @@ from contextlib import AbstractContextManager, closing, suppress
 from itertools import chain, pairwise
 
 from ..errors import InputError
-from .archives import LINK, blamed_on, check_count, check_name, repeated
-from .choosing import Choice, is_hidden
+from .archives import LINK, blamed_on, check_count, check_name
+from .choosing import Choice, Names, is_hidden
 from .compression import decompress
 from .inputs import Input, Refused
 from .libraries import checksummer
-from .listing import Listed
 from .names import member_name
 from .signatures import SPREADSHEET
 from .sources import Meter, Source, Window
@@ -50,8 +49,11 @@ UTF8_NAME = 0x800
 _HEADER = struct.Struct("<4s2xH18xHH")  # its mark and flags, and the sizes of the name and extra
 
 
-def read_zip(archive: Input, source: Source, choice: Choice) -> Iterator[Listed]:
-    """Yields the inputs in a zip, sorted by path. Raises `InputError` if it has none."""
+def read_zip(archive: Input, source: Source, choice: Choice) -> Iterator[Input]:
+    """Yields any faults of the choice, and then the inputs in a zip, sorted by path.
+
+    Raises `InputError`, before it yields anything, for a fault of the zip itself.
+    """
     directory = ZipDirectory(source, archive.name)
     paths = directory.paths
     ranks = [
@@ -66,16 +68,16 @@ def read_zip(archive: Input, source: Source, choice: Choice) -> Iterator[Listed]
         if any(path in OFFICE_MEMBERS for path in paths):
             reason += SPREADSHEET
         raise InputError(reason, archive.name)
-    if warning := choice.left_out(archive.name):
-        yield warning
-    previous = None
-    for index in array("i", sorted(range(len(paths)), key=paths.__getitem__)):
-        if ranks[index] == best:
-            member = directory.member(index)
-            if member.inner == previous:
-                member.warning = repeated(member.name)
-            previous = member.inner
-            yield member
+    order = sorted(range(len(paths)), key=paths.__getitem__)
+    names = Names(archive.name, (paths[index] for index in order if ranks[index] == best))
+    for index in order:
+        is_left_out = ranks[index] not in (None, best)
+        if is_left_out and (refusal := choice.refusal_to_leave_out(directory.member(index))):
+            yield refusal
+    yield from names.refusals()
+    for index in order:
+        if ranks[index] == best and paths[index] not in names.twins:
+            yield directory.member(index)
 
 
 class ZipDirectory:

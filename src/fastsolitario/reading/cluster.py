@@ -14,9 +14,9 @@ from functools import partial
 from itertools import islice, tee
 
 from ..aliases import TYPE_CHECKING, Generic, R, U
-from ..errors import ClusterError, LeftOut, MissingExtra
+from ..errors import ClusterError, MissingExtra
 from ..files.inputs import DiskFile, Input, NamedFile, Refused
-from ..files.listing import Listed, Listing
+from ..files.listing import Listing
 from ..files.names import anchored, as_descriptor, local_file
 from ..files.redacting import redact_text, redact_url
 from ..files.sources import Meter, Source
@@ -31,7 +31,7 @@ from .shapes import Divisible
 if TYPE_CHECKING:
     from distributed import Client, Future
 
-    from .events import WorkEvent
+    from .events import Event
     from .join import Worked
     from .scans import Scan
 
@@ -110,7 +110,7 @@ class Cluster(Generic[R]):
         self._in_flight.add(future)
         return future
 
-    def _examine(self, files: list[Listed]) -> Iterator[Examined]:
+    def _examine(self, files: list[Input]) -> Iterator[Examined]:
         """Workers classify each input that the client does not know to be small."""
         small = min(RANGE_CHUNKS, SMALL_CHUNKS) * self._job.resources.chunk_size
 
@@ -120,7 +120,7 @@ class Cluster(Generic[R]):
         large = (file for file in files if isinstance(file, Input) and needs_survey(file))
         surveys = self.map(partial(remote_work.survey, file, self._job) for file in large)
         for file in files:
-            if isinstance(file, LeftOut) or not needs_survey(file):
+            if not needs_survey(file):
                 yield file
                 continue
             survey = next(surveys)
@@ -129,7 +129,7 @@ class Cluster(Generic[R]):
             else:
                 yield Whole(file, survey.shape)
 
-    def _call_for(self, piece: Piece) -> Callable[[], Iterable[WorkEvent[R] | Scan[R]]]:
+    def _call_for(self, piece: Piece) -> Callable[[], Iterable[Event[R] | Scan[R]]]:
         if isinstance(piece, Bundle | Whole):
             return partial(remote_work.read, piece, self._job)
         assert isinstance(piece, Share)  # the client reads nothing itself
@@ -153,9 +153,9 @@ class _FarSource(Source):
         return next(self._map(iter([call])))
 
 
-def _for_workers(file: Listed) -> Listed:
+def _for_workers(file: Input) -> Input:
     """Returns the input with a path that means the same on a worker."""
-    if isinstance(file, LeftOut | Refused):
+    if isinstance(file, Refused):
         return file
     if file.path is None:
         raise TypeError("workers need a path or a URL, not a file object")

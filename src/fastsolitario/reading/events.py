@@ -7,7 +7,7 @@ among the results, whichever thread met it. Whoever reads events ends a `match` 
 
 from ..aliases import TYPE_CHECKING, Generic, R
 from ..backend.results import NO_CELLS, Kept
-from ..errors import InputError, InputWarning, LeftOut, forget_frames
+from ..errors import InputError, InputWarning, forget_frames
 from ..files.inputs import Input
 
 
@@ -70,18 +70,10 @@ class Waiting:
     """The caller may now have to wait for input, so no finished result should be held back."""
 
 
-class Omitted:
-    """A folder or an archive has files that are left out. `Reader` reports that itself."""
-
-    def __init__(self, warning: LeftOut) -> None:
-        self.warning = warning
-
-
 if TYPE_CHECKING:
     Problem = Warned | Faulted | Unreadable
     FileEvent = Opened | Result[R] | Problem  # about one input
     Event = FileEvent[R] | Busy | Waiting
-    WorkEvent = Event[R] | Omitted  # before `Reader` has seen it
 
 
 def failure(file: Input, error: InputError | OSError) -> Faulted | Unreadable:

@@ -60,11 +60,16 @@ class Options:
 
     def choice(self) -> Choice:
         """Returns what chooses the inputs of one folder or archive."""
-        return Choice(self.globs, are_tables=self.column is not None)
+        return Choice(self.globs, self.column is not None, self._looks_like_input)
+
+    def _looks_like_input(self, file: Input) -> bool:
+        from .sniffing import looks_like_input
+
+        return looks_like_input(file, self.column)
 
     def listing(self, inputs: Iterable[Input]) -> Listing:
         """Returns the inputs, with each folder replaced by its files if the options say so."""
-        return Listing(inputs, self.choice if self.folders else None)
+        return Listing(inputs, self.choice if self.folders else None, keeps_aliases=self.verifies)
 
 
 ONE_FILE = Options(folders=False, archives=False)

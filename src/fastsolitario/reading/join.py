@@ -31,16 +31,16 @@ from .scans import Scan
 from .shapes import Divisible
 
 if TYPE_CHECKING:
-    from .events import Event, WorkEvent
+    from .events import Event
 
-    Worked = tuple[Piece, Iterator[WorkEvent[R] | Scan[R]]]  # a piece, and what `work` yields
+    Worked = tuple[Piece, Iterator[Event[R] | Scan[R]]]  # a piece, and what `work` yields
     # Bytes for the parser, scans that it has accepted, and None for a pause in a stream.
     Stitched = Iterator[bytes | Scan[R] | None]
 
 VERIFY_LIMIT = 1 << 24
 
 
-def join_pieces(worked: Iterator[Worked[R]], job: Job[R]) -> Iterator[WorkEvent[R]]:
+def join_pieces(worked: Iterator[Worked[R]], job: Job[R]) -> Iterator[Event[R]]:
     """Yields the events of a whole run. Only shares need joining: other pieces give events."""
     for split, group in groupby(worked, key=lambda one: _split_of(one[0])):
         if split is None:
@@ -223,8 +223,6 @@ def _read_on(text: Stitched[R], limit: int | None) -> Iterator[Busy]:
 def as_events(file: Input, contents: Contents, events: Iterator[Event[R]]) -> Iterator[Event[R]]:
     """Yields `Opened`, the input's events, and one more for any error that reading it raises."""
     yield Opened(file)
-    if file.warning:
-        yield Warned(file, file.warning)
     try:
         for event in unless_changed(contents, events):
             # A change to the file is the likelier cause. But bad deals may come in thousands,

@@ -3,7 +3,6 @@
 from contextlib import ExitStack
 
 from ..files.inputs import Input
-from ..files.listing import Listed
 from ..files.parts import Part
 from ..files.sources import Source
 from ..files.streams import Contents
@@ -13,7 +12,7 @@ from .shapes import Divisible, Shape
 class Bundle:
     """Small inputs, which one thread opens, classifies and reads, one after another."""
 
-    def __init__(self, files: list[Listed]) -> None:
+    def __init__(self, files: list[Input]) -> None:
         self.files = files
 
 

@@ -6,9 +6,9 @@ from collections.abc import Generator, Iterable, Iterator
 from contextlib import ExitStack
 
 from ..aliases import Generic, R
-from ..errors import InputError, LeftOut, MissingExtra
+from ..errors import InputError, MissingExtra
 from ..files.inputs import Input, Refused
-from ..files.listing import Listed, Passing
+from ..files.listing import Passing
 from ..files.sources import Meter, Source
 from .jobs import Job
 from .pieces import Bundle, CatchUp, Piece, Share, Split, Turn, Whole
@@ -20,7 +20,7 @@ PACKING = 4  # the usual bytes of text in a compressed byte
 MOST_OF_THE_WORK = 0.9
 
 # A small input, an input to cut into shares, or a piece that is ready.
-Examined = Listed | Split | Whole | Turn | CatchUp
+Examined = Input | Split | Whole | Turn | CatchUp
 
 
 class Sizes:
@@ -50,16 +50,15 @@ class Sizes:
 
 def plan(examined: Iterable[Examined], sizes: Sizes) -> Generator[Piece, None, None]:
     """Bundles the small inputs, and cuts the split ones into shares."""
-    files: list[Listed] = []
+    files: list[Input] = []
     room = 0
     for item in examined:
-        if isinstance(item, Input | LeftOut):
+        if isinstance(item, Input):
             if not files:
                 room = sizes.of_packed()
             files.append(item)
-            if isinstance(item, Input):
-                sizes.left -= item.size
-                room -= _cost(item)
+            sizes.left -= item.size
+            room -= _cost(item)
             if room > 0:
                 continue
         if files:
@@ -106,12 +105,12 @@ class Examiner(Generic[R]):
         self._lone_size = max(MOST_OF_THE_WORK * sizes.left, job.resources.chunk_size)
         self._small_size = min(sizes.least, self._lone_size)
 
-    def examine(self, files: Iterable[Listed | Passing]) -> Generator[Examined, None, None]:
+    def examine(self, files: Iterable[Input | Passing]) -> Generator[Examined, None, None]:
         """Yields each small input as it is, and for each other one what is to be done with it."""
         for file in files:
             if isinstance(file, Passing):  # the caller needs no such chance to stop
                 continue
-            if isinstance(file, LeftOut) or not (file.needs_caller or file.size > self._small_size):
+            if not (file.needs_caller or file.size > self._small_size):
                 yield file
                 continue
             if file.needs_caller:

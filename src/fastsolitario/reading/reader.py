@@ -15,7 +15,7 @@ from ..files.sources import Meter
 from ..resources import Resources
 from ..system.machine import keep_heap
 from ..system.threads import ordered_map
-from .events import BadDeal, Busy, Faulted, Omitted, Opened, Result, Unreadable, Waiting, Warned
+from .events import BadDeal, Busy, Faulted, Opened, Result, Unreadable, Waiting, Warned
 from .jobs import Job, Options
 from .join import join_pieces
 from .pieces import CatchUp, Piece, Turn
@@ -25,7 +25,7 @@ from .tasks import Task
 from .work import work
 
 if TYPE_CHECKING:
-    from .events import Event, FileEvent, Problem, WorkEvent
+    from .events import Event, FileEvent, Problem
     from .join import Worked
 
 LEAST_CHUNKS = 8  # in a part of a plain file
@@ -75,11 +75,7 @@ class Reader:
         total = listing.size if listing.is_sized else 0
         with ExitStack() as stack:
             for event in join_pieces(self._work(listing, job, meter, stack), job):
-                if isinstance(event, Omitted):
-                    yield Waiting()  # so that the results before it are written first
-                    self.on_warning(event.warning)
-                else:
-                    yield event
+                yield event
                 if self.on_progress and meter.done:
                     self.on_progress(label, min(meter.done, total or meter.done), total)
         if self.on_progress and meter.done:
@@ -151,7 +147,7 @@ def _is_for_caller(piece: Piece) -> bool:
     return isinstance(piece, Turn | CatchUp)
 
 
-def _weigh(task: Task[R], found: WorkEvent[R] | Scan[R]) -> int:
+def _weigh(task: Task[R], found: Event[R] | Scan[R]) -> int:
     """The bytes of memory that something takes while it waits for the caller."""
     if isinstance(found, Result):
         return EVENT_WEIGHT + task.weigh(found.value)

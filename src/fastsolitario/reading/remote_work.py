@@ -26,7 +26,7 @@ from .tokens import GLANCE
 from .work import work
 
 if TYPE_CHECKING:
-    from .events import WorkEvent
+    from .events import Event
 
 
 class Survey:
@@ -63,7 +63,7 @@ def survey(file: Input, job: Job[R]) -> Survey:
     return Survey(Sequential())
 
 
-def read(piece: Bundle | Whole, job: Job[R]) -> Iterable[WorkEvent[R] | Scan[R]]:
+def read(piece: Bundle | Whole, job: Job[R]) -> Iterable[Event[R] | Scan[R]]:
     """Returns the events of whole inputs."""
     events = list(work(job, Meter(), piece))
     for event in events:
@@ -74,7 +74,7 @@ def read(piece: Bundle | Whole, job: Job[R]) -> Iterable[WorkEvent[R] | Scan[R]]
 
 def scan(
     file: Input, stamp: object, shape: Divisible, part: Part, job: Job[R]
-) -> Iterable[WorkEvent[R] | Scan[R]]:
+) -> Iterable[Event[R] | Scan[R]]:
     """Returns the scans of a part. A failure gives none, and shows again in `fetch`."""
     with suppress(OSError), _unchanged(file, stamp) as source:
         return list(scan_part(source, part, grammar_for(job, shape.layout)))

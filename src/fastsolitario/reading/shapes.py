@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from ..aliases import TYPE_CHECKING, R
 from ..files.decoding import unpacked_start
 from ..files.inputs import Input
-from ..files.listing import Listed, Passing
+from ..files.listing import Passing
 from ..files.parts import Cuts
 from ..files.signatures import COMPRESSIONS, TAR_START, format_of, is_tar
 from ..files.sources import Source
@@ -26,7 +26,7 @@ class Archive:
     def __init__(self, is_zip: bool) -> None:
         self.is_zip = is_zip
 
-    def members(self, file: Input, source: Source, options: Options) -> Iterator[Listed | Passing]:
+    def members(self, file: Input, source: Source, options: Options) -> Iterator[Input | Passing]:
         """Yields its inputs. They can be read for as long as the source stays open."""
         if self.is_zip:
             from ..files.zips import read_zip
@@ -34,7 +34,7 @@ class Archive:
             return read_zip(file, source, options.choice())
         from ..files.tars import read_tar
 
-        return read_tar(file, source, options.choice(), options.verifies)
+        return read_tar(file, source, options.choice(), options.verifies or options.recovers)
 
 
 class Divisible:

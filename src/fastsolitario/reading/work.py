@@ -10,15 +10,15 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 
 from ..aliases import TYPE_CHECKING, R, assert_never
-from ..errors import InputError, InputWarning, LeftOut
+from ..errors import InputError, InputWarning
 from ..files.decoding import decode, only_chunk
 from ..files.inputs import Doubted, Input
-from ..files.listing import Listed, Passing
+from ..files.listing import Passing
 from ..files.parts import Part
 from ..files.sources import Memory, Meter, Source
 from ..files.streams import Chunks, Contents, chunks_of
 from ..system.threads import ordered_map
-from .events import Busy, Omitted, Result, Waiting, Warned, failure
+from .events import Busy, Result, Waiting, Warned, failure
 from .forms import grammar_for, parser_for
 from .grammars import DealGrammar
 from .jobs import Job
@@ -29,12 +29,12 @@ from .scans import Scan, scan_part
 from .shapes import Archive, Divisible, Shape, classify
 
 if TYPE_CHECKING:
-    from .events import Event, WorkEvent
+    from .events import Event
 
 STREAM_THREADS = 8  # one reader cannot feed more, and each holds its chunks in memory
 
 
-def work(job: Job[R], meter: Meter, piece: Piece) -> Generator[WorkEvent[R] | Scan[R], None, None]:
+def work(job: Job[R], meter: Meter, piece: Piece) -> Generator[Event[R] | Scan[R], None, None]:
     """Yields scans for a share, and for any other piece its events."""
     match piece:
         case Bundle():
@@ -53,14 +53,10 @@ def work(job: Job[R], meter: Meter, piece: Piece) -> Generator[WorkEvent[R] | Sc
             assert_never(piece)
 
 
-def read_files(
-    files: Iterable[Listed | Passing], job: Job[R], meter: Meter
-) -> Iterator[WorkEvent[R]]:
+def read_files(files: Iterable[Input | Passing], job: Job[R], meter: Meter) -> Iterator[Event[R]]:
     """Yields the events of inputs that have not been classified, on this thread alone."""
     for file in files:
-        if isinstance(file, LeftOut):
-            yield Omitted(file)
-        elif isinstance(file, Passing):
+        if isinstance(file, Passing):
             yield Busy()
         elif isinstance(file, Doubted):
             yield Warned(file, file.warning)
@@ -68,9 +64,7 @@ def read_files(
             yield from read_file(file, None, job, meter)
 
 
-def read_file(
-    file: Input, shape: Shape | None, job: Job[R], meter: Meter
-) -> Iterator[WorkEvent[R]]:
+def read_file(file: Input, shape: Shape | None, job: Job[R], meter: Meter) -> Iterator[Event[R]]:
     """Yields the events of one input, on this thread alone. Its shape may be known already."""
     try:
         with file.open(meter) as contents:
