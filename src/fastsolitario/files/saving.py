@@ -15,6 +15,8 @@ from .names import as_descriptor
 
 WRITE = os.O_WRONLY | getattr(os, "O_BINARY", 0)
 BLOCK = 1 << 20
+ACL = "system.posix_acl_access"
+OPEN_TO_ALL = stat.S_IXGRP | stat.S_IXOTH  # the mode of a folder that anybody may enter
 
 
 def open_to_save(path: str) -> AbstractContextManager[io.FileIO]:
@@ -23,21 +25,34 @@ def open_to_save(path: str) -> AbstractContextManager[io.FileIO]:
     A device, a FIFO or a descriptor is written directly. A link keeps pointing at the result.
     """
     old = status_of(path)
+    if is_replaced(path):
+        return _replace(path, os.path.realpath(path), old)
     if descriptor := as_descriptor(path):  # to open it anew would erase what it holds
         if descriptor.is_ours and old:
             return open(descriptor.number, "wb", buffering=0, closefd=False)
         return open(path, "ab", buffering=0)
-    is_special = old and not stat.S_ISREG(old.st_mode)
-    if is_special or not os.path.basename(path):  # for "new/", this raises the right error
-        return open(path, "wb", buffering=0)
-    return _replace(path, os.path.realpath(path), old)
+    return open(path, "wb", buffering=0)  # for "new/", this raises the right error
+
+
+def is_replaced(path: str) -> bool:
+    """Whether `open_to_save` puts a new file at this path, rather than writing to it directly."""
+    if as_descriptor(path) or not os.path.basename(path):
+        return False
+    old = status_of(path)
+    return old is None or stat.S_ISREG(old.st_mode)
 
 
 def open_to_replace(path: str) -> AbstractContextManager[io.FileIO]:
-    """Like `open_to_save`, but it replaces a link or a FIFO, and so changes no other file."""
-    old = None if os.path.islink(path) else status_of(path)
-    is_plain = old and stat.S_ISREG(old.st_mode) and old.st_nlink == 1
-    return _replace(path, path, old if is_plain else None)
+    """Like `open_to_save`, but it replaces a link or a FIFO, and so changes no other file.
+
+    The new file is open to nobody who could not read the old one.
+    """
+    if not os.path.lexists(path):
+        return _replace(path, path, None)
+    old = os.lstat(path)
+    if stat.S_ISREG(old.st_mode) and old.st_nlink == 1:
+        return _replace(path, path, old)
+    return _replace_link(path)
 
 
 def make_folder(path: str) -> None:
@@ -76,8 +91,33 @@ def status_of(file: str | int) -> os.stat_result | None:
 
 
 @contextmanager
-def _replace(path: str, target: str, old: os.stat_result | None) -> Iterator[io.FileIO]:
-    """Opens a new file that takes the place of `target` on success. Messages call it `path`."""
+def _replace_link(path: str) -> Iterator[io.FileIO]:
+    """Opens a file to take a link's place. It is private, unless it can be shared as that was."""
+    with _replace(path, path, None, is_private=True) as file:
+        old = status_of(path)
+        if old and stat.S_ISREG(old.st_mode) and not _leads_into_closed_folder(path):
+            _take_after(str(file.name), path, old)
+        yield file
+
+
+def _leads_into_closed_folder(link: str) -> bool:
+    """Whether a folder keeps some people from the link's file, though not from the link."""
+    from pathlib import Path
+
+    here = Path(link).parent.resolve()
+    folders = set(Path(link).resolve().parents) - {here, *here.parents}
+    return any(folder.stat().st_mode & OPEN_TO_ALL != OPEN_TO_ALL for folder in folders)
+
+
+@contextmanager
+def _replace(
+    path: str, target: str, old: os.stat_result | None, is_private: bool = False
+) -> Iterator[io.FileIO]:
+    """Opens a new file that takes the place of `target` on success. Messages call it `path`.
+
+    old: the status of a file that it is to pass for. If it cannot, it is copied over that file.
+    is_private: whether it starts as its owner's alone, as it always does with `old`.
+    """
     if old and not os.access(path, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), path)
     folder = os.path.dirname(target)
@@ -87,7 +127,7 @@ def _replace(path: str, target: str, old: os.stat_result | None) -> Iterator[io.
 
         folder = gettempdir()
     temporary = os.path.join(folder, f".fastsolitario-{os.urandom(6).hex()}")
-    opener = partial(os.open, mode=0o600 if old else 0o666)  # the old file may be private
+    opener = partial(os.open, mode=0o600 if old or is_private else 0o666)
     file = None
 
     def discard() -> None:
@@ -100,7 +140,9 @@ def _replace(path: str, target: str, old: os.stat_result | None) -> Iterator[io.
         try:
             with open(temporary, "xb", buffering=0, opener=opener) as file:
                 if old and can_rename:
-                    can_rename = _take_after(temporary, target, old)
+                    # A file that its owner may not read could not be copied, if renaming failed.
+                    is_plain = old.st_nlink == 1 and bool(old.st_mode & stat.S_IRUSR)
+                    can_rename = is_plain and _take_after(temporary, target, old)
                 yield file
             if can_rename and _rename(temporary, target, must=not old):
                 return
@@ -154,16 +196,31 @@ def _write_over(temporary: str, target: str, path: str) -> None:
 
 
 def _take_after(new: str, path: str, old: os.stat_result) -> bool:
-    """Gives a new file the old one's mode, owner and ACL. Returns whether it can pass for it."""
-    os.chmod(new, stat.S_IMODE(old.st_mode) | stat.S_IRUSR)
-    if old.st_nlink > 1 or not old.st_mode & stat.S_IRUSR:
-        return False
-    with suppress(AttributeError, OSError):
-        for attribute in os.listxattr(path):
-            os.setxattr(new, attribute, os.getxattr(path, attribute))
+    """Gives a private file the old one's owner, ACL and mode. Returns whether it could.
+
+    The mode comes last, since with another group or ACL it would let other people in.
+    """
     try:
         if hasattr(os, "chown"):
             os.chown(new, old.st_uid, old.st_gid)
+        _copy_attributes(path, new)
     except OSError:
         return False
+    os.chmod(new, stat.S_IMODE(old.st_mode))
     return True
+
+
+def _copy_attributes(path: str, new: str) -> None:
+    """Copies what extended attributes it can. Raises `OSError` if the ACLs would differ."""
+    try:
+        attributes = os.listxattr(path)
+    except (AttributeError, OSError):  # the system or the disk has none
+        return
+    if ACL in os.listxattr(new):  # from its folder
+        os.removexattr(new, ACL)
+    for attribute in attributes:
+        try:
+            os.setxattr(new, attribute, os.getxattr(path, attribute))
+        except OSError:
+            if attribute == ACL:
+                raise
