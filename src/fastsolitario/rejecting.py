@@ -59,13 +59,13 @@ class Rejects:
                 case Warned() if self._is_strict:
                     self._add(event.warning, None, self._empty_cells)
                 case Waiting():
-                    self._flush()
+                    self.flush()
                     yield event
                 case Opened() | Warned() | Unreadable() | Busy():
                     yield event
                 case _:
                     assert_never(event)
-        self._flush()
+        self.flush()
 
     def _add_for_file(self, problem: InputProblem) -> None:
         self.has_gaps = True
@@ -79,8 +79,9 @@ class Rejects:
         self._unwritten += f"{place},{reason}".encode() + kept + b"\n"
         self.faults += 1
         if len(self._unwritten) >= BATCH:
-            self._flush()
+            self.flush()
 
-    def _flush(self) -> None:
+    def flush(self) -> None:
+        """Writes the rows that are waiting."""
         self._output.put(bytes(self._unwritten))
         self._unwritten.clear()

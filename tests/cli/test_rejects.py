@@ -125,16 +125,6 @@ def test_a_table_with_no_column_named_has_one_fault_in_each_row():
     assert "--column" in rejected()[0]["reason"]
 
 
-@posix
-def test_an_output_that_is_closed_early_is_mentioned():
-    reading, writing = os.pipe()
-    os.close(reading)
-    result = run("--rejects", "r.csv", stdin=EIGHT + SAMPLE, stdout=writing)
-    os.close(writing)
-    assert (result.returncode, os.listdir()) == (0, [])
-    assert b"r.csv is not written" in result.stderr
-
-
 def test_a_header_is_written_though_nothing_could_be_opened():
     with zipfile.ZipFile("a.zip", "w") as archive:
         archive.writestr("a.in", SAMPLE)
@@ -169,12 +159,11 @@ def test_a_failure_to_read_ends_the_run_and_saves_nothing():
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        (["a.in", "--rejects", "a.in"], "its own input"),
-        (["stats", "a.in", "--rejects", "a.in"], "its own input"),
+        (["a.in", "--rejects", "a.in"], "promises .in"),
         (["a.in", "--rejects", "r.csv", "-o", "./r.csv"], "a file of its own"),
         (["a.in", "--rejects", "r.csv", "-o", "R.csv"], "a file of its own"),
         (["a.in", "--rejects", "-"], "a file of its own"),
-        (["stats", "a.in", "--rejects", "r.png", "--plot", "r.png"], "a file of its own"),
+        (["stats", "a.in", "--rejects", "r.png", "--plot", "r.png"], "promises .png"),
         (["a.in", "--rejects", "r.csv", "--answers"], "--answers"),
         (["a.in", "a.in", "--rejects", "r.csv"], "--details, --keep or --only"),
         ([".", "--rejects", "r.csv"], "--details, --keep or --only"),
@@ -189,6 +178,13 @@ def test_refusals(arguments, words):
     assert (result.returncode, result.stdout, os.listdir()) == (2, b"", ["a.in"])
     assert words in result.stderr.decode()
     assert os.path.getsize("a.in") == len(SAMPLE)
+
+
+@pytest.mark.parametrize("command", ["judge", "stats"])
+def test_the_file_may_not_be_an_input(command):
+    result = run(command, save("a.csv", TABLE), "--column=deal", "--rejects", "a.csv")
+    assert (result.returncode, os.path.getsize("a.csv")) == (2, len(TABLE))
+    assert b"its own input" in result.stderr
 
 
 @posix

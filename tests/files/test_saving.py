@@ -78,13 +78,16 @@ def test_failed_write_leaves_nothing(large, tmp_path):
 )
 def test_no_name_hides_an_input(given, out, tmp_path):
     (tmp_path / "a.in").write_bytes(SAMPLE)
-    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
-        archive.writestr("a.in", SAMPLE)
+    if out == "a.zip":
+        with zipfile.ZipFile(tmp_path / out, "w") as archive:
+            archive.writestr("a.in", SAMPLE)
     given = given.format(tmp_path, url_path=tmp_path.as_uri().removeprefix("file://"))
     before = (tmp_path / out).read_bytes()
     assert run(given, cwd=tmp_path).stdout == SAMPLE_OUT
-    result = run(given, "-o", out, cwd=tmp_path)
+    (tmp_path / "out").hardlink_to(tmp_path / out)  # a name that promises no format
+    result = run(given, "-o", "out", cwd=tmp_path)
     assert (result.returncode, (tmp_path / out).read_bytes()) == (2, before)
+    assert b"its own input" in result.stderr
 
 
 @posix

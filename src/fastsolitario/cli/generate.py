@@ -11,11 +11,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 
 from ..files.outputs import open_output
+from ..files.promises import DEALS, check_name
 from ..generating.recipes import SEEDS, parse_suits, recipe_of
 from ..generating.seeded import Made, batches
 from ..resources import Resources
 from .options import add_only, add_output, at_least, rules_in
-from .output import warn_of_promise
 from .progress import Bar
 
 
@@ -30,9 +30,9 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    check_name(args.output, DEALS)
     recipe = recipe_of(args.suits or 4, args.seed or 0, args.only, args.traps, rules_in(args))
     resources = Resources(args.backend, args.threads)
-    warn_of_promise(args, args.output, "plain text")
     with open_output(args.output) as output, Bar(args, "deals", streams=True) as bar:
 
         def texts(made: Iterable[Made]) -> Iterator[bytes]:

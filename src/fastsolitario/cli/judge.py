@@ -17,20 +17,20 @@ from contextlib import closing
 from ..aliases import TYPE_CHECKING, R
 from ..backend.results import Outcomes
 from ..errors import ChangedCells, UsageError, counted, describe
-from ..files.outputs import open_output
-from ..reading.events import BadDeal, Faulted, Opened, Result
+from ..files.promises import CSV, DEALS, FOLDER, VERDICTS, check_name
+from ..reading.events import BadDeal, Faulted, Opened, Result, Unreadable, Warned
 from ..reading.jobs import Options
 from ..reading.tasks import Judge, Pick, Task
 from ..system.pipes import is_terminal
 from ..writing import DealLines, Details, Format, VerdictLines, write
 from .opening import listed, open_reader
 from .options import add_fault_handling, add_files, add_only, add_output, add_scheduler, rules_in
-from .output import complain, warn, warn_of_promise
+from .output import complain, warn
 from .progress import Bar
-from .rejects import conclude, open_rejects
+from .results import conclude, open_results
 
 if TYPE_CHECKING:
-    from ..reading.events import Event
+    from ..reading.events import Event, Problem
 
 ONE_INPUT_ONLY = (
     "with several inputs, a folder or an archive, --rejects needs --details, --keep or --only, "
@@ -65,6 +65,8 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     _check_options(args)
+    check_name(args.output, _kind_of_output(args))
+    check_name(args.rejects, CSV)
     if args.answers:
         return _answer(args)
     rules = rules_in(args)
@@ -87,6 +89,14 @@ def _check_options(args: Namespace) -> None:
         raise UsageError(ONE_INPUT_ONLY)
 
 
+def _kind_of_output(args: Namespace) -> str:
+    if args.answers:
+        return FOLDER
+    if args.details or args.keep:
+        return CSV
+    return DEALS if args.only else VERDICTS
+
+
 def _needs_one_input(args: Namespace) -> bool:
     """Whether `--rejects` goes with plain verdicts, which do not say which input they are of."""
     return args.rejects is not None and not (args.details or args.keep or args.only)
@@ -102,12 +112,10 @@ def _judge(args: Namespace, task: Task[R], output_format: Format[R]) -> int:
         raw=args.raw,
         recovers=args.rejects is not None,
     )
-    warn_of_promise(args, args.output, "CSV" if args.details or args.keep else "plain text")
     inputs = listed(args, options)
     changes = _Changes()
     with (
-        open_rejects(args, inputs, args.output) as rejects,
-        open_output(args.output, inputs) as output,
+        open_results(args, inputs, args.output) as ((output,), rejects),
         open_reader(args, Bar(args, streams=True)) as reader,
         closing(reader.events(inputs, task, options)) as read,
     ):
@@ -118,7 +126,13 @@ def _judge(args: Namespace, task: Task[R], output_format: Format[R]) -> int:
             events = changes.count(events)
         if rejects:
             events = rejects.sift(events)
-        write(reader, events, output, output_format)
+        fatal = _FatalProblem(args.strict)
+        try:
+            write(reader, fatal.watch(events), output, output_format)
+        except BrokenPipeError:
+            if fatal.problem:  # it was waiting for the results before it to be written
+                reader.report(fatal.problem)
+            raise
         if not (rejects and rejects.has_gaps):
             output.put(output_format.ending)
     if changes.cells:
@@ -132,6 +146,26 @@ def _refuse_members(events: Iterator[Event[R]]) -> Iterator[Event[R]]:
         if isinstance(event, Opened | Faulted) and event.file.inner is not None:
             raise UsageError(ONE_INPUT_ONLY)
         yield event
+
+
+class _FatalProblem:
+    """Remembers the first problem that is to end the run, so that no closed pipe can hide it."""
+
+    def __init__(self, is_strict: bool) -> None:
+        self.problem: Problem | None = None
+        self._is_strict = is_strict
+
+    def watch(self, events: Iterator[Event[R]]) -> Iterator[Event[R]]:
+        """Yields the same events."""
+        for event in events:
+            match event:
+                case BadDeal():  # which has been set aside
+                    pass
+                case Faulted() | Unreadable():
+                    self.problem = self.problem or event
+                case Warned() if self._is_strict:
+                    self.problem = self.problem or event
+            yield event
 
 
 class _Changes:
@@ -163,7 +197,6 @@ def _answer(args: Namespace) -> int:
     if "-" in (*args.files, args.output):
         raise UsageError("--answers needs named files or folders, not standard input or output")
     options = Options(args.column, args.glob, args.concatenated, verifies=True)
-    warn_of_promise(args, args.output, "a folder")
     inputs = listed(args, options)
     bar = Bar(args)
     answered = 0

@@ -11,6 +11,7 @@ from argparse import ArgumentParser, Namespace
 
 from ..errors import UsageError
 from ..files.packing import save_folder, save_zip
+from ..files.promises import FOLDER, check_local, check_name
 from ..game.notation import WORDS
 from ..grading.cases import Case
 from ..grading.package import FORMATS, package_files
@@ -18,7 +19,7 @@ from ..grading.suite import make_suite
 from ..resources import Resources
 from .generate import add_seed
 from .options import add_language, rules_in
-from .output import warn, warn_of_promise
+from .output import warn
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -31,10 +32,12 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     path = args.folder
     is_zip = path.lower().endswith(".zip") and not os.path.isdir(path)
+    if is_zip:
+        check_local(path)
+    else:
+        check_name(path, FOLDER)
     if os.path.lexists(path) and (is_zip or os.listdir(path)):
         raise UsageError(f"{path}: expected a new zip, or a new or empty folder, found one in use")
-    if not is_zip:
-        warn_of_promise(args, path, "a folder")
     name = _name_of_problem(path, is_zip)
     _warn_of_name(args, name)
     suite = make_suite(rules_in(args), args.seed, Resources(args.backend, args.threads))

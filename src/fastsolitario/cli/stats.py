@@ -16,7 +16,7 @@ from ..aliases import TYPE_CHECKING
 from ..backend.results import Histogram
 from ..errors import UsageError
 from ..files.listing import Listing
-from ..files.outputs import open_output
+from ..files.promises import CSV, check_local, check_name
 from ..generating.recipes import recipe_of
 from ..generating.seeded import play_shuffled
 from ..reading.events import BadDeal
@@ -29,9 +29,9 @@ from ..tallies import Stats, as_stats
 from .generate import add_recipe
 from .opening import listed, open_reader
 from .options import add_fault_handling, add_files, add_json, add_scheduler, at_least, rules_in
-from .output import say
+from .output import report
 from .progress import Bar
-from .rejects import conclude, open_rejects
+from .results import conclude, open_results
 
 if TYPE_CHECKING:
     from ..reading.events import Event
@@ -58,22 +58,23 @@ def run(args: Namespace) -> int:
         raise UsageError("--random reads no file, and runs on this machine")
     if args.random is not None and args.rejects is not None:
         raise UsageError("--random makes no bad deal, so it does not go with --rejects")
+    check_name(args.rejects, CSV)
+    if args.plot:
+        check_local(args.plot)
+        kind = image_format(args.plot)
     options = Options(args.column, args.glob, args.concatenated, recovers=args.rejects is not None)
     inputs = listed(args, options)
-    with open_rejects(args, inputs, None, args.plot) as rejects:
+    paths = [None, args.plot] if args.plot else [None]
+    with open_results(args, inputs, *paths) as (outputs, rejects):
+        stats = _stats(args, inputs, options, rejects)
         if args.plot:
-            kind = image_format(args.plot)  # before a long read, not after it
-            with open_output(args.plot, inputs) as output:
-                stats = _stats(args, inputs, options, rejects)
-                output.put(image_of(stats.to_dict(), kind))
-        else:
-            stats = _stats(args, inputs, options, rejects)
+            outputs[1].put(image_of(stats.to_dict(), kind))
     if not args.json:
-        say(str(stats))
+        report(str(stats))
     elif rejects:
-        say(to_json({**stats.to_dict(), "rejected": rejects.faults}))
+        report(to_json({**stats.to_dict(), "rejected": rejects.faults}))
     else:
-        say(to_json(stats.to_dict()))
+        report(to_json(stats.to_dict()))
     return conclude(args, rejects)
 
 

@@ -1,18 +1,19 @@
 """Where results go: standard output, or a file whose name may ask for compression."""
 
 import errno
+import io
 import os
 import stat
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
 
 from ..aliases import Bytes
 from ..errors import InputError, UsageError
 from ..system.threads import thread_map
 from .listing import Listing
-from .saving import open_to_replace, open_to_save, status_of, write_all
+from .saving import is_replaced, open_to_replace, open_to_save, status_of, write_all
 from .signatures import BGZF_BLOCK_TEXT, SUFFIXES
 
 STDOUT = 1
@@ -92,14 +93,42 @@ class _Compressed(Output):
 @contextmanager
 def open_output(path: str | None, inputs: Listing | None = None) -> Iterator[Output]:
     """Opens the file at the path, or standard output. It refuses to be one of the `inputs`."""
-    if path is None or path == "-":
-        protect(inputs, STDOUT, path or "<stdout>")
-        yield Output(write_stdout)
-        return
-    protect(inputs, path, path)
-    pack = _packer(path)
-    with open_to_save(path) as file:
-        write = partial(write_all, file, path)
+    with open_outputs([path], inputs) as (output,):
+        yield output
+
+
+@contextmanager
+def open_outputs(paths: Sequence[str | None], inputs: Listing | None) -> Iterator[list[Output]]:
+    """Like `open_output` for each path. All are finished before any is saved, the last first.
+
+    A pipe that closes raises `BrokenPipeError`, or another `OSError` if a file is lost with it.
+    """
+    try:
+        with ExitStack() as to_save, ExitStack() as to_finish:
+            outputs = []
+            for path in paths:
+                if path is None or path == "-":
+                    protect(inputs, STDOUT, path or "<stdout>")
+                    outputs.append(Output(write_stdout))
+                    continue
+                protect(inputs, path, path)
+                pack = _packer(path)
+                file = to_save.enter_context(open_to_save(path))
+                outputs.append(to_finish.enter_context(_writing(file, path, pack)))
+            yield outputs
+    except BrokenPipeError as error:
+        lost = [path for path in paths if _is_stored(path)]
+        if len(paths) == 1 or not lost:
+            raise
+        reason = f"not saved, because the reader of {error.filename} went away"
+        raise OSError(errno.EIO, reason, lost[0] or "<stdout>") from None
+
+
+@contextmanager
+def _writing(file: io.FileIO, path: str, pack: Callable[[bytes], bytes] | None) -> Iterator[Output]:
+    """Gives an output that writes to the file. It ends by closing it, which may fail too."""
+    write = partial(write_all, file, path)
+    with file:
         if pack is None:
             yield Output(write)
             return
@@ -107,9 +136,18 @@ def open_output(path: str | None, inputs: Listing | None = None) -> Iterator[Out
         try:
             yield output
         except InputError:
-            output.flush()  # the reader of a FIFO still gets the results before the fault
+            with suppress(BrokenPipeError):
+                output.flush()  # the reader of a FIFO still gets the results before the fault
             raise
         output.finish()
+
+
+def _is_stored(path: str | None) -> bool:
+    """Whether an output is to end up in a file, rather than with a reader or a device."""
+    if path is not None and path != "-":
+        return is_replaced(path)
+    status = status_of(STDOUT)
+    return status is not None and stat.S_ISREG(status.st_mode)
 
 
 @contextmanager

@@ -1,8 +1,19 @@
-"""Tells when the name of an output promises a format that it will not have."""
+"""Refuses an output whose name promises a format that it will not have."""
 
 import os
 
+from ..errors import UsageError
+from .names import is_url, shown_name
 from .signatures import SUFFIXES
+
+# What an output may be, in the words of a message.
+VERDICTS = "plain verdicts"
+DEALS = "deals as plain text"
+CSV = "CSV"
+FOLDER = "a folder"
+
+# The suffixes that suit only some outputs. Plain verdicts are as good as a table of one column.
+SUITED = {".in": (DEALS,), ".csv": (CSV, VERDICTS), ".tsv": (VERDICTS,)}
 
 # The suffixes of formats that are never written. Those of `SUFFIXES` are the only ones that
 # compress, so other spellings of them are here too.
@@ -15,18 +26,24 @@ COMPRESSIONS = ".lz4 .lz .lzma .lzo .br .sz .snappy .z .gzip .bgzf .bz .bzip2 .z
 UNWRITTEN = f"{TABLES} {DATABASES} {DOCUMENTS} {MARKUP} {ARCHIVES} {COMPRESSIONS}".split()
 
 
-def broken_promise(path: str, holds: str) -> str | None:
-    """Returns the reason for a warning, if the name promises what the output will not be.
+def check_name(path: str | None, holds: str) -> None:
+    """Raises `UsageError` if an output's name promises anything but what it `holds`.
 
-    holds: "plain text" or "CSV", before any compression; or "a folder".
+    holds: `VERDICTS`, `DEALS` or `CSV`, before any compression; or `FOLDER`.
     """
+    if path is None or os.path.isdir(path):
+        return
+    check_local(path)
     stem, suffix = os.path.splitext(path.lower())
-    if suffix in SUFFIXES and holds != "a folder":
-        actual = f"{holds}, compressed with {SUFFIXES[suffix]}"
+    if suffix in SUFFIXES and holds != FOLDER:
         suffix = os.path.splitext(stem)[1]
-    else:
-        actual = holds
-    # Lines of plain text are as good as TSV of one column.
-    if suffix in UNWRITTEN or suffix in SUFFIXES or (suffix == ".tsv" and holds == "CSV"):
-        return f"the name promises {suffix}, but the output is {actual}"
-    return None
+    is_unsuited = suffix in SUITED and holds not in SUITED[suffix]
+    if is_unsuited or suffix in UNWRITTEN or suffix in SUFFIXES:
+        reason = f"the name promises {suffix}, but the output is {holds}"
+        raise UsageError(f"{path}: {reason}; give the output another name")
+
+
+def check_local(path: str) -> None:
+    """Raises `UsageError` if an output is named by a URL, which would be taken for a path."""
+    if is_url(path):
+        raise UsageError(f"{shown_name(path)}: expected a path for the output, found a URL")

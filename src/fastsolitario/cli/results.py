@@ -1,0 +1,88 @@
+"""The outputs of `judge` and `stats`, with the file of rejects, and the exit code that follows."""
+
+from __future__ import annotations
+
+import os
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from ..aliases import TYPE_CHECKING
+from ..errors import InputError, UsageError, counted
+from ..files.inputs import Input
+from ..files.listing import Listing
+from ..files.outputs import Output, are_one_file, open_outputs, protect
+from ..files.saving import is_replaced
+from .options import rules_in
+from .output import complain
+
+if TYPE_CHECKING:
+    from ..rejecting import Rejects
+
+
+@contextmanager
+def open_results(
+    args: Namespace, inputs: Listing, *paths: str | None
+) -> Iterator[tuple[list[Output], Rejects | None]]:
+    """Gives an output for each path, and the file of rejects if one is asked for.
+
+    A path of None is standard output. No file is saved until all of them are finished.
+    """
+    for path in filter(None, (*paths, args.rejects)):
+        _protect_deals(args, inputs, path)
+    if args.rejects is None:
+        with open_outputs(paths, inputs) as outputs:
+            yield outputs, None
+        return
+    from ..rejecting import Rejects
+
+    if any(are_one_file(args.rejects, path) for path in paths):
+        raise UsageError(f"{args.rejects}: --rejects needs a file of its own")
+    rejects = None
+    try:
+        with open_outputs([*paths, args.rejects], inputs) as (*outputs, listed):
+            keep = getattr(args, "keep", ())
+            rejects = Rejects(listed, keep, getattr(args, "raw", False), args.strict)
+            try:
+                yield outputs, rejects
+            except BrokenPipeError:
+                with suppress(BrokenPipeError):  # the pipe that closed may be another
+                    rejects.flush()
+                raise
+    except BrokenPipeError:
+        if rejects and rejects.faults:
+            faults = counted(rejects.faults, "fault")
+            raise InputError(f"met {faults} before the reader of the output went away") from None
+        raise
+
+
+def conclude(args: Namespace, rejects: Rejects | None) -> int:
+    """Returns the exit code. With `--rejects`, it first prints how many deals and faults it met."""
+    if rejects is None:
+        return 0
+    line = f"{counted(rejects.judged, 'deal')} judged, {counted(rejects.faults, 'fault')}"
+    if not rejects.faults:
+        complain(line)
+        return 0
+    complain(f"{line}, listed in {'<stdout>' if args.rejects == '-' else args.rejects}")
+    return 1
+
+
+def _protect_deals(args: Namespace, inputs: Listing, path: str) -> None:
+    """Raises `UsageError` if an output would replace deals with something else.
+
+    In `-o shards/*.csv`, the first shard is no input, as it stands for the forgotten value.
+    """
+    if path == "-" or not (os.path.exists(path) and is_replaced(path)):
+        return
+    from ..reading.sniffing import holds_deals, looks_like_input
+
+    protect(inputs, path, path)
+    writes_deals = getattr(args, "only", None) and path == args.output
+    if args.column is not None and holds_deals(path, args.column, rules_in(args)):
+        lost = f"a table that has deals in the column '{args.column}'"
+    elif not writes_deals and looks_like_input(Input.of(path), None):
+        lost = "a file of deals"
+    else:
+        return
+    raise UsageError(f"{path}: the output would replace {lost}; give the output another name")
