@@ -11,6 +11,7 @@ from programs import FAST, HERE, MIB, WORK, output, yardstick
 from schedule import costs, heading
 
 import fastsolitario as fs
+from fastsolitario.grading.bubblewrap import why_unusable
 
 pytestmark = heading("Other commands")
 FOUR_SUIT_WINS = 73938396005826101364039248059164483499413011280
@@ -128,6 +129,7 @@ def test_grade(programs, race):
     (WORK / "class").mkdir(parents=True)
     for number in range(programs):
         (WORK / f"class/{number}.cpp").write_text(source)
-    ours = f"{FAST} grade class --csv | grep -c 'at most 1 card'"
+    flag = "--unconfined" if why_unusable() else ""  # these programs are our own
+    ours = f"{FAST} grade class {flag} --csv | grep -c 'at most 1 card'"
     options = {"digest": digest_of(b"%d\n" % programs), "memory": None}
     race(f"grade, {programs} wrong", ours, "c++ -O2 class/0.cpp -o built", "one build", **options)

@@ -12,7 +12,9 @@ from support import CASES, ROOT
 
 from fastsolitario.cli import main
 from fastsolitario.game.rules import USUAL
+from fastsolitario.grading.bubblewrap import why_unusable
 from fastsolitario.grading.building import Builder
+from fastsolitario.grading.saving import RECORD
 from fastsolitario.grading.suite import make_suite
 from fastsolitario.resources import Resources
 
@@ -24,6 +26,8 @@ RIGHT = {
 }
 C, CPP, JAVA, PYTHON = (path.read_text("utf-8") for path in RIGHT.values())
 QUICK = "--tests", CASES / "sample.in"
+# What `grade` needs in order to run programs on this machine.
+UNLESS_CONFINED = ["--unconfined"] if why_unusable() else []
 NEEDS = {"cpp": ["c++"], "C++": ["c++"], "java": ["javac"], "Java": ["javac"]}
 # A right program in two parts.
 GAME = C.replace("int main(void)", "int play(void)").replace("    }\n}", "    }\nreturn 0;}")
@@ -63,6 +67,8 @@ def call(*arguments, sanitize=False):
 
     A second build of each program, under the sanitizers, is left out unless it is asked for.
     """
+    if arguments[0] == "grade":
+        arguments = (*arguments, *UNLESS_CONFINED)
     output, errors = io.StringIO(), io.StringIO()
     with pytest.MonkeyPatch.context() as patch, redirect_stdout(output), redirect_stderr(errors):
         patch.setattr("fastsolitario.cli.grade.make_suite", _made_suite)
@@ -79,6 +85,10 @@ def grade(*arguments, **options):
     result = call("grade", "--json", *arguments, **options)
     reports = json.loads(result.stdout)["programs"]
     return result.returncode, {os.path.basename(report["program"]): report for report in reports}
+
+
+def saved_in(folder):
+    return sorted(name for name in os.listdir(folder) if name != RECORD)
 
 
 def as_bytes(files):

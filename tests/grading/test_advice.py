@@ -108,7 +108,7 @@ def test_a_compile_error(name, source, words, tmp_path):
     ],
 )
 def test_a_main_that_is_too_new(source, words, tmp_path, monkeypatch):
-    monkeypatch.setattr(Builder, "_tool_for", lambda *_: Tool("javac", tmp_path, 17))
+    monkeypatch.setattr(Builder, "_tool_for", lambda *_: Tool("javac", [], 17))
     (tmp_path / "a.java").write_text(source)
     code, reports = grade(tmp_path / "a.java", *QUICK)
     assert (code, reports["a.java"]["result"]) == (2, None)
@@ -130,7 +130,7 @@ def test_other_java_that_is_too_new(statement, words, tmp_path):
     source.write_text(f"class A {{ void f(String a) {{ {statement} }} }}")
     command = ["javac", *(f"-J{option}" for option in java.JVM_OPTIONS), "--release", "17", source]
     complaint = subprocess.run(command, capture_output=True, text=True).stderr
-    advice = java._advice_on_version(complaint, Tool("javac", tmp_path, 17))
+    advice = java._advice_on_version(complaint, Tool("javac", [], 17))
     assert "error" in complaint
     assert words in advice if words else advice is None
 

@@ -9,7 +9,7 @@ import sys
 from functools import cache
 
 import pytest
-from graded import RIGHT, by_language, call, grade
+from graded import QUICK, RIGHT, UNLESS_CONFINED, by_language, call, grade
 from support import CASES, posix, run
 
 import fastsolitario as fs
@@ -188,7 +188,7 @@ def test_subfolders_executables_and_other_tests(tmp_path):
 def test_the_backend_flag_overrides_the_variable_throughout(tmp_path, monkeypatch):
     monkeypatch.setenv("FASTSOLITARIO_BACKEND", "absent")
     (tmp_path / "wrong.py").write_text("print('GANA')")
-    result = run("grade", tmp_path, "--backend", "baseline", "--tests", CASES / "sample.in")
+    result = run("grade", tmp_path, "--backend", "baseline", *QUICK, *UNLESS_CONFINED)
     assert (result.returncode, b"Pass 1" in result.stdout) == (1, True)
 
 
@@ -207,7 +207,7 @@ def test_a_missing_compiler_is_not_the_students_fault(tmp_path, monkeypatch):
     for name in ("right.java", "right.py"):
         write(tmp_path, name)
     monkeypatch.setenv("PATH", "")
-    code, reports = grade(tmp_path, tmp_path / "absent.c")
+    code, reports = grade(tmp_path, tmp_path / "absent.c", "--unconfined")
     assert (code, [report["result"] for report in reports.values()]) == (2, [None, "AC", None])
     assert "javac is not installed" in reports["right.java"]["error"]
 

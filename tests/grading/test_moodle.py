@@ -1,11 +1,9 @@
 """A class as Moodle downloads it, and the folder of reports as students hand in again."""
 
-import os
-
 import pytest
-from graded import GAME, LOOP, QUICK, C, as_bytes, call, grade
+from graded import GAME, LOOP, QUICK, C, as_bytes, call, grade, saved_in
 from packing import make, packed
-from support import SAMPLE, posix
+from support import posix
 
 pytestmark = posix
 
@@ -68,12 +66,22 @@ def test_other_names_are_kept_whole(tmp_path):
     assert [one["student"] for one in reports.values()] == ["ana_1.c", "luis_2_file"]
 
 
-def test_saved_reports_follow_the_latest_submission(tmp_path):
-    make(tmp_path / "kept", "folder", {"other.c.txt": b"?"})
-    for source, saved in [(WRONG, ["a.c.in", "a.c.txt"]), ("?", ["a.c.txt"]), (C, [])]:
-        (tmp_path / "a.c").write_text(source)
-        call("grade", tmp_path / "a.c", *QUICK, "--save", tmp_path / "kept")
-        assert sorted(os.listdir(tmp_path / "kept")) == [*saved, "other.c.txt"]
+@pytest.mark.parametrize("joint", ["/", "_/", "_"])
+def test_saved_reports_are_named_as_moodle_takes_feedback(joint, tmp_path):
+    grade(download(tmp_path / "class.zip", "zip", joint), *QUICK, "--save", tmp_path / "kept")
+    assert saved_in(tmp_path / "kept") == [
+        "Ana Gil_12_assignsubmission_file_report.in",
+        "Ana Gil_12_assignsubmission_file_report.txt",
+        "Luis Paz_14_assignsubmission_file_report.txt",
+    ]
+
+
+def test_a_long_name_keeps_the_participants_number(tmp_path):
+    name = f"de_la_{'x' * 200}_7_assignsubmission_file_a.pdf"
+    make(tmp_path / "c.zip", "zip", {name: b"", "a.c": C.encode()})
+    grade(tmp_path / "c.zip", *QUICK, "--save", tmp_path / "kept")
+    (saved,) = saved_in(tmp_path / "kept")
+    assert saved.split("_")[1:] == ["7", "assignsubmission", "file", "report.txt"]
 
 
 def test_saved_reports_follow_a_participant_who_renames_a_file(tmp_path):
@@ -82,10 +90,4 @@ def test_saved_reports_follow_a_participant_who_renames_a_file(tmp_path):
     make(tmp_path / "2.zip", "zip", as_bytes({f"{ana}fixed.c": C}))
     for name in ("1.zip", "2.zip"):
         call("grade", tmp_path / name, *QUICK, "--save", tmp_path / "kept")
-    assert sorted(os.listdir(tmp_path / "kept")) == [f"{namesake}a.c.in", f"{namesake}a.c.txt"]
-
-
-def test_saving_never_removes_a_test(tmp_path):
-    make(tmp_path, "folder", as_bytes({"a.c": C, "a.c.in": SAMPLE}))
-    assert grade(tmp_path / "a.c", "--tests", tmp_path / "a.c.in", "--save", tmp_path)[0] == 0
-    assert (tmp_path / "a.c.in").read_bytes() == SAMPLE
+    assert saved_in(tmp_path / "kept") == [f"{namesake}report.in", f"{namesake}report.txt"]

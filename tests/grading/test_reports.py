@@ -8,7 +8,7 @@ from pathlib import Path
 from string import Formatter
 
 import pytest
-from graded import PYTHON, QUICK, C, by_language, call, grade, suite
+from graded import PYTHON, QUICK, UNLESS_CONFINED, C, by_language, call, grade, suite
 from support import CASES, GOOD, oracle, posix, run
 
 import fastsolitario as fs
@@ -221,7 +221,7 @@ def test_a_search_that_is_cut_short_says_so(monkeypatch):
 def test_other_tests_need_no_suite_until_a_program_fails(tmp_path, monkeypatch):
     monkeypatch.setattr("fastsolitario.cli.grade.make_suite", lambda *_: pytest.fail("it was made"))
     (tmp_path / "a.py").write_text(PYTHON)
-    assert main(["grade", str(tmp_path), "--tests", str(GOOD)]) == 0
+    assert main(["grade", str(tmp_path), "--tests", str(GOOD), *UNLESS_CONFINED]) == 0
 
 
 def test_explain_in_spanish():

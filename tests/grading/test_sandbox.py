@@ -34,11 +34,9 @@ def running(mark):
 
 
 @pytest.fixture(params=["confined", "unconfined"])
-def way(request, monkeypatch, require):
+def way(request, require):
     if request.param == "confined":
         require("bwrap")
-    else:
-        monkeypatch.setenv("PATH", "")
     return request.param
 
 
@@ -52,7 +50,6 @@ def test_confinement(tmp_path):
         socket.create_server(("127.0.0.1", 0)) as server,
         open_sandbox([tmp_path / "tools/answers"]) as sandbox,
     ):
-        assert sandbox.confines
         for script, works in [
             ("open('mine', 'w').write('x')", True),
             ("open('mine')", False),
@@ -95,11 +92,11 @@ def test_confinement(tmp_path):
     ],
 )
 def test_limits(script, exceeded, way):
-    with open_sandbox([]) as sandbox:
+    with open_sandbox([], confines=way == "confined") as sandbox:
         result = sandbox.run(
             python(script), LIMITS._replace(seconds=0.2 if exceeded == "time" else 20)
         )
-    assert (result.exceeded, sandbox.confines) == (exceeded, way == "confined")
+    assert result.exceeded == exceeded
     assert len(result.errors) < 100_000
 
 
@@ -108,7 +105,7 @@ def test_no_process_outlives_a_run(way):
     script = (
         f"import os, time\nif not os.fork(): os.setsid(); os.chdir('/'); time.sleep(99) # {mark}"
     )
-    with open_sandbox([]) as sandbox:
+    with open_sandbox([], confines=way == "confined") as sandbox:
         result = sandbox.run(python(script), LIMITS)
         assert (result.code, result.exceeded) == (0, None)
         wait_until(lambda: not running(mark))
@@ -120,7 +117,8 @@ def test_ctrl_c_ends_every_program(way, tmp_path, monkeypatch):
     )
     (tmp_path / "temporary").mkdir()
     monkeypatch.setenv("TMPDIR", str(tmp_path / "temporary"))
-    with start("grade", program, "--time-limit=60") as process:
+    flags = ["--unconfined"] if way == "unconfined" else []
+    with start("grade", program, "--time-limit=60", *flags) as process:
         wait_until(
             lambda: (
                 len(running(f"run_path\0{tmp_path}") & running(program.name))
@@ -129,6 +127,6 @@ def test_ctrl_c_ends_every_program(way, tmp_path, monkeypatch):
         )
         process.send_signal(signal.SIGINT)
         assert process.wait(30) == 130
-        assert process.stderr.read().count(b"with your rights") == (way == "unconfined")
+        assert process.stderr.read() == b""
     wait_until(lambda: not running(program.name))
     assert os.listdir(tmp_path / "temporary") == []

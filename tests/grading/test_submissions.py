@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from graded import CPP, GAME, JAVA, LOOP, PYTHON, QUICK, C, as_bytes, by_language, call, grade
 from packing import make, packed
-from support import CASES, in_memory, posix, run
+from support import CASES, in_memory, posix
 
 from fastsolitario.grading import gathering, sandbox
 from fastsolitario.grading.building import Builder
@@ -267,6 +267,7 @@ def test_a_shim_for_javac(works, tmp_path, monkeypatch):
     assert (code, reports["a.java"]["result"]) == ((0, "AC") if works else (2, None))
 
 
+@pytest.mark.needs("bwrap")
 def test_a_python_behind_a_linked_folder(tmp_path, monkeypatch):
     (link := tmp_path / "python").symlink_to(Path(sys.base_prefix).resolve())
     monkeypatch.setattr(sys, "base_prefix", str(link))
@@ -286,20 +287,8 @@ def test_a_temporary_folder_where_nothing_may_run(tmp_path, monkeypatch):
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     monkeypatch.setattr(os, "statvfs", statvfs)
     monkeypatch.setattr(os, "ST_NOEXEC", 8, raising=False)
-    with sandbox.open_sandbox([]) as box:
+    with sandbox.open_sandbox([], confines=False) as box:
         assert tmp_path not in box.root.parents
-
-
-def test_why_bubblewrap_fails_is_told_even_when_quiet(tmp_path, monkeypatch):
-    make(
-        tmp_path,
-        "folder",
-        as_bytes({"bwrap": "#!/bin/sh\necho no uid map >&2; exit 1", "a.py": PYTHON}),
-    )
-    (tmp_path / "bwrap").chmod(0o755)
-    monkeypatch.setenv("PATH", str(tmp_path))
-    result = run("grade", "-q", tmp_path / "a.py", *QUICK)
-    assert (result.returncode, b"(no uid map); on Ubuntu 24.04" in result.stderr) == (0, True)
 
 
 def test_one_submission_cannot_spoil_the_rest(tmp_path, monkeypatch):
@@ -313,9 +302,3 @@ def test_one_submission_cannot_spoil_the_rest(tmp_path, monkeypatch):
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "temporary"))
     results = [report["result"] for report in grade(tmp_path / "c", *QUICK)[1].values()]
     assert (results, os.listdir(tmp_path / "temporary")) == (["RTE", "AC", "AC"], [])
-
-
-def test_a_folder_for_reports_is_no_student_unless_it_has_a_program(tmp_path):
-    make(tmp_path, "folder", as_bytes({"ana/a.py": PYTHON, "kept/old.py.txt": "?"}))
-    assert list(grade(tmp_path, *QUICK, "--save", tmp_path / "kept")[1]) == ["ana"]
-    assert list(grade(tmp_path, *QUICK, "--save", tmp_path / "ana")[1]) == ["ana", "kept"]

@@ -18,18 +18,19 @@ from functools import partial
 
 from ..errors import UsageError
 from ..explaining import explain
-from ..files.listing import Listing
 from ..game.notation import WORDS
+from ..grading.bubblewrap import why_unusable
 from ..grading.cases import read_cases
 from ..grading.grader import Graded, Settings, grade_all
 from ..grading.report import Report
 from ..grading.sandbox import Limits
-from ..grading.saving import save_reports
+from ..grading.saving import ReportFolder
 from ..grading.submissions import find_submissions
 from ..grading.suite import make_suite
+from ..reading.jobs import Options
 from ..render.records import to_csv, to_json
 from .generate import add_seed
-from .opening import as_input, open_reader
+from .opening import as_inputs, open_reader
 from .options import add_json_or_csv, add_language, at_least, rules_in
 from .output import complain, drawn, report
 from .progress import Bar
@@ -47,6 +48,9 @@ def configure(parser: ArgumentParser) -> None:
     add("--memory-limit", type=mib, default=1024, metavar="MIB", help="default: 1024")
     add("--flags", type=shlex.split, default=[], help="more options for the C and C++ compilers")
     add("--save", metavar="FOLDER", help="keep each report, and each smallest failing input, there")
+    add(
+        "--unconfined", action="store_true", help="run programs with your rights, not in bubblewrap"
+    )
     add_language(parser, "en", "the report")
     add_json_or_csv(parser)
 
@@ -54,33 +58,45 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     if os.name != "posix":
         raise UsageError("grade needs a POSIX system, such as Linux or WSL")
+    if not args.unconfined and (trouble := why_unusable()):
+        raise UsageError(f"{trouble}, or pass --unconfined to run the programs with your rights")
     grades = _grade_all(args)
-    reports = [graded.report for graded in grades]
-    _print(args, reports)
-    if args.save:
-        tests = Listing(map(as_input, args.tests or []))
-        save_reports(args.save, reports, tests, partial(_account_text, args, is_plain=True))
+    _print(args, [graded.report for graded in grades])
     return max(graded.exit_code for graded in grades)
 
 
 def _grade_all(args: Namespace) -> list[Graded]:
-    """Finds the submissions and the tests that the arguments name, and grades each submission."""
+    """Finds the submissions and the tests that the arguments name, and grades each submission.
+
+    With --save, each report is saved as soon as it is finished.
+    """
     rules = rules_in(args)
     test_paths = args.tests or []
+    saved = ReportFolder(args.save) if args.save else None
+
+    def save(index: int, finished: Report) -> None:
+        if saved:
+            text = (
+                f"{_account_text(args, finished, is_plain=True)}\n" if finished.has_news else None
+            )
+            saved.save(index, text, finished.input)
+
     with ExitStack() as stack:
         submissions = []
         for name in args.programs:
-            submissions += find_submissions(name, stack, args.save)
-        if args.save:
-            os.makedirs(args.save, exist_ok=True)
+            submissions += find_submissions(name, stack, saved)
         with open_reader(args, Bar(args)) as reader:
-            tests = read_cases(reader, map(as_input, test_paths), rules)
+            tests = read_cases(reader, as_inputs(test_paths), rules)
+        if saved:
+            names = [submission.name for submission in submissions]
+            saved.reserve(names, Options().listing(as_inputs(test_paths)))
         settings = Settings(
             tests=tests,
             make_suite=partial(make_suite, rules, args.seed, reader.resources),
             limits=Limits(args.time_limit, args.memory_limit << 20),
             flags=args.flags,
             language=args.language,
+            confines=not args.unconfined,
         )
         bar = stack.enter_context(Bar(args, "deals"))
         return grade_all(
@@ -88,7 +104,7 @@ def _grade_all(args: Namespace) -> list[Graded]:
             settings,
             hidden=[*args.programs, *test_paths, args.save or ""],
             threads=reader.resources.threads(),
-            on_warning=lambda warning: complain(f"warning: {warning}"),
+            on_report=save,
             on_progress=partial(bar.update, "programs"),
         )
 

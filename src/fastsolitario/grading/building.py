@@ -1,6 +1,7 @@
 """Turns a submission's files into a program, in a language that is known to work here."""
 
 import errno
+import os
 import sys
 from collections.abc import Sequence
 from functools import partial
@@ -20,6 +21,8 @@ from .languages.interface import (
     Tool,
     nearest_miss,
 )
+from .languages.python import PYTHON
+from .languages.toolchains import parts_of_environment
 from .sandbox import Command, Limits, Run, Sandbox
 
 BUILD_LIMITS = Limits(seconds=60, memory=2 << 30)
@@ -121,10 +124,10 @@ def _as_executable(folder: Path, name: str, data: bytes) -> Program:
     path = folder / name
     path.chmod(0o755)
     readable = [folder]
-    our_interpreter = f"#!{sys.prefix}/".encode(errors="surrogateescape")
-    if data.startswith(our_interpreter):  # which may be in a virtual environment
-        readable.append(Path(sys.prefix))
-    readable.append(Path(sys.base_prefix))
+    if data.startswith(b"#!"):  # a script may call for the Python that is running
+        readable += PYTHON.find_tool().parts
+    if data.startswith(os.fsencode(f"#!{sys.prefix}/")):
+        readable += parts_of_environment()
     return Program(Command([str(path)], readable), name)
 
 

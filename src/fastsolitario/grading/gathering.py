@@ -23,9 +23,7 @@ from .includes import (
 )
 from .languages import language_of
 from .languages.interface import text_of
-from .languages.java import JAVA
-from .languages.native import CPP
-from .languages.python import PYTHON
+from .languages.native import CPP, C
 from .refusals import NoProgram, check_count, too_much
 from .tree import MOST_FILES, Members, is_link, is_own_work, is_zip, open_zip
 
@@ -34,6 +32,7 @@ MOST_UNZIPPED = 5 * MOST_FILES  # files, before those that tools made are passed
 DEEPEST_ZIP = 3
 
 _EXECUTABLE_MARKS = (b"#!", b"\x7fELF", b"\xcf\xfa")  # of a script, and on Linux and on macOS
+_HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".h++", ".inc", ".inl", ".ipp", ".tpp", ".tcc")
 _EXECUTABLE_SUFFIXES = ("", ".out", ".sh")
 
 
@@ -116,9 +115,10 @@ class _Project:
 
 
 class _Neighbours:
-    """The surroundings of a lone source: the files beside it or under `include/`.
+    """The surroundings of a lone source: the C and C++ files beside it or under `include/`.
 
-    It may not include another program, which is probably another student's.
+    It may not include another program, which is probably another student's. Nor may it include a
+    file of any other kind, which may be private, since the compiler would quote it in the report.
     """
 
     def __init__(self, find: Callable[[str], Input | None], read: Callable[[Input], bytes]) -> None:
@@ -131,7 +131,8 @@ class _Neighbours:
 
     def header(self, path: str) -> bytes | None:
         leads_outside = path.startswith(("/", ".."))
-        if leads_outside or is_zip(path) or language_of(path) in (JAVA, PYTHON):
+        is_code = language_of(path) in (C, CPP) or path.lower().endswith(_HEADER_SUFFIXES)
+        if leads_outside or not is_code:
             return None
         file = self._find(path)
         if file is None:

@@ -3,7 +3,7 @@
 import site
 import sys
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from pathlib import Path
 from threading import Lock
@@ -37,6 +37,7 @@ class Settings:
     limits: Limits
     flags: Sequence[str] = ()  # more options for the C and C++ compilers
     language: str = "en"  # of the reports
+    confines: bool = True  # if not, the programs run with the user's rights
 
 
 class Graded(NamedTuple):
@@ -51,20 +52,25 @@ def grade_all(
     settings: Settings,
     hidden: list[str],
     threads: int,
-    on_warning: Callable[[str], None],
+    on_report: Callable[[int, Report], None],
     on_progress: Progress,
 ) -> list[Graded]:
     """Grades the submissions side by side, and returns their grades in the same order.
 
     hidden: paths that the programs must not see, such as the tests and the other submissions.
+    on_report: gets each submission's index and report as soon as it is graded, on this thread.
     """
     # The sandbox closes first, which ends any program that a thread is waiting for.
-    with ThreadPoolExecutor(threads) as pool, open_sandbox([*hidden, *_our_folders()]) as sandbox:
-        if sandbox.trouble:
-            on_warning(f"programs run with your rights, because {sandbox.trouble}")
+    with (
+        ThreadPoolExecutor(threads) as pool,
+        open_sandbox([*hidden, *_our_folders()], confines=settings.confines) as sandbox,
+    ):
         grader = Grader(sandbox, settings)
         futures = [pool.submit(grader.grade, submission) for submission in submissions]
-        while pending := wait(futures, timeout=0.2).not_done:
+        pending = {future: index for index, future in enumerate(futures)}
+        while pending:
+            for future in wait(pending, timeout=0.2, return_when=FIRST_COMPLETED).done:
+                on_report(pending.pop(future), future.result().report)
             on_progress(len(futures) - len(pending), len(futures))
     return [future.result() for future in futures]
 

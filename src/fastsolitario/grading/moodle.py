@@ -14,6 +14,8 @@ from typing import NamedTuple
 from ..files.choosing import is_hidden
 from .tree import Children, Members
 
+LONGEST_STUDENT = 40  # characters, so that the number always fits in the name of a file
+
 _NAME = re.compile(
     r"""
     (?P<prefix>
@@ -57,6 +59,19 @@ def student_of(name: str) -> str:
     """Returns the name of a class's entry, less anything that Moodle added to it."""
     entry = parse(name)
     return entry.student if entry else name
+
+
+def feedback_prefix(name: str) -> str | None:
+    """Returns how a file's name must start for Moodle to take it as feedback on an entry.
+
+    Moodle splits the name at each "_", and looks for the participant's number in the second part.
+    Returns None for an entry that has no such number.
+    """
+    entry = parse(name)
+    if not entry or not entry.participant.isdecimal():
+        return None
+    student = entry.student.replace("_", " ")[:LONGEST_STUDENT]
+    return f"{student}_{entry.participant}_assignsubmission_file_"
 
 
 class Participant:

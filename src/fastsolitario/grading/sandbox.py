@@ -23,6 +23,7 @@ LARGEST_FILE = 1 << 28
 FIXED_STACK = 1 << 26  # bytes, for a program whose addresses cannot be limited
 KEPT_ERRORS = 1 << 15  # bytes from each end of what a program writes to stderr
 TICK = 0.02  # seconds between looks at a program's processes
+SYSTEM_PATH = f"/usr/local/bin{os.pathsep}{os.defpath}"
 SIGNALLED = 128  # as in a shell, a signal's number is added to this to make an exit code
 
 # A script that sets limits and runs a command. The shell stays as the command's parent, since a
@@ -46,7 +47,7 @@ class Command(NamedTuple):
     """A program with its arguments, and what it needs from the sandbox."""
 
     words: Sequence[str]
-    readable: Sequence[Path] = ()  # folders that it needs, besides the system's
+    readable: Sequence[Path] = ()  # files and folders that it needs, besides the system's
     reserves_addresses: bool = False  # as Java does, far past the memory that it uses
     variables: Mapping[str, str] = {}  # to add to its environment
 
@@ -85,17 +86,14 @@ class Run(NamedTuple):
 class Sandbox:
     """Runs commands in folders under `root`, for any number of threads. `open_sandbox` makes one.
 
-    If bubblewrap cannot confine the commands, they run without it, and `trouble` says why.
+    bubblewrap: what confines them. With None, they run with the user's rights.
     """
 
-    def __init__(self, root: Path, hidden: Iterable[str | Path]) -> None:
+    def __init__(self, root: Path, bubblewrap: Bubblewrap | None) -> None:
         self.root = root
         self.is_closed = False
         self._running: set[int] = set()  # the ids of process groups
-        self._bubblewrap = Bubblewrap(hidden)
-        with self.folder() as scratch, self.folder() as shared_memory:
-            self.trouble = self._bubblewrap.trouble(scratch, shared_memory)
-        self.confines = not self.trouble
+        self._bubblewrap = bubblewrap
 
     @contextmanager
     def folder(self) -> Iterator[Path]:
@@ -135,7 +133,7 @@ class Sandbox:
                 finally:
                     processes.kill_group(process.pid)
                     self._running.discard(process.pid)
-                    if not self.confines:  # otherwise they end with their namespace
+                    if not self._bubblewrap:  # otherwise they end with their namespace
                         processes.kill_strays(str(folder))
 
     def close(self) -> None:
@@ -151,16 +149,20 @@ class Sandbox:
     ) -> list[str]:
         """Returns the command, inside a shell that sets its limits, inside any bubblewrap."""
         limited = ["/bin/sh", "-c", _LIMITED, "sh", *_ulimits(command, limits), *command.words]
-        if self.confines:
+        if self._bubblewrap:
             return self._bubblewrap.prefix(folder, shared_memory, command.readable) + limited
         return limited
 
 
 @contextmanager
-def open_sandbox(hidden: Iterable[str | Path]) -> Iterator[Sandbox]:
-    """Gives a sandbox that hides those paths. It is closed afterwards, or on a signal."""
+def open_sandbox(hidden: Iterable[str | Path], *, confines: bool = True) -> Iterator[Sandbox]:
+    """Gives a sandbox that hides those paths. It is closed afterwards, or on a signal.
+
+    confines: if false, nothing is hidden. If true, nothing runs without a working bubblewrap.
+    """
+    bubblewrap = Bubblewrap(hidden) if confines else None
     root = tempfile.mkdtemp(prefix="fastsolitario-", dir=_place_for_programs())
-    sandbox = Sandbox(Path(root).resolve(), hidden)
+    sandbox = Sandbox(Path(root).resolve(), bubblewrap)
     with OnSignal(sandbox.close), closing(sandbox):
         yield sandbox
 
@@ -197,9 +199,11 @@ def _ulimits(command: Command, limits: Limits) -> list[str]:
 
 def _environment(command: Command, folder: Path) -> dict[str, str]:
     """Returns a command's environment. It has none of the user's, which may hold secrets."""
-    tools = [str(path / "bin") for path in command.readable]
+    tools = dict.fromkeys(
+        str(path.parent) for path in command.readable if path.parent.name == "bin"
+    )
     return {
-        "PATH": os.pathsep.join([*tools, "/usr/local/bin", os.defpath]),
+        "PATH": os.pathsep.join([*tools, SYSTEM_PATH]),
         "HOME": str(folder),
         "TMPDIR": str(folder),
         "LANG": "C.UTF-8",

@@ -9,13 +9,14 @@ from typing import NamedTuple
 
 from ..errors import InputError
 from ..files.inputs import Input, NamedFile
-from ..files.names import member_name
+from ..files.names import member_name, shown_name
 from ..files.sources import Meter, Source
 from . import moodle
 from .gathering import gather_lone, gather_project, read_whole
 from .includes import Files
 from .languages import language_of
 from .refusals import NoProgram
+from .saving import ReportFolder
 from .tree import Children, DiskFolder, Folder, Members, disk_file, is_shown, is_zip, open_zip
 
 
@@ -37,22 +38,25 @@ class Submission(NamedTuple):
         return moodle.student_of(os.path.basename(self.name))
 
 
-def find_submissions(name: str, stack: ExitStack, saved: str | None = None) -> list[Submission]:
+def find_submissions(
+    path: str, stack: ExitStack, saved: ReportFolder | None = None
+) -> list[Submission]:
     """Returns the submissions of a class, sorted by name, or the one that a single file is.
 
     stack: keeps a class's zip open, for as long as its submissions may be gathered.
-    saved: the folder that reports are saved in, which is not to be taken for a student's.
+    saved: the folder that reports are saved in. Neither it nor they are taken for a student's.
     """
-    if os.path.isdir(name):
+    name = shown_name(path)
+    if os.path.isdir(path):
         holder = name
-        children = _list_folder(name, saved)
+        children = _list_folder(path, saved)
     elif is_zip(name):
         try:
-            holder, children = _list_zip(name, stack)
+            holder, children = _list_zip(path, name, stack)
         except (InputError, OSError) as error:
             return [_refused(name, error, code=2)]
     else:
-        return [_named_file(name)]
+        return [_named_file(path, name)]
 
     found = sorted(_submissions_among(children), key=lambda submission: submission.name)
     if all(submission.code_for_error == 0 for submission in found):
@@ -60,39 +64,32 @@ def find_submissions(name: str, stack: ExitStack, saved: str | None = None) -> l
     return [submission._replace(name=member_name(holder, submission.name)) for submission in found]
 
 
-def _list_folder(path: str, saved: str | None) -> Children:
-    """Returns what is shown in a class's folder, less any folder of saved reports."""
+def _list_folder(path: str, saved: ReportFolder | None) -> Children:
+    """Returns what is shown in a class's folder, less any saved reports."""
+
+    def is_entry(name: str) -> bool:
+        return is_shown(name) and not (saved and saved.accounts_for(os.path.join(path, name)))
+
     children = DiskFolder(path).children()
-    files = {name: file for name, file in children.files.items() if is_shown(name)}
-    folders = {
-        name: folder
-        for name, folder in children.folders.items()
-        if is_shown(name) and not _holds_reports(os.path.join(path, name), saved)
-    }
+    files = {name: file for name, file in children.files.items() if is_entry(name)}
+    folders = {name: folder for name, folder in children.folders.items() if is_entry(name)}
     return Children(files, folders)
 
 
-def _holds_reports(folder: str, saved: str | None) -> bool:
-    """Whether a folder is the one that reports are saved in, and holds nothing else."""
-    if not saved or os.path.realpath(folder) != os.path.realpath(saved):
-        return False
-    return all(name.endswith((".in", ".txt")) for name in os.listdir(folder))
-
-
-def _list_zip(path: str, stack: ExitStack) -> tuple[str, Children]:
+def _list_zip(path: str, name: str, stack: ExitStack) -> tuple[str, Children]:
     """Returns the name of the folder that holds a zip's submissions, and what is in that folder.
 
     It is the zip itself, unless one folder holds every entry and is not a student's from Moodle.
     """
-    source = stack.enter_context(NamedFile(path, path).open(Meter()))
+    source = stack.enter_context(NamedFile(path, name).open(Meter()))
     if not isinstance(source, Source):
-        raise InputError("expected a zip file, found an empty file or a pipe", path)
-    children = open_zip(source, path).children()
+        raise InputError("expected a zip file, found an empty file or a pipe", name)
+    children = open_zip(source, name).children()
     if len(children.folders) == 1 and not children.files:
-        [(name, folder)] = children.folders.items()
-        if not moodle.parse(name):
-            return member_name(path, name), folder.children()
-    return path, children
+        [(inner, folder)] = children.folders.items()
+        if not moodle.parse(inner):
+            return member_name(name, inner), folder.children()
+    return name, children
 
 
 def _submissions_among(children: Children) -> list[Submission]:
@@ -146,12 +143,12 @@ def _gather_all(holder: Folder | moodle.Participant) -> Files:
     return gather_project(holder.all_files())
 
 
-def _named_file(path: str) -> Submission:
-    """Returns the submission for a single file that the user named."""
-    folder, name = os.path.split(path)
+def _named_file(path: str, name: str) -> Submission:
+    """Returns the submission for a single file that the user named, and that is shown as `name`."""
+    folder, own_name = os.path.split(name)
     find_neighbour = partial(_find_on_disk, folder)
-    gather = partial(gather_lone, name, NamedFile(path, path), find_neighbour, read_whole)
-    return Submission(path, gather, code_for_error=2)
+    gather = partial(gather_lone, own_name, NamedFile(path, name), find_neighbour, read_whole)
+    return Submission(name, gather, code_for_error=2)
 
 
 def _find_on_disk(folder: str, inner: str) -> Input | None:

@@ -41,7 +41,7 @@ class Tool(NamedTuple):
     """A compiler or an interpreter on this machine."""
 
     path: str
-    home: Path  # the folder that it is installed in, which the sandbox has to show
+    parts: Sequence[Path]  # its files and folders, which the sandbox has to show
     version: int = 0  # the major one, for a language that needs to know it
 
 

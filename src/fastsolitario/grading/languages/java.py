@@ -23,6 +23,7 @@ from .interface import (
     text_of,
     with_own_names,
 )
+from .toolchains import parts_of_jdk
 
 # With these, the JVM starts sooner, and keeps to one core.
 JVM_OPTIONS = ("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData")
@@ -84,7 +85,7 @@ def _find_jdk() -> Tool:
     version = re.search(r"java\.specification\.version = (?:1\.)?(\d+)", said)  # 8 is 1.8
     if not (home and version):
         raise OSError(errno.EIO, f"javac does not run: {said.strip()[:200]}")
-    return Tool(f"{home[1]}/bin/javac", Path(home[1]), int(version[1]))
+    return Tool(f"{home[1]}/bin/javac", parts_of_jdk(Path(home[1])), int(version[1]))
 
 
 def _build(build: Build) -> Program:
@@ -120,11 +121,11 @@ def _build(build: Build) -> Program:
     main = _choose_main([found.name or entry.stem for found in classic or mains], entry, classes)
     if package := _PACKAGE.search(code):
         main = f"{package[1]}.{main}"
-    words = [str(jdk.home / "bin/java"), *JVM_OPTIONS]
+    words = [str(Path(jdk.path).with_name("java")), *JVM_OPTIONS]
     if needs_preview:
         words.append("--enable-preview")
     words += [*_memory_options(build.memory), "-cp", str(classes), main]
-    command = Command(words, [build.folder, jdk.home], reserves_addresses=True)
+    command = Command(words, [build.folder, *jdk.parts], reserves_addresses=True)
     return Program(command, main, own_names=own_names)
 
 
@@ -182,7 +183,7 @@ def _compile(build: Build, sources: Iterable[Path], needs_preview: bool) -> Path
     if needs_preview:
         words += ["--enable-preview", "--release", str(jdk.version)]
     words += ["-encoding", "UTF-8", "-d", str(classes), *map(str, sources)]
-    build.run(Command(words, [jdk.home], reserves_addresses=True))
+    build.run(Command(words, jdk.parts, reserves_addresses=True))
     return classes
 
 

@@ -19,6 +19,7 @@ from .interface import (
     nearest_miss,
     not_installed,
 )
+from .toolchains import parts_of_compiler
 
 OPTIONS = ("-O2", "-w", "-DDOMJUDGE", "-DONLINE_JUDGE")
 # If the default standard fails, each group gets a try, with its first that the compiler knows.
@@ -50,24 +51,16 @@ _MAIN = re.compile(r"\bmain\s*+\(")
 _INCLUDE_LINE = re.compile(r"#[ \t]*+include[^\n]*+")
 
 
-def _find_compiler(*names: str) -> Tool:
-    """Returns the first of these compilers that is on the path."""
+def _find_compiler(language: str, *names: str) -> Tool:
+    """Returns the first of these compilers that is on the path, for a language of its `-x`."""
     for name in names:
         if found := shutil.which(name):
             real = Path(found).resolve()
             # Some compilers choose their language by the name that they are called by.
             by_name = real.with_name(name)
             path = by_name if by_name.exists() else real
-            return Tool(str(path), _home_of(real))
+            return Tool(str(path), parts_of_compiler(path, language))
     raise not_installed(names[0])
-
-
-def _home_of(compiler: Path) -> Path:
-    """Returns the folder above the compiler's `bin`, unless that would show the user's files."""
-    prefix = compiler.parents[1]
-    if prefix in (Path.home(), Path("/")):
-        return compiler.parent
-    return prefix
 
 
 def _build(language: str, standards: Sequence[Sequence[str]], build: Build) -> Program:
@@ -113,19 +106,19 @@ def _compile(language: str, options: Sequence[str], build: Build, name: str) -> 
     words += ["-x", language, *map(str, build.sources)]
     words += ["-x", "none", *build.flags, "-lm", "-o", executable]
     try:
-        build.run(Command(words, [build.tool.home]))
+        build.run(Command(words, build.tool.parts))
     except DoesNotBuild as failure:
         for pattern, advice in _ADVICE.items():
             if re.search(pattern, failure.words):
                 raise DoesNotBuild(failure.words, advice) from None
         raise
-    return Command([executable], [build.folder, build.tool.home])
+    return Command([executable], [build.folder, *build.tool.parts])
 
 
 CPP = Language(
     name="C++",
     suffixes=(".cpp", ".cc", ".cxx", ".c++", ".C"),
-    find_tool=partial(_find_compiler, "g++", "c++", "clang++"),
+    find_tool=partial(_find_compiler, "c++", "g++", "c++", "clang++"),
     build=partial(_build, "c++", CPP_STANDARDS),
     known_good='#include <cstdio>\nint main() { try { throw 1; } catch (int) { puts("GANA"); } }',
     comment=C_COMMENT,
@@ -135,7 +128,7 @@ CPP = Language(
 C = Language(
     name="C",
     suffixes=(".c",),
-    find_tool=partial(_find_compiler, "gcc", "cc", "clang"),
+    find_tool=partial(_find_compiler, "c", "gcc", "cc", "clang"),
     build=partial(_build, "c", C_STANDARDS),
     known_good='#include <stdio.h>\nint main(void) { puts("GANA"); return 0; }',
     comment=C_COMMENT,

@@ -1,12 +1,12 @@
 """Checks the syntax of programs in Python, and makes the commands that run them."""
 
-import os
 import re
 import sys
 from pathlib import Path
 
 from ..sandbox import Command
 from .interface import Build, Language, Program, Tool, text_of
+from .toolchains import parts_of_package, parts_of_python
 
 # The arguments are a function of runpy, the path or the module for it to run, and the folders to
 # import from. The None in sys.modules keeps the program from importing this package.
@@ -30,8 +30,8 @@ _RELATIVE_IMPORT = re.compile(r"^[ \t]*+from +\.", re.MULTILINE)
 
 def _find_python() -> Tool:
     """Returns the Python that is running, as it is outside any virtual environment."""
-    executable = getattr(sys, "_base_executable", sys.executable)
-    return Tool(os.path.realpath(executable), Path(sys.base_prefix))
+    executable = Path(getattr(sys, "_base_executable", sys.executable)).resolve()
+    return Tool(str(executable), parts_of_python(executable))
 
 
 def _build(build: Build) -> Program:
@@ -39,10 +39,18 @@ def _build(build: Build) -> Program:
     python = build.tool
     entry = build.sources[0]
     check = [python.path, "-I", "-m", "py_compile", *map(str, build.sources)]
-    build.run(Command(check, [python.home]))
+    build.run(Command(check, python.parts))
     words = [python.path, "-E", "-s", "-c", _LAUNCHER, *_launcher_arguments(entry, build.folder)]
-    command = Command(words, [build.folder, python.home])
+    command = Command(words, [build.folder, *python.parts, *_parts_of_imports(build.folder)])
     return Program(command, str(entry.relative_to(build.folder)))
+
+
+def _parts_of_imports(folder: Path) -> list[Path]:
+    """Returns the parts of each installed package that a source in the folder imports."""
+    texts = (text_of(source.read_bytes()) for source in folder.rglob("*.py") if source.is_file())
+    lines = (line for text in texts for line in _IMPORT_LINE.findall(text))
+    names = {name for line in lines for name in re.findall(r"\w{1,60}", line)}
+    return [part for name in sorted(names) for part in parts_of_package(name)]
 
 
 def _launcher_arguments(entry: Path, top: Path) -> list[str]:
