@@ -124,7 +124,7 @@ def test_grade_sheets(version, graded, kind, folder):
     for name, source in PROGRAMS.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(source)
-    result = run("grade", *graded.split(), "--tests", "t/a.in", f"--{kind}")
+    result = run("grade", *graded.split(), "--tests", "t/a.in", "--unconfined", f"--{kind}")
     assert result.returncode == 1
     sheet = (RELEASED / version / f"grades.{kind}").read_bytes()
     assert_agree(records(sheet, kind), records(result.stdout, kind))

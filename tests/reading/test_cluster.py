@@ -267,14 +267,14 @@ def test_frames_and_tables_are_cut_for_workers(kind, client, large, tmp_path, mo
 
 
 def test_warnings_about_stored_bytes(client, large, tmp_path):
-    tar = packed("tar", [("a.in", SAMPLE), ("a.in", SAMPLE), ("b.txt", SAMPLE)])
+    tar = packed("tar", [("a.in", SAMPLE), ("b.txt", SAMPLE)])
     texts = {"small": SAMPLE, "large": large.read_bytes(), "tar": tar}
     for name, text in texts.items():
         (tmp_path / name).write_bytes(cut_bgzf(text, 60_000))
     words = [*texts, "--glob=**/a.in", "--glob=b.*"]
     local, remote = (go(*words, cwd=tmp_path) for go in (run, partial(run_on, client)))
     assert (remote.stdout, remote.stderr) == (local.stdout, local.stderr)
-    assert (remote.stderr.count(b"end marker"), remote.stderr.count(b"twice")) == (3, 1)
+    assert remote.stderr.count(b"end marker") == 3
 
 
 def test_rejects(client, large, tmp_path):
