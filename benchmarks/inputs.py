@@ -21,8 +21,8 @@ from programs import FAST, WORK, digest_and_peak, output, run, yardstick
 from spellings import SPELLINGS, TABLES
 
 import fastsolitario as fs
-from fastsolitario.generating.traps import Search
-from fastsolitario.resources import Resources
+from fastsolitario.backend.resources import Resources
+from fastsolitario.teaching.traps.search import Search
 
 ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
 # How to generate a kind, and its mean suit count.

@@ -14,8 +14,8 @@ from functools import partial
 from pathlib import Path
 
 import fastsolitario as fs
+from fastsolitario.api.intake.sequences import pack_cells
 from fastsolitario.backend import load
-from fastsolitario.intake.arrays import pack_cells
 
 DEALS, CALLS = 20_000, 500
 KINDS = [

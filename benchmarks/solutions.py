@@ -14,12 +14,12 @@ import inputs
 from programs import FAST, WORK, output, quoted
 
 from fastsolitario import InputError
-from fastsolitario.files.packing import write_files
-from fastsolitario.grading.building import Builder
-from fastsolitario.grading.languages import language_of
-from fastsolitario.grading.languages.interface import DoesNotBuild
-from fastsolitario.grading.sandbox import Limits, open_sandbox
-from fastsolitario.grading.submissions import find_submissions
+from fastsolitario.teaching.building import Builder
+from fastsolitario.teaching.languages import language_of
+from fastsolitario.teaching.languages.interface import DoesNotBuild
+from fastsolitario.teaching.packing import write_files
+from fastsolitario.teaching.sandbox import Limits, open_sandbox
+from fastsolitario.teaching.submissions import find_submissions
 
 LIMITS = Limits(seconds=10, memory=4 << 30)
 DIVISORS = (1000, 100, 10, 1)  # of the size that is wanted, for inputs that grow tenfold

@@ -11,7 +11,7 @@ from programs import FAST, HERE, MIB, WORK, output, yardstick
 from schedule import costs, heading
 
 import fastsolitario as fs
-from fastsolitario.grading.bubblewrap import why_unusable
+from fastsolitario.teaching.bubblewrap import why_unusable
 
 pytestmark = heading("Other commands")
 FOUR_SUIT_WINS = 73938396005826101364039248059164483499413011280

@@ -24,11 +24,11 @@ with atheris.instrument_imports(include=["fastsolitario.reading", "fastsolitario
     )
 
     from fastsolitario import InputError, Rules, validate
+    from fastsolitario.api.intake.sequences import pack_cells
     from fastsolitario.backend import load, python
     from fastsolitario.backend.results import PAST_TITLES, PAST_ZEROS, Decks, Outcomes
     from fastsolitario.files.sources import Memory
     from fastsolitario.game.cards import pack_of
-    from fastsolitario.intake.arrays import pack_cells
     from fastsolitario.reading.lone import read_lone_deal
     from fastsolitario.reading.tokens import Fault
 

@@ -10,13 +10,13 @@ from subprocess import CompletedProcess
 import pytest
 from support import CASES, ROOT
 
+from fastsolitario.backend.resources import Resources
 from fastsolitario.cli import main
 from fastsolitario.game.rules import USUAL
-from fastsolitario.grading.bubblewrap import why_unusable
-from fastsolitario.grading.building import Builder
-from fastsolitario.grading.saving import RECORD
-from fastsolitario.grading.suite import make_suite
-from fastsolitario.resources import Resources
+from fastsolitario.teaching.bubblewrap import why_unusable
+from fastsolitario.teaching.building import Builder
+from fastsolitario.teaching.report_folder import RECORD
+from fastsolitario.teaching.suite import make_suite
 
 RIGHT = {
     "c": ROOT / "tests/programs/right.c",
@@ -75,7 +75,7 @@ def call(*arguments, sanitize=False):
         patch.setattr("fastsolitario.cli.package.make_suite", _made_suite)
         patch.setattr(Builder, "_find_working_tool", _tried_tool)
         if not sanitize:
-            patch.setattr("fastsolitario.grading.grader._sanitizer_finding", lambda *_: None)
+            patch.setattr("fastsolitario.teaching.grader._sanitizer_finding", lambda *_: None)
         code = main(list(map(str, arguments)))
     return CompletedProcess(arguments, code, output.getvalue(), errors.getvalue())
 

@@ -56,7 +56,7 @@ if [ -n "$emulation" ]; then
         tests/backend/test_cross_check.py \
         tests/backend/test_lanes.py \
         tests/cli/test_judge_command.py::test_details \
-        tests/intake/test_arrays.py
+        tests/api/test_arrays.py
     export LEAVE_OUT=avx512
     rm "$build"/lib/fastsolitario/backend/native/avx512.*so
 fi
@@ -72,10 +72,10 @@ sanitized_pytest -n auto --maxprocesses 8 --dist worksteal -k "$chosen" "$@" \
     tests/game/test_other_rules.py::test_every_combination_against_the_oracle \
     tests/game/test_rules.py \
     tests/generating/test_generate.py::test_pinned_bytes \
-    tests/grading/test_check.py \
-    tests/intake/test_arrays.py \
-    tests/intake/test_rows.py::test_every_row_is_accounted_for \
+    tests/teaching/test_check.py \
+    tests/api/test_arrays.py \
+    tests/api/test_rows.py::test_every_row_is_accounted_for \
     tests/reading/test_fast_paths.py::test_the_threads_go_on_past_a_bad_deal \
     tests/reading/test_pieces.py::test_a_split_file \
     tests/reading/test_tables.py \
-    tests/test_stats.py::test_histograms
+    tests/api/test_stats.py::test_histograms

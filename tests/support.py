@@ -18,6 +18,7 @@ import pytest
 
 from fastsolitario import InputError
 from fastsolitario.backend.native import scalar  # a missing extension fails every test
+from fastsolitario.backend.resources import Resources
 from fastsolitario.files.inputs import Input
 from fastsolitario.files.sources import Memory
 from fastsolitario.game.rules import USUAL
@@ -25,7 +26,6 @@ from fastsolitario.reading.events import Result
 from fastsolitario.reading.jobs import Options
 from fastsolitario.reading.reader import Reader
 from fastsolitario.reading.tasks import Count, Judge
-from fastsolitario.resources import Resources
 
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "cases"

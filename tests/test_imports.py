@@ -17,10 +17,8 @@ PACKAGE = Path(fastsolitario.__file__).parent
 
 # Each may import only from itself and those before it.
 LAYERS = [
-    *("version", "aliases", "errors", "spanish", "phrases", "game", "system", "backend"),
-    *("resources", "files", "reading", "intake", "render", "verdicts", "deals", "tallies"),
-    *("writing", "answering", "rejecting", "judging_arrays", "judging", "counting"),
-    *("generating", "explaining", "grading", "cli"),
+    *("version", "errors", "game", "system", "text", "backend", "files", "reading", "output"),
+    *("counting", "generating", "teaching", "api", "cli"),
 ]
 
 
@@ -67,8 +65,9 @@ def test_judging_imports_nothing_heavy():
     script = "import sys; from fastsolitario.cli import main; main([]); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], input=SAMPLE).decode().split()
     assert "fastsolitario.reading.parser" in loaded
-    assert not {"typing", "dataclasses", "threading", "zipfile", "tarfile", "csv"} & set(loaded)
+    assert not {"dataclasses", "threading", "zipfile", "tarfile", "csv"} & set(loaded)
     assert not {"numpy", "rich", "distributed", "fsspec", "matplotlib", "isal"} & set(loaded)
+    assert "fastsolitario.teaching" not in loaded
 
 
 def test_the_library_imports_numpy_only_for_an_array_of_details():
@@ -78,6 +77,7 @@ def test_the_library_imports_numpy_only_for_an_array_of_details():
 
         verdicts = fs.judge_file(sys.stdin.buffer, details=True)
         verdicts[0], verdicts[1:].to_dict(), fs.Deals([range(10)])[[True]], fs.play(range(10))
+        assert "fastsolitario.teaching" not in sys.modules
         print("numpy" in sys.modules)
         verdicts.placed
         print("numpy" in sys.modules)

@@ -7,6 +7,8 @@ import hashlib
 import json
 import lzma
 import pickle
+import subprocess
+import sys
 
 import pytest
 from packing import zstd
@@ -202,6 +204,24 @@ def test_stored_errors():
     assert (error.name, error.line, error.column, error.deal) == ("<text>", 2, 1, 1)
     assert error.reason.endswith("this deck has no 8 or 9")
     assert str(warning) == "a.in:3:1: deal 2: why"
+
+
+@pytest.mark.parametrize("name", ["unjudged-text", "unjudged-deals"])
+def test_stored_kinds_of_warning(name):
+    warning = pickle.loads((V3 / f"{name}.pickle").read_bytes())
+    assert isinstance(warning, fs.InputWarning)
+    assert str(warning) == "a.in:3:1: why"
+
+
+def test_a_stored_pickle_opens_before_the_package_is_imported():
+    script = "import pickle, sys; print(pickle.load(sys.stdin.buffer).wins)"
+    data = (V1 / "verdicts.pickle").read_bytes()
+    assert subprocess.check_output([sys.executable, "-c", script], input=data).strip() == b"2"
+
+
+@pytest.mark.parametrize("path", sorted(V1.glob("*.pickle")), ids=lambda path: path.stem)
+def test_a_new_pickle_names_only_the_package(path):
+    assert b"fastsolitario." not in pickle.dumps(pickle.loads(path.read_bytes()))
 
 
 @pytest.mark.parametrize(

@@ -1,17 +1,20 @@
 """Judges deals of Solitario, a Spanish patience game: GANA or PIERDE."""
 
+import sys
+
 from .version import __version__
 
-TYPE_CHECKING = False
+# Stored pickles look for the public classes in modules of these names.
+for _name in ("deals", "explaining", "tallies", "verdicts"):
+    sys.modules[f"{__name__}.{_name}"] = sys.modules[__name__]
+
+TYPE_CHECKING = False  # not from `typing`, so that the command can handle Ctrl-C before any import
 if TYPE_CHECKING:
-    from .backend import backends
-    from .counting import longest, odds
-    from .deals import Deals
-    from .errors import InputError, InputWarning
-    from .explaining import Game, Move, Stuck, explain
-    from .game.rules import Rules
-    from .generating.seeded import generate, simulate
-    from .judging import (
+    from .api.arrays import judge_array, judge_rows
+    from .api.deals import Deals
+    from .api.games import Game, Stuck, explain
+    from .api.generating import generate, simulate
+    from .api.judging import (
         iter_deals,
         iter_verdicts,
         judge_file,
@@ -22,39 +25,44 @@ if TYPE_CHECKING:
         validate,
         wins,
     )
-    from .judging_arrays import judge_array, judge_rows
-    from .tallies import Stats
-    from .verdicts import Outcome, Verdicts
+    from .api.stats import Stats
+    from .api.verdicts import Verdicts
+    from .backend import backends
+    from .backend.results import Outcome
+    from .counting import longest, odds
+    from .errors import InputError, InputWarning
+    from .game.piles import Move
+    from .game.rules import Rules
 else:
     # Each name is imported from its module on first use, so the command loads only what it runs.
     _HOMES = {
         "backends": "backend",
         "longest": "counting",
         "odds": "counting",
-        "Deals": "deals",
+        "Deals": "api.deals",
         "InputError": "errors",
         "InputWarning": "errors",
-        "Game": "explaining",
-        "Move": "explaining",
-        "Stuck": "explaining",
-        "explain": "explaining",
+        "Game": "api.games",
+        "Move": "game.piles",
+        "Stuck": "api.games",
+        "explain": "api.games",
         "Rules": "game.rules",
-        "generate": "generating.seeded",
-        "simulate": "generating.seeded",
-        "iter_deals": "judging",
-        "iter_verdicts": "judging",
-        "judge_file": "judging",
-        "judge_text": "judging",
-        "play": "judging",
-        "read_deals": "judging",
-        "stats": "judging",
-        "validate": "judging",
-        "wins": "judging",
-        "judge_array": "judging_arrays",
-        "judge_rows": "judging_arrays",
-        "Stats": "tallies",
-        "Outcome": "verdicts",
-        "Verdicts": "verdicts",
+        "generate": "api.generating",
+        "simulate": "api.generating",
+        "iter_deals": "api.judging",
+        "iter_verdicts": "api.judging",
+        "judge_file": "api.judging",
+        "judge_text": "api.judging",
+        "play": "api.judging",
+        "read_deals": "api.judging",
+        "stats": "api.judging",
+        "validate": "api.judging",
+        "wins": "api.judging",
+        "judge_array": "api.arrays",
+        "judge_rows": "api.arrays",
+        "Stats": "api.stats",
+        "Outcome": "backend.results",
+        "Verdicts": "api.verdicts",
     }
 
     def __getattr__(name: str) -> object:

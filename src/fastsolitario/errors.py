@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from typing import TYPE_CHECKING
 
 QUOTED_BYTES = 20
 EXTRAS = {  # by their packages, which can be installed without a copy of this one
@@ -70,9 +71,13 @@ class InputProblem(Exception):
 class InputError(InputProblem, ValueError):
     """Input that cannot be judged. `deal`, `line` and `column` are None where they do not apply."""
 
+    __module__ = "fastsolitario"  # where pickles look for it
+
 
 class InputWarning(InputProblem, UserWarning):
     """Input that was judged, but may not be what was meant."""
+
+    __module__ = "fastsolitario"  # where pickles look for it
 
     def as_error(self) -> InputError:
         """Returns an `InputError` with the same reason and place."""
@@ -85,6 +90,15 @@ class UnjudgedText(InputWarning):
 
 class UnjudgedDeals(UnjudgedText):
     """Deals may have gone unjudged, as when some follow the final 0, or BGZF is cut short."""
+
+
+if not TYPE_CHECKING:  # or type checkers would let any name be imported from here
+
+    def __getattr__(name: str) -> type[InputWarning]:
+        """Lets stored pickles open, which may name two kinds of warning that 0.1.0 had."""
+        if name in ("UnjudgedText", "UnjudgedDeals"):
+            return InputWarning
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
 class StaleAnswers(UserWarning):

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from support import COMPILED, JOINTS, LOOSE_SPELLINGS, SPELLINGS, canonical, random_decks, rows_of
 
 from fastsolitario import Rules
+from fastsolitario.api.intake.sequences import pack_cells
 from fastsolitario.backend import load, python
 from fastsolitario.backend.results import PAST_TITLES, PAST_ZEROS, Decks, Extent, Outcomes
-from fastsolitario.intake.arrays import pack_cells
 
 RUN = 140  # deals: more than a full load of the widest backend
 ALL_SPELLINGS = SPELLINGS | LOOSE_SPELLINGS

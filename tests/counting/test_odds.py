@@ -8,11 +8,11 @@ import pytest
 from support import COMPILED, oracle, run
 
 import fastsolitario as fs
+from fastsolitario.backend.resources import Resources
 from fastsolitario.cli import main
 from fastsolitario.counting import count_wins, find_longest, recursion, storage
 from fastsolitario.counting.positions import Problem
-from fastsolitario.generating.traps import LONGEST_WINS
-from fastsolitario.resources import Resources
+from fastsolitario.teaching.traps.search import LONGEST_WINS
 
 
 @pytest.mark.parametrize(

@@ -8,12 +8,12 @@ from packing import bgzf_block, cut_bgzf, make, packed
 from support import CASES, SAMPLE, SAMPLE_OUT, WIN, events_of, in_memory, outcome, run
 
 import fastsolitario as fs
+from fastsolitario.backend.resources import Resources
 from fastsolitario.errors import UnjudgedDeals
 from fastsolitario.files.inputs import Input
 from fastsolitario.game.rules import USUAL
-from fastsolitario.grading.cases import read_cases
 from fastsolitario.reading.reader import Reader
-from fastsolitario.resources import Resources
+from fastsolitario.teaching.cases import read_cases
 
 REASON = "the BGZF end marker is missing, so the file may be cut short"
 MARKER = bgzf_block(b"")

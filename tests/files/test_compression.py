@@ -19,8 +19,8 @@ from fastsolitario.files import bgzf, libraries
 from fastsolitario.files.compression import decompress
 from fastsolitario.files.frames import find_cuts
 from fastsolitario.files.outputs import open_output
-from fastsolitario.files.signatures import COMPRESSIONS, SUFFIXES
 from fastsolitario.files.sources import Memory
+from fastsolitario.text.signatures import COMPRESSIONS, SUFFIXES
 
 ROWS = outcome(SAMPLE, "python")[0]
 

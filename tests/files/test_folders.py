@@ -14,14 +14,14 @@ from packing import ZIPS, make, packed
 from support import SAMPLE, SAMPLE_OUT, WIN, in_memory, posix, run
 
 import fastsolitario as fs
-from fastsolitario.answering import Answers
+from fastsolitario.backend.resources import Resources
 from fastsolitario.files import archives
 from fastsolitario.files.inputs import Input
 from fastsolitario.files.sources import Meter
+from fastsolitario.output.answers import Answers
 from fastsolitario.reading.jobs import Options
 from fastsolitario.reading.reader import Reader, by_file
 from fastsolitario.reading.tasks import Judge
-from fastsolitario.resources import Resources
 
 ONE = WIN + b"0\n"
 FILES = {

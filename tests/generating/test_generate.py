@@ -8,9 +8,9 @@ from support import canonical, oracle, run
 
 import fastsolitario as fs
 from fastsolitario.backend import load
+from fastsolitario.backend.resources import Resources
 from fastsolitario.generating.recipes import Recipe
-from fastsolitario.generating.traps import traps
-from fastsolitario.resources import Resources
+from fastsolitario.teaching.traps.search import traps
 
 # A seed's deals are a promise to users: these digests must never change.
 PINNED = {

@@ -40,17 +40,14 @@ def test_the_oldest_versions_that_are_declared(sdist, tmp_path):
 
 
 def test_free_threading(sdist, tmp_path):
-    """Polars and DuckDB have no builds for it, so the tests that import them are left out.
-
-    No other check runs Python 3.14, for whose argparse the command has a way round.
-    """
+    """Polars and DuckDB have no builds for it, so the tests that import them are left out."""
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     declared = project["optional-dependencies"]["test"]
     wanted = [name for name in declared if not name.startswith(("polars", "duckdb"))]
     fresh = from_conda("python-freethreading=3.14", tmp_path)
     fresh.install(*(name.replace("fastsolitario", str(sdist)) for name in wanted), **STRICT)
     with_polars = ("frames", "names", "rows")
-    ignored = [f"--ignore={ROOT}/tests/intake/test_{name}.py" for name in with_polars]
+    ignored = [f"--ignore={ROOT}/tests/api/test_{name}.py" for name in with_polars]
     fresh.run_tests(*ignored, "-k", "not (test_python and (api.md or tasks.md))")
 
 

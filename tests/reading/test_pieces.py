@@ -28,12 +28,12 @@ from support import (
 )
 
 import fastsolitario as fs
+from fastsolitario.backend.resources import Resources
 from fastsolitario.files import libraries
 from fastsolitario.files.inputs import Input
 from fastsolitario.reading.jobs import Options
 from fastsolitario.reading.reader import Reader
 from fastsolitario.reading.tasks import Judge
-from fastsolitario.resources import Resources
 
 DECKS = random_decks(400)
 TEXT = canonical(DECKS)

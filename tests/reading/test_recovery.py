@@ -18,13 +18,13 @@ from support import (
     respell,
 )
 
+from fastsolitario.backend.resources import Resources
 from fastsolitario.files.inputs import Input
 from fastsolitario.reading import deal_parser
 from fastsolitario.reading.events import BadDeal, Faulted, Result, Warned
 from fastsolitario.reading.jobs import Options
 from fastsolitario.reading.reader import Reader
 from fastsolitario.reading.tasks import Judge
-from fastsolitario.resources import Resources
 
 CARDS = WIN[2:-1]
 JUNK = [

@@ -22,9 +22,9 @@ from support import (
 )
 
 from fastsolitario.backend import load
-from fastsolitario.game.tabular import contents
 from fastsolitario.reading.cells import Row
 from fastsolitario.reading.tokens import Fault
+from fastsolitario.text.cells import contents
 
 DECK = WIN[2:-1].decode()
 INDEXED = CASES / "reported/pandas-index.csv"

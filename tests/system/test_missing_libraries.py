@@ -17,7 +17,7 @@ from support import SAMPLE, SAMPLE_OUT, posix
 import fastsolitario as fs
 from fastsolitario.cli import main
 from fastsolitario.errors import MissingExtra, describe
-from fastsolitario.files.packing import save_zip
+from fastsolitario.teaching.packing import save_zip
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -125,7 +125,7 @@ class Batches:
 )
 def test_without_pyarrow(call, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyarrow", None)
-    monkeypatch.delitem(sys.modules, "fastsolitario.render.arrow", raising=False)
+    monkeypatch.delitem(sys.modules, "fastsolitario.output.arrow", raising=False)
     with pytest.raises(ModuleNotFoundError, match=r"needs pyarrow: run .+ pyarrow$"):
         call()
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import sys
 from functools import cache, partial
+from typing import TYPE_CHECKING
 
-from ..aliases import TYPE_CHECKING
 from ..errors import BackendError
 
 if TYPE_CHECKING:

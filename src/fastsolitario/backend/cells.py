@@ -3,7 +3,7 @@
 import struct
 from collections.abc import Iterable
 
-from ..game.tabular import Cell, as_field, contents, guarded
+from ..text.cells import Cell, as_field, contents, guarded
 from .results import Kept
 
 

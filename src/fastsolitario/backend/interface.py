@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from ..aliases import Bytes
 from ..game.rules import Rules
+from ..text.notation import Bytes
 from .results import ONE_INPUT, Decks, Extent, Histogram, Kept, Outcome, Outcomes
 
 
@@ -94,7 +94,7 @@ class Backend(Protocol):
     ) -> Kept:
         """Copies the kept columns of the rows that `split_rows` took.
 
-        `game/tabular.py` says how a cell is read, guarded and written.
+        `text/cells.py` says how a cell is read, guarded and written.
         """
 
     def play(self, decks: Decks, details: bool, rules: Rules | None = None) -> Outcomes:

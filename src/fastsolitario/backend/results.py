@@ -3,27 +3,22 @@
 from __future__ import annotations
 
 import sys
-from collections import namedtuple
 from collections.abc import Iterable, Iterator, Sequence
 from io import BytesIO
+from typing import NamedTuple
 
-from ..aliases import TYPE_CHECKING, Bytes
 from ..game.cards import SUIT_COUNTS, SUITS, USUAL_RANKS
+from ..text.notation import Bytes
 
 # How far a backend may read in a text: up to a final 0; on into the inputs that are joined after
 # it, as long as they have no titles; or past their titles too.
 ONE_INPUT, PAST_ZEROS, PAST_TITLES = range(3)
 
-if TYPE_CHECKING:
-    from typing import NamedTuple
 
-    class _OutcomeFields(NamedTuple):
-        won: bool
-        placed: int
-        passes: int
-
-else:
-    _OutcomeFields = namedtuple("Outcome", ["won", "placed", "passes"])
+class _OutcomeFields(NamedTuple):
+    won: bool
+    placed: int
+    passes: int
 
 
 class Outcome(_OutcomeFields):

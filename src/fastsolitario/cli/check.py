@@ -12,8 +12,8 @@ from subprocess import list2cmdline
 
 from ..errors import UsageError, counted, printable
 from ..files.names import shown_name
-from ..grading.checking import Checked, Marks, check
-from ..render.records import to_csv, to_json
+from ..output.records import to_csv, to_json
+from ..teaching.checking import Checked, Marks, check
 from .opening import as_inputs, open_reader
 from .options import add_column, add_json_or_csv, as_flags, rules_in
 from .output import report

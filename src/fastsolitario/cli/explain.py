@@ -10,15 +10,15 @@ from collections.abc import Iterable
 from contextlib import closing
 from itertools import islice
 
+from ..api.games import Game, explain
 from ..errors import UsageError, counted
-from ..explaining import Game, explain
 from ..files.outputs import write_stdout
 from ..game.cards import pack_of
-from ..game.notation import WORDS, spell_deal
-from ..phrases import Phrase, amount
+from ..output.records import to_json
 from ..reading.jobs import Options
 from ..reading.tasks import ListDecks
-from ..render.records import to_json
+from ..teaching.phrases import Phrase, amount
+from ..text.notation import WORDS, spell_deal
 from .opening import as_input, open_reader, shown
 from .options import add_column, add_json, add_language, at_least, rules_in
 from .output import drawn, say
@@ -53,7 +53,7 @@ def run(args: Namespace) -> int:
 
 def _show(game: Game, args: Namespace) -> None:
     """Prints the account of a game under a heading."""
-    from ..render.games import show_game, title
+    from ..teaching.replays import show_game, title
 
     heading = Phrase(
         "Deal {deal} of {file}: {suits}",

@@ -10,11 +10,12 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 
+from ..api.generating import batches
+from ..backend.resources import Resources
 from ..files.outputs import open_output
 from ..files.promises import DEALS, check_name
 from ..generating.recipes import SEEDS, parse_suits, recipe_of
-from ..generating.seeded import Made, batches
-from ..resources import Resources
+from ..generating.seeded import Made
 from .options import add_only, add_output, at_least, rules_in
 from .progress import Bar
 

@@ -16,19 +16,19 @@ from contextlib import ExitStack, suppress
 from dataclasses import asdict
 from functools import partial
 
+from ..api.games import explain
 from ..errors import UsageError
-from ..explaining import explain
-from ..game.notation import WORDS
-from ..grading.bubblewrap import why_unusable
-from ..grading.cases import read_cases
-from ..grading.grader import Graded, Settings, grade_all
-from ..grading.report import Report
-from ..grading.sandbox import Limits
-from ..grading.saving import ReportFolder
-from ..grading.submissions import find_submissions
-from ..grading.suite import make_suite
+from ..output.records import to_csv, to_json
 from ..reading.jobs import Options
-from ..render.records import to_csv, to_json
+from ..teaching.bubblewrap import why_unusable
+from ..teaching.cases import read_cases
+from ..teaching.grader import Graded, Settings, grade_all
+from ..teaching.report import Report
+from ..teaching.report_folder import ReportFolder
+from ..teaching.sandbox import Limits
+from ..teaching.submissions import find_submissions
+from ..teaching.suite import make_suite
+from ..text.notation import WORDS
 from .generate import add_seed
 from .opening import as_inputs, open_reader
 from .options import add_json_or_csv, add_language, at_least, rules_in
@@ -128,7 +128,7 @@ def _print(args: Namespace, reports: Sequence[Report]) -> None:
 
 def _class_text(args: Namespace, reports: Sequence[Report]) -> str:
     """Returns an account of each program that needs one, and then a table of them all."""
-    from ..grading.drawing import mark_sheet
+    from ..teaching.drawing import mark_sheet
 
     parts = [_account_text(args, one, is_brief=True) for one in reports if one.has_news]
     parts.append(drawn(mark_sheet(reports, args.language)))
@@ -143,8 +143,8 @@ def _account_text(
     is_brief: leaves out a long game.
     is_plain: draws it for a file, not for the terminal.
     """
-    from ..grading.drawing import account
-    from ..render.games import show_game
+    from ..teaching.drawing import account
+    from ..teaching.replays import show_game
 
     shown_game = None
     if graded.input and _gave_the_other_verdict(graded):

@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from ..backend import backends, name_of
-from ..render.records import to_json
-from ..resources import Resources
+from ..backend.resources import Resources
+from ..output.records import to_json
 from ..version import __version__
 from .options import add_json
 from .output import say

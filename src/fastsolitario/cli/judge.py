@@ -13,16 +13,16 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import closing
+from typing import TYPE_CHECKING
 
-from ..aliases import TYPE_CHECKING, R
 from ..backend.results import Outcomes
 from ..errors import ChangedCells, UsageError, counted, describe
 from ..files.promises import CSV, DEALS, FOLDER, VERDICTS, check_name
+from ..output.writing import DealLines, Details, Format, VerdictLines, write
 from ..reading.events import BadDeal, Faulted, Opened, Result, Unreadable, Warned
 from ..reading.jobs import Options
-from ..reading.tasks import Judge, Pick, Task
+from ..reading.tasks import Judge, Pick, R, Task
 from ..system.pipes import is_terminal
-from ..writing import DealLines, Details, Format, VerdictLines, write
 from .opening import listed, open_reader
 from .options import add_fault_handling, add_files, add_only, add_output, add_scheduler, rules_in
 from .output import complain, warn
@@ -192,7 +192,7 @@ class _Changes:
 
 def _answer(args: Namespace) -> int:
     """Writes a file of verdicts for each input."""
-    from ..answering import Answers
+    from ..output.answers import Answers
 
     if "-" in (*args.files, args.output):
         raise UsageError("--answers needs named files or folders, not standard input or output")

@@ -10,13 +10,13 @@ from functools import partial
 from math import factorial
 from typing import NotRequired, TypedDict
 
+from ..backend.resources import Resources
 from ..counting import check_memory, count_wins, find_longest, problem_of
 from ..counting.positions import Problem
 from ..errors import counted
 from ..game.cards import SUIT_COUNTS
-from ..game.notation import spell_cards
-from ..render.records import to_json
-from ..resources import Resources
+from ..output.records import to_json
+from ..text.notation import spell_cards
 from .options import add_json, rules_in
 from .output import say
 from .progress import Bar

@@ -6,13 +6,13 @@ from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 
+from ..backend.resources import Resources
 from ..errors import InputWarning, UsageError
 from ..files.inputs import Input, Refused, named_apart
 from ..files.listing import Listing
 from ..files.names import shown_name
 from ..reading.jobs import Options
 from ..reading.reader import Reader
-from ..resources import Resources
 from .output import warn
 from .progress import Bar
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import sys
 from argparse import Namespace
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
-from ..aliases import TYPE_CHECKING
 from ..errors import ChangedCells, StaleAnswers, UnjudgedDeals, describe, printable
 from ..files.outputs import stdout_encoding, write_stdout
 

@@ -9,14 +9,14 @@ import os
 import re
 from argparse import ArgumentParser, Namespace
 
+from ..backend.resources import Resources
 from ..errors import UsageError
-from ..files.packing import save_folder, save_zip
 from ..files.promises import FOLDER, check_local, check_name
-from ..game.notation import WORDS
-from ..grading.cases import Case
-from ..grading.package import FORMATS, package_files
-from ..grading.suite import make_suite
-from ..resources import Resources
+from ..teaching.cases import Case
+from ..teaching.package import FORMATS, package_files
+from ..teaching.packing import save_folder, save_zip
+from ..teaching.suite import make_suite
+from ..text.notation import WORDS
 from .generate import add_seed
 from .options import add_language, rules_in
 from .output import warn

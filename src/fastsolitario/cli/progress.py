@@ -8,8 +8,8 @@ import sys
 import time
 from argparse import Namespace
 from contextlib import ExitStack
+from typing import TYPE_CHECKING
 
-from ..aliases import TYPE_CHECKING
 from ..errors import printable
 from ..files.saving import status_of
 from ..system.pipes import is_piped, is_terminal

@@ -6,8 +6,8 @@ import os
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING
 
-from ..aliases import TYPE_CHECKING
 from ..errors import InputError, UsageError, counted
 from ..files.inputs import Input
 from ..files.listing import Listing
@@ -17,7 +17,7 @@ from .options import rules_in
 from .output import complain
 
 if TYPE_CHECKING:
-    from ..rejecting import Rejects
+    from ..output.rejects import Rejects
 
 
 @contextmanager
@@ -34,7 +34,7 @@ def open_results(
         with open_outputs(paths, inputs) as outputs:
             yield outputs, None
         return
-    from ..rejecting import Rejects
+    from ..output.rejects import Rejects
 
     if any(are_one_file(args.rejects, path) for path in paths):
         raise UsageError(f"{args.rejects}: --rejects needs a file of its own")

@@ -7,19 +7,15 @@ from __future__ import annotations
 
 import argparse
 import os
-import sys
 import warnings
 from collections.abc import Iterable, Sequence
 from importlib import import_module
+from typing import NoReturn
 
-from ..aliases import TYPE_CHECKING
 from ..errors import BackendError, InputError, UsageError, describe, printable
 from ..version import __version__
 from .options import COMMANDS, add_rules, at_least
 from .output import complain, say, warn
-
-if TYPE_CHECKING:
-    from typing import NoReturn
 
 _SUMMARY = "Judges deals of Solitario, a Spanish patience game."
 _EXAMPLE = """\
@@ -54,18 +50,6 @@ class _Formatter(argparse.RawDescriptionHelpFormatter):
     def __init__(self, prog: str) -> None:
         # Given a width, argparse does not import shutil, and with it every compressor.
         super().__init__(prog, width=80)
-
-    # Python 3.14 imports its colours at once, and with them dataclasses and inspect.
-    # These two put that off until a colour is used, as later versions do.
-    if sys.version_info[:2] == (3, 14):
-
-        def _set_color(self, color: bool) -> None:
-            self._wants_color = color
-
-        def __getattr__(self, name: str) -> object:
-            if name in ("_theme", "_decolor"):
-                super()._set_color(self._wants_color)  # type: ignore[misc]  # no stub has it
-            return super().__getattribute__(name)
 
 
 def _suggestion(word: str, known: Iterable[str]) -> str:

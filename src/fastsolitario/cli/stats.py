@@ -11,21 +11,21 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
+from typing import TYPE_CHECKING
 
-from ..aliases import TYPE_CHECKING
+from ..api.generating import play_shuffled
+from ..api.stats import Stats, as_stats
+from ..backend.resources import Resources
 from ..backend.results import Histogram
 from ..errors import UsageError
 from ..files.listing import Listing
 from ..files.promises import CSV, check_local, check_name
 from ..generating.recipes import recipe_of
-from ..generating.seeded import play_shuffled
+from ..output.plots import image_format, image_of
+from ..output.records import to_json
 from ..reading.events import BadDeal
 from ..reading.jobs import Options
 from ..reading.tasks import Tally
-from ..render.plots import image_format, image_of
-from ..render.records import to_json
-from ..resources import Resources
-from ..tallies import Stats, as_stats
 from .generate import add_recipe
 from .opening import listed, open_reader
 from .options import add_fault_handling, add_files, add_json, add_scheduler, at_least, rules_in
@@ -34,8 +34,8 @@ from .progress import Bar
 from .results import conclude, open_results
 
 if TYPE_CHECKING:
+    from ..output.rejects import Rejects
     from ..reading.events import Event
-    from ..rejecting import Rejects
 
 
 def configure(parser: ArgumentParser) -> None:

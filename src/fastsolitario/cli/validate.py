@@ -10,8 +10,8 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import closing
+from typing import TYPE_CHECKING, assert_never
 
-from ..aliases import TYPE_CHECKING, assert_never
 from ..errors import UsageError, counted, describe, printable
 from ..reading.events import Faulted, Opened, Result, Unreadable, Warned
 from ..reading.jobs import Options

@@ -6,11 +6,11 @@ import operator
 from fractions import Fraction
 from math import factorial
 
-from ..aliases import Progress
+from ..backend.resources import Resources
 from ..errors import BackendError
 from ..game.cards import SUIT_COUNTS
 from ..game.rules import Rules, settle
-from ..resources import Resources
+from ..system.threads import Progress
 from . import recursion, witness
 from .positions import Bound, Problem
 

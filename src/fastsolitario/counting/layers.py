@@ -9,30 +9,29 @@ from itertools import chain, pairwise
 from math import factorial
 from typing import NamedTuple
 
-from ..aliases import Progress
 from ..backend.native.count import bound_rows, count_rows
-from ..system.threads import thread_map
+from ..system.threads import Progress, thread_map
 from .positions import Bound, Position, Problem
 from .storage import DIGIT_BITS, Table, allocate, maps_for, new_layer, place, share_out
 
-TASK_CELLS = 1 << 20  # some milliseconds of work, so that Ctrl-C is seen soon
+PORTION_CELLS = 1 << 20  # some milliseconds of work, so that Ctrl-C is seen soon
 WON = 128  # the cell of a finished game, in a table of bounds
 
 # A layer's tables, for each number of passes that may still begin. Without a limit that is None.
 Layer = dict[int | None, list[Table]]
 
 
-class Job(NamedTuple):
+class Filling(NamedTuple):
     """A table, and the function that fills its head sets from a start to a stop."""
 
     table: Table
     fill: Callable[[int, int], None]
 
 
-class Task(NamedTuple):
-    """The part of a job that one thread does at a time."""
+class Portion(NamedTuple):
+    """The part of a filling that one thread does at a time."""
 
-    job: Job
+    filling: Filling
     head_sets: range
 
 
@@ -57,8 +56,10 @@ def count_wins(problem: Problem, threads: Callable[[], int], on_progress: Progre
     no_cards = _tables_of(layers[0])[0]
     no_cards.cells[0] = 1  # with no cards left, the game is won
 
-    jobs = [list(_count_jobs(older, layer, problem.draw)) for older, layer in pairwise(layers)]
-    _fill(jobs, threads, on_progress)
+    fillings = [
+        list(_count_fillings(older, layer, problem.draw)) for older, layer in pairwise(layers)
+    ]
+    _fill(fillings, threads, on_progress)
 
     # A deal starts with an empty waste, which is the first row of each set of heads.
     full_deck = _tables_of(layers[-1])[-1]
@@ -69,8 +70,8 @@ def count_wins(problem: Problem, threads: Callable[[], int], on_progress: Progre
     return factorial(problem.suits - 1) * wins  # the other suits' aces may come in any order
 
 
-def _count_jobs(older: Layer, layer: Layer, draw: int) -> Iterator[Job]:
-    """Yields a job for each table of a layer of counts. `older` has one card less."""
+def _count_fillings(older: Layer, layer: Layer, draw: int) -> Iterator[Filling]:
+    """Yields a filling for each table of a layer of counts. `older` has one card less."""
     # The maps are the same for any number of spare passes.
     maps = [maps_for(table, *_feeding(table, _most_spare(older))) for table in _most_spare(layer)]
     for spare, tables in layer.items():
@@ -84,7 +85,7 @@ def _count_jobs(older: Layer, layer: Layer, draw: int) -> Iterator[Job]:
             else:
                 next_pass = (None, None)
             fill = partial(count_rows, table, maps[table.known], draw, this_pass, next_pass)
-            yield Job(table, fill)
+            yield Filling(table, fill)
 
 
 def bound_passes(
@@ -98,18 +99,18 @@ def bound_passes(
     no_cards = layers[0][0]
     no_cards.cells[0] = WON
 
-    def job_for(table: Table, older: list[Table]) -> Job:
+    def filling_for(table: Table, older: list[Table]) -> Filling:
         feeding = _feeding(table, older)
         maps = maps_for(table, *feeding)
-        return Job(table, partial(bound_rows, table, maps, problem.draw, feeding, step))
+        return Filling(table, partial(bound_rows, table, maps, problem.draw, feeding, step))
 
     def bound(position: Position) -> int | None:
         table = layers[position.remaining][len(position.heads)]
         cell = table.lowest_digit(position)
         return (cell - WON) * step if cell else None
 
-    jobs = [[job_for(table, older) for table in layer] for older, layer in pairwise(layers)]
-    _fill(jobs, threads, on_progress)
+    fillings = [[filling_for(table, older) for table in layer] for older, layer in pairwise(layers)]
+    _fill(fillings, threads, on_progress)
     return bound
 
 
@@ -158,28 +159,28 @@ def _feeding(table: Table, older: list[Table]) -> tuple[Table, Table]:
     return older[table.known], older[max(table.known - 1, 0)]
 
 
-def _fill(layers: list[list[Job]], threads: Callable[[], int], on_progress: Progress) -> None:
-    """Does the jobs on threads, and finishes each layer before it begins the next."""
-    total = sum(job.table.size for job in chain(*layers))
+def _fill(layers: list[list[Filling]], threads: Callable[[], int], on_progress: Progress) -> None:
+    """Does the fillings on threads, and finishes each layer before it begins the next."""
+    total = sum(filling.table.size for filling in chain(*layers))
     done = 0
-    for jobs in layers:
-        with closing(thread_map(_run, _tasks(jobs), threads)) as sizes:
+    for fillings in layers:
+        with closing(thread_map(_run, _portions(fillings), threads)) as sizes:
             for size in sizes:
                 done += size
                 on_progress(done, total)
 
 
-def _tasks(jobs: list[Job]) -> Iterator[Task]:
-    """Yields the jobs in parts of about TASK_CELLS."""
-    for job in jobs:
-        head_sets = range(job.table.head_sets)
-        step = TASK_CELLS // job.table.cells_per_set + 1
+def _portions(fillings: list[Filling]) -> Iterator[Portion]:
+    """Yields the fillings in parts of about PORTION_CELLS."""
+    for filling in fillings:
+        head_sets = range(filling.table.head_sets)
+        step = PORTION_CELLS // filling.table.cells_per_set + 1
         for start in head_sets[::step]:
-            yield Task(job, head_sets[start : start + step])
+            yield Portion(filling, head_sets[start : start + step])
 
 
-def _run(task: Task) -> int:
-    """Does a task, and returns how many bytes it filled."""
-    table, fill = task.job
-    fill(task.head_sets.start, task.head_sets.stop)
-    return len(task.head_sets) * table.cells_per_set * table.cell_size
+def _run(portion: Portion) -> int:
+    """Does a portion, and returns how many bytes it filled."""
+    table, fill = portion.filling
+    fill(portion.head_sets.start, portion.head_sets.stop)
+    return len(portion.head_sets) * table.cells_per_set * table.cell_size

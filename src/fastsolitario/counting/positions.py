@@ -40,7 +40,7 @@ class Problem(NamedTuple):
             yield Position(self.ranks, heads, EMPTY_WASTE)
 
 
-class Move(NamedTuple):
+class Placement(NamedTuple):
     """The playing of one card."""
 
     new_head: int | None  # the index at which it turns out to lie; None if its suit is finished
@@ -60,7 +60,7 @@ class Position(NamedTuple):
     def remaining(self) -> int:
         return self.left + sum(left for _, left in self.heads)
 
-    def moves(self, draw: int) -> Iterator[Move]:
+    def moves(self, draw: int) -> Iterator[Placement]:
         """Yields the next move for each place of the new head, unless the game is then stuck."""
         last = self.remaining - 1
         # The indices that come up on top of the waste, in the rest of this pass and in the next.
@@ -81,7 +81,7 @@ class Position(NamedTuple):
             others = [(at - 1 if at > played else at, cards) for at, cards in heads.items()]
             after = Position(left, tuple(sorted(others)), waste_top=played - 1)
             passes_begun = 0 if turn < len(this_pass) else 1
-            yield Move(new_head, played, passes_begun, after)
+            yield Placement(new_head, played, passes_begun, after)
 
     def _placings(self) -> Iterator[tuple[int | None, dict[int, int]]]:
         """Yields each index that the new head may have, and a map from all heads to cards left."""

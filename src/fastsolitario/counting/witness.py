@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from .positions import Bound, Move, Position, Problem
+from .positions import Bound, Placement, Position, Problem
 
 
 class Win(NamedTuple):
@@ -26,7 +26,7 @@ def longest_win(problem: Problem, most: Bound, fewest: Bound | None) -> Win:
             return False
         return fewest is None or passes >= (fewest(position) or 0)
 
-    def search(position: Position, passes: int) -> list[Move] | None:
+    def search(position: Position, passes: int) -> list[Placement] | None:
         """Returns moves that win and begin exactly this many passes, or None if there are none."""
         if not is_within_bounds(position, passes) or (position, passes) in dead_ends:
             return None
@@ -53,7 +53,7 @@ def most_passes(problem: Problem, most: Bound) -> int:
     return 1 + max(most(start) or 0 for start in problem.starts())
 
 
-def _deal_out(problem: Problem, start: Position, moves: Iterable[Move]) -> bytes:
+def _deal_out(problem: Problem, start: Position, moves: Iterable[Placement]) -> bytes:
     """Returns the deck that plays these moves. Each card is written in as it becomes a head."""
     deck = bytearray(problem.size)
     for suit, (index, _) in enumerate(start.heads, 1):

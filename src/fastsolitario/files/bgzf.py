@@ -10,8 +10,8 @@ between two blocks, as it is when its writer is killed.
 import struct
 
 from ..errors import InputWarning, UnjudgedDeals
+from ..text.signatures import BGZF_BLOCK_TEXT, BGZF_START, MOST_PADDING, is_bgzf
 from . import libraries
-from .signatures import BGZF_BLOCK_TEXT, BGZF_START, MOST_PADDING, is_bgzf
 from .sources import Source
 from .streams import Chunks
 

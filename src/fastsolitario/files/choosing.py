@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from ..errors import Advice, InputError, printable
+from ..text.signatures import SUFFIXES
 from .inputs import Input, Refused
 from .names import member_name
-from .signatures import SUFFIXES
 
 TABLES = ("*.csv", "*.tsv")
 ARCHIVES = (".zip", ".tar", ".tgz", ".tbz", ".tbz2", ".txz", ".tpxz", ".tzst")

@@ -11,8 +11,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from ..errors import InputError
+from ..text.signatures import COMPRESSIONS, LONGEST_MARK, MOST_PADDING
 from .libraries import Decompressor, library_for, require
-from .signatures import COMPRESSIONS, LONGEST_MARK, MOST_PADDING
 from .streams import Chunks
 
 LEAST_SLICE = 1024

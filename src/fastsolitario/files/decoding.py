@@ -5,8 +5,7 @@ from contextlib import suppress
 from itertools import chain, islice
 
 from ..errors import InputError, InputWarning, MissingExtra
-from .inputs import Input
-from .signatures import (
+from ..text.signatures import (
     BGZF_START,
     COMPRESSIONS,
     LONGEST_MARK,
@@ -15,6 +14,7 @@ from .signatures import (
     is_bgzf,
     may_become_a_mark,
 )
+from .inputs import Input
 from .sources import Meter, Source, Window
 from .streams import Chunks, chunks_of
 

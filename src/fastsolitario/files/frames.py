@@ -16,12 +16,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 
-from ..aliases import Bytes
 from ..errors import InputWarning
+from ..text.notation import Bytes
+from ..text.signatures import COMPRESSIONS
 from . import bgzf, xz
 from .compression import decompress
 from .parts import Cuts, Part, PartReader
-from .signatures import COMPRESSIONS
 from .sources import Source, Window
 from .streams import Chunks, chunks_of
 

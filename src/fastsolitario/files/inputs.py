@@ -5,18 +5,21 @@ from __future__ import annotations
 import io
 import os
 import stat
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from typing import TYPE_CHECKING
 
-from ..aliases import TYPE_CHECKING, BinaryFile, Readable, Readables
 from ..errors import InputError, InputWarning, MissingExtra, forget_frames
 from ..system.pipes import is_terminal
 from .names import LOCAL, is_url, local_file, numbered, shown_name
-from .sources import Memory, Meter, Regular, Source
+from .sources import BinaryFile, Memory, Meter, Regular, Source
 from .streams import CHUNK, Contents, Stream, arrivals
 
 if TYPE_CHECKING:
     from typing_extensions import TypeIs
+
+Readable = str | bytes | os.PathLike[str] | os.PathLike[bytes] | BinaryFile
+Readables = Readable | Sequence[Readable] | Iterator[Readable]
 
 
 class Input:

@@ -7,9 +7,10 @@ from collections.abc import Callable
 from functools import cache, partial
 from importlib import import_module
 from types import ModuleType
+from typing import Protocol
 
-from ..aliases import Bytes, Protocol
 from ..errors import MissingExtra
+from ..text.notation import Bytes
 
 GZIP_WINDOW = 31  # how zlib is asked for a gzip header and its checksum
 BARE_WINDOW = -15  # and for neither, as in a zip

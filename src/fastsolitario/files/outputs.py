@@ -9,12 +9,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
 
-from ..aliases import Bytes
 from ..errors import InputError, UsageError
 from ..system.threads import thread_map
+from ..text.notation import Bytes
+from ..text.signatures import BGZF_BLOCK_TEXT, SUFFIXES
 from .listing import Listing
 from .saving import is_replaced, open_to_replace, open_to_save, status_of, write_all
-from .signatures import BGZF_BLOCK_TEXT, SUFFIXES
 
 STDOUT = 1
 FRAME_TEXT = 8 * BGZF_BLOCK_TEXT  # bytes of text in a frame of compressed output

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 
-from ..aliases import Bytes
 from ..errors import InputWarning
+from ..text.notation import Bytes
 from .sources import Source, Unread, Window
 from .streams import Chunks, chunks_of
 

@@ -3,8 +3,8 @@
 import os
 
 from ..errors import UsageError
+from ..text.signatures import SUFFIXES
 from .names import is_url, shown_name
-from .signatures import SUFFIXES
 
 # What an output may be, in the words of a message.
 VERDICTS = "plain verdicts"

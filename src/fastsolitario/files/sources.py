@@ -4,13 +4,23 @@ import errno
 import io
 import os
 from _thread import _local, allocate_lock
+from typing import Protocol
 
-from ..aliases import BinaryFile, Bytes
+from ..text.notation import Bytes
 
 MEMORY_PAGE = 4096
 CHANGED = "the file changed while it was being read"
 
 _this_thread = _local()
+
+
+class BinaryFile(Protocol):
+    """A file that a program has opened for reading bytes."""
+
+    def read(self, size: int, /) -> bytes | None: ...
+    def seek(self, offset: int, whence: int = ..., /) -> int: ...
+    def tell(self) -> int: ...
+    def fileno(self) -> int: ...
 
 
 class Meter:

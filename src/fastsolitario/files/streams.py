@@ -4,11 +4,13 @@ import io
 import time
 from collections.abc import Iterator
 from functools import partial
+from typing import TypeVar
 
-from ..aliases import BinaryFile, T
 from ..errors import InputError
 from ..system import pipes
-from .sources import Meter, Source
+from .sources import BinaryFile, Meter, Source
+
+T = TypeVar("T")
 
 CHUNK = 1 << 20  # the most that is taken from a stream at a time
 PATIENCE = 0.005  # seconds of silence in a pipe, after which its reader is told

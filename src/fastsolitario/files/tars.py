@@ -12,6 +12,7 @@ from itertools import count
 from typing import Self
 
 from ..errors import InputError
+from ..text.signatures import TAR_START, is_tar
 from . import bgzf
 from .archives import LINK, blamed_on, check_count, check_name
 from .choosing import Choice, Names, is_hidden
@@ -19,7 +20,6 @@ from .decoding import unpack
 from .inputs import Doubted, Input, OpenSource, Refused
 from .listing import Passing
 from .names import member_name
-from .signatures import TAR_START, is_tar
 from .sources import Memory, Meter, Source, Window
 from .streams import CHUNK, Chunks, Contents, Stream, chunks_of, unless_changed
 

@@ -17,13 +17,13 @@ from contextlib import AbstractContextManager, closing, suppress
 from itertools import chain, pairwise
 
 from ..errors import InputError
+from ..text.signatures import SPREADSHEET
 from .archives import LINK, blamed_on, check_count, check_name
 from .choosing import Choice, Names, is_hidden
 from .compression import decompress
 from .inputs import Input, Refused
 from .libraries import checksummer
 from .names import member_name
-from .signatures import SPREADSHEET
 from .sources import Meter, Source, Window
 from .streams import CHUNK, Chunks, Contents, Stream, chunks_of, unless_changed
 

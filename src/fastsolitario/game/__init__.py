@@ -1,1 +1,1 @@
-"""The cards, the rules, and how both are written down."""
+"""The cards, the rules, and the game played with real piles."""

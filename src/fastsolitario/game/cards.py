@@ -49,6 +49,10 @@ class Pack:
         """Whether the deck is one or more whole suits, with no card twice."""
         return self._size_of_whole_suits.get(frozenset(deck)) == len(deck)
 
+    def deck_of(self, names: str) -> bytes:
+        """Returns the codes of cards that are written as in "12E 2E 3E". It checks no deal."""
+        return bytes(self.spellings[name] for name in names.split())
+
     def in_suits(self, deck: bytes, suits: dict[int, int]) -> bytes:
         """Returns the deck with each suit's cards replaced by those of the suit that it maps to."""
         return bytes(self.ranks * suits[card // self.ranks] + card % self.ranks for card in deck)

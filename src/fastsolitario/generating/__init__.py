@@ -1,1 +1,1 @@
-"""Makes deals: from a seed, or by searching for those that break wrong solutions."""
+"""Makes shuffled deals from a seed."""

@@ -5,18 +5,20 @@ A deal's text starts with the line end that the spelling of the one before it en
 
 from __future__ import annotations
 
-from ..aliases import TYPE_CHECKING, Bytes, R
+from typing import TYPE_CHECKING
+
 from ..backend.results import ONE_INPUT, PAST_ZEROS, Decks, Extent
 from ..errors import InputError, quote
 from ..files.inputs import Input
 from ..files.sources import Unread
-from ..game.notation import first_difference, spell_deal
+from ..text.notation import Bytes, first_difference, spell_deal
 from .deal_parser import DealParser
 from .events import Faulted
 from .faults import read_deal
 from .grammars import Grammar
 from .jobs import Job
 from .parser import More
+from .tasks import R
 from .tokens import GLANCE, Fault, Tokens
 
 if TYPE_CHECKING:

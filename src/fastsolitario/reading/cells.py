@@ -7,8 +7,8 @@ the cells of a row at once.
 from collections.abc import Iterator
 from itertools import islice
 
-from ..aliases import Bytes
-from ..game.tabular import LONGEST_ROW, Cell, cell_pattern, row_pattern
+from ..text.cells import LONGEST_ROW, Cell, cell_pattern, row_pattern
+from ..text.notation import Bytes
 from .tokens import Fault, Incomplete
 
 DELIMITERS = b",", b";", b"\t"

@@ -12,8 +12,8 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from itertools import islice, tee
+from typing import TYPE_CHECKING, Generic, TypeVar
 
-from ..aliases import TYPE_CHECKING, Generic, R, U
 from ..errors import ClusterError, MissingExtra
 from ..files.inputs import DiskFile, Input, NamedFile, Refused
 from ..files.listing import Listing
@@ -27,6 +27,7 @@ from .pieces import Bundle, Piece, Share, Split, Whole
 from .plan import Examined, Sizes, plan
 from .remote_work import Survey
 from .shapes import Divisible
+from .tasks import R
 
 if TYPE_CHECKING:
     from distributed import Client, Future
@@ -34,6 +35,8 @@ if TYPE_CHECKING:
     from .events import Event
     from .join import Worked
     from .scans import Scan
+
+U = TypeVar("U")
 
 RANGE_CHUNKS = 128  # chunks in a task: enough that scheduling it costs little
 SMALL_CHUNKS = 8  # in an input that is bundled without a survey

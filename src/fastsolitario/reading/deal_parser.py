@@ -6,8 +6,8 @@ The modules that read slowly are imported where they are used, since a clean tex
 from __future__ import annotations
 
 import re
+from typing import TYPE_CHECKING, assert_never
 
-from ..aliases import TYPE_CHECKING, R, assert_never
 from ..backend.results import ONE_INPUT, PAST_TITLES, PAST_ZEROS, Decks, Extent
 from ..errors import InputError, UnjudgedDeals, UnjudgedText
 from ..files.inputs import Input
@@ -17,6 +17,7 @@ from .grammars import DealGrammar, Grammar
 from .jobs import Job
 from .parser import More, Parser
 from .scans import Scan
+from .tasks import R
 from .tokens import GLANCE, TRY_COLUMN, Fault, ForeignFile, Incomplete, Overrun, Tokens
 
 if TYPE_CHECKING:

@@ -2,9 +2,8 @@
 
 import re
 
-from ..aliases import Bytes
 from ..errors import Advice, quote
-from ..game.notation import CTRL_Z, LONGEST_DEAL
+from ..text.notation import CTRL_Z, LONGEST_DEAL, Bytes
 from .tokens import GLANCE, LINE_END, TRY_COLUMN, Incomplete, Tokens
 
 TRY_JOINED = Advice("try concatenated=True", "try --concatenated")

@@ -5,10 +5,12 @@ among the results, whichever thread met it. Whoever reads events ends a `match` 
 `assert_never`, so that mypy proves that every kind is handled.
 """
 
-from ..aliases import TYPE_CHECKING, Generic, R
+from typing import TYPE_CHECKING, Generic
+
 from ..backend.results import NO_CELLS, Kept
 from ..errors import InputError, InputWarning, forget_frames
 from ..files.inputs import Input
+from .tasks import R
 
 
 class Opened:

@@ -8,11 +8,10 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
-from ..aliases import Bytes
 from ..errors import QUOTED_BYTES, counted, quote
-from ..files.signatures import format_of
 from ..game.cards import SUIT_COUNTS, SUITS, VALUES, Pack
-from ..game.notation import CTRL_Z, LONGEST_DEAL
+from ..text.notation import CTRL_Z, LONGEST_DEAL, Bytes
+from ..text.signatures import format_of
 from . import hints
 from .tokens import ANY_VALUE, LINE_END, SUIT, Fault, ForeignFile, Tokens
 

@@ -5,12 +5,14 @@ The modules for tables and for the canonical form are imported only if they are 
 
 from __future__ import annotations
 
-from ..aliases import TYPE_CHECKING, R
+from typing import TYPE_CHECKING
+
 from ..files.inputs import Input
 from .deal_parser import DealParser
 from .grammars import DealGrammar, Grammar
 from .jobs import Job
 from .parser import Parser
+from .tasks import R
 
 if TYPE_CHECKING:
     from .headers import Layout

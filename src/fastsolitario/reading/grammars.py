@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
+from typing import Generic
 
-from ..aliases import Bytes, Generic, R
 from ..backend.results import ONE_INPUT, PAST_TITLES, Extent
 from ..files.sources import Unread
-from ..game.notation import CTRL_Z, LONGEST_DEAL, blanked
+from ..text.notation import CTRL_Z, LONGEST_DEAL, Bytes, blanked
 from .jobs import Job
+from .tasks import R
 from .tokens import GLANCE
 
 LONGEST_ENDING = 256  # bytes after the last deal of an input that needs no parser

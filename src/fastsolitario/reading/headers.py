@@ -7,8 +7,8 @@ from contextlib import suppress
 from itertools import islice
 from unicodedata import normalize
 
-from ..aliases import Bytes
-from ..game.tabular import LONGEST_ROW, contents
+from ..text.cells import LONGEST_ROW, contents
+from ..text.notation import Bytes
 from . import hints
 from .cells import DELIMITERS, Row
 from .titles import holds_a_deal

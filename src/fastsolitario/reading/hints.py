@@ -4,9 +4,9 @@ import re
 from codecs import BOM_UTF8
 
 from ..errors import Advice
-from ..files.signatures import COMPRESSIONS, SPREADSHEET, format_of
 from ..game.cards import USUAL_RANKS, VALUES
-from ..game.notation import WORDS
+from ..text.notation import WORDS
+from ..text.signatures import COMPRESSIONS, SPREADSHEET, format_of
 
 OTHER_PACK = " (for another pack, see " + Advice("Rules(ranks=)", "--ranks") + ")"
 OTHER_VALUES = tuple(set(VALUES[13]) - set(VALUES[USUAL_RANKS]))

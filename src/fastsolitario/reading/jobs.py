@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from typing import Generic
 
-from ..aliases import Generic, R
+from ..backend.resources import Resources
 from ..backend.results import Decks
 from ..files.choosing import Choice, as_patterns
 from ..files.inputs import Input
 from ..files.listing import Listing
-from ..resources import Resources
-from .tasks import Task
+from .tasks import R, Task
 
 
 class Options:

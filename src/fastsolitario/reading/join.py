@@ -15,8 +15,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from functools import partial
 from itertools import chain, groupby
+from typing import TYPE_CHECKING
 
-from ..aliases import TYPE_CHECKING, R
 from ..errors import InputError, InputWarning
 from ..files.inputs import Input
 from ..files.parts import Part
@@ -29,6 +29,7 @@ from .parser import Parser
 from .pieces import Piece, Share, Split
 from .scans import Scan
 from .shapes import Divisible
+from .tasks import R
 
 if TYPE_CHECKING:
     from .events import Event

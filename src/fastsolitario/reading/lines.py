@@ -8,7 +8,7 @@ import re
 
 from ..backend.results import Extent
 from ..game.cards import Pack
-from ..game.notation import measure
+from ..text.notation import measure
 from .faults import starts_legal_deal
 from .tokens import CARD, COUNT, SUIT, Incomplete
 

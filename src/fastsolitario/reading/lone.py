@@ -1,8 +1,7 @@
 """Slowly reads a text that is one deal alone, such as a table's cell, and words its faults."""
 
-from ..aliases import Bytes
 from ..game.cards import SUIT_COUNTS, Pack
-from ..game.notation import CTRL_Z, LONGEST_DEAL, blanked
+from ..text.notation import CTRL_Z, LONGEST_DEAL, Bytes, blanked
 from .faults import lacks_count, read_deal
 from .tokens import Fault, Incomplete
 

@@ -7,10 +7,9 @@ Anything else makes the deal too long. Each function takes the text after the la
 import re
 from contextlib import suppress
 
-from ..aliases import Bytes
 from ..errors import quote
 from ..game.cards import Pack
-from ..game.notation import LONGEST_DEAL, blanked
+from ..text.notation import LONGEST_DEAL, Bytes, blanked
 from . import hints
 from .faults import read_deal
 from .tokens import CARD, COUNT, GLANCE, LINE_END, SUIT, Fault, Incomplete, Overrun, Tokens

@@ -5,22 +5,25 @@ from __future__ import annotations
 from codecs import BOM_UTF8
 from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
+from typing import TYPE_CHECKING, Generic, TypeVar
 
-from ..aliases import TYPE_CHECKING, Generic, R, U
 from ..backend.results import Extent
 from ..errors import QUOTED_BYTES, InputError, InputWarning, quote
 from ..files.inputs import Input
-from ..game.notation import CTRL_Z, measure
+from ..text.notation import CTRL_Z, measure
 from .events import Faulted, Result, Warned
 from .grammars import Grammar
 from .jobs import Job
 from .scans import Scan
+from .tasks import R
 from .tokens import Incomplete
 
 
 class More:
     """What a parser's steps yield to wait for more text."""
 
+
+U = TypeVar("U")
 
 if TYPE_CHECKING:
     Parsed = Result[R] | Warned | Faulted

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import ExitStack
+from typing import Generic
 
-from ..aliases import Generic, R
 from ..errors import InputError, MissingExtra
 from ..files.inputs import Input, Refused
 from ..files.listing import Passing
@@ -13,6 +13,7 @@ from ..files.sources import Meter, Source
 from .jobs import Job
 from .pieces import Bundle, CatchUp, Piece, Share, Split, Turn, Whole
 from .shapes import Archive, Divisible, classify
+from .tasks import R
 
 FILE_COST = 1 << 14  # the bytes that take as long to judge as a file takes to open and finish
 MEMORY_COST = 8  # how many times a byte counts if it stays in memory until its piece is joined

@@ -7,12 +7,12 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, closing
 from functools import partial
 from itertools import groupby
+from typing import TYPE_CHECKING, assert_never
 
-from ..aliases import TYPE_CHECKING, DaskClient, R, assert_never
+from ..backend.resources import Resources
 from ..files.inputs import Input
 from ..files.listing import Listing
 from ..files.sources import Meter
-from ..resources import Resources
 from ..system.machine import keep_heap
 from ..system.threads import ordered_map
 from .events import BadDeal, Busy, Faulted, Opened, Result, Unreadable, Waiting, Warned
@@ -21,10 +21,12 @@ from .join import join_pieces
 from .pieces import CatchUp, Piece, Turn
 from .plan import Examiner, Sizes, plan
 from .scans import Scan
-from .tasks import Task
+from .tasks import R, Task
 from .work import work
 
 if TYPE_CHECKING:
+    from distributed import Client
+
     from .events import Event, FileEvent, Problem
     from .join import Worked
 
@@ -55,7 +57,7 @@ class Reader:
     def __init__(
         self,
         resources: Resources,
-        client: DaskClient | None = None,
+        client: Client | None = None,
         on_warning: Callable[[Warning], None] = warn_caller,
         on_progress: Callable[[str, int, int], None] | None = None,
     ) -> None:

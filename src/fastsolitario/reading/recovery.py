@@ -6,10 +6,9 @@ Lines tell it best, and `lines.py` tries them. Where deals do not keep to lines,
 import re
 from collections.abc import Iterator
 
-from ..aliases import Bytes
 from ..backend.results import Extent
 from ..game.cards import Pack
-from ..game.notation import LONGEST_DEAL, blanked_with_comments
+from ..text.notation import LONGEST_DEAL, Bytes, blanked_with_comments
 from .faults import starts_legal_deal
 from .lines import Lines, find_by_lines
 from .tokens import COUNT, GLANCE, LINE_END, SUIT, Incomplete

@@ -7,8 +7,8 @@ import os
 import pickle
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
+from typing import TYPE_CHECKING
 
-from ..aliases import TYPE_CHECKING, R
 from ..errors import BackendError, ClusterError, MissingExtra, cause_of
 from ..files.inputs import Input, Refused
 from ..files.names import is_url
@@ -22,6 +22,7 @@ from .jobs import Job
 from .pieces import Bundle, Whole
 from .scans import Scan, scan_part
 from .shapes import Divisible, Sequential, Shape, classify
+from .tasks import R
 from .tokens import GLANCE
 from .work import work
 

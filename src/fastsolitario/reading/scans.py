@@ -14,13 +14,15 @@ from __future__ import annotations
 
 from collections.abc import Generator, Iterator
 from contextlib import suppress
+from typing import Generic
 
-from ..aliases import Bytes, Generic, R
 from ..backend.results import Extent
 from ..errors import InputError
 from ..files.parts import FIRST_LOOK, Part, PartReader
 from ..files.sources import Source, Unread
+from ..text.notation import Bytes
 from .grammars import Grammar
+from .tasks import R
 from .tokens import GLANCE
 
 SCAN_CHUNKS = 16  # in one scan. A part may have any number, since its frames may be any size.

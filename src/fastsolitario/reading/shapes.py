@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from ..aliases import TYPE_CHECKING, R
 from ..files.decoding import unpacked_start
 from ..files.inputs import Input
 from ..files.listing import Passing
 from ..files.parts import Cuts
-from ..files.signatures import COMPRESSIONS, TAR_START, format_of, is_tar
 from ..files.sources import Source
 from ..files.streams import Contents
+from ..text.signatures import COMPRESSIONS, TAR_START, format_of, is_tar
 from .jobs import Job, Options
+from .tasks import R
 
 if TYPE_CHECKING:
     from .headers import Layout

@@ -9,16 +9,16 @@ from __future__ import annotations
 import re
 from contextlib import suppress
 from itertools import islice
+from typing import TYPE_CHECKING
 
-from ..aliases import TYPE_CHECKING, Bytes, R
 from ..backend.cells import keep_row
 from ..backend.results import NO_CELLS, Decks, Extent, Kept
 from ..errors import InputError, UnjudgedDeals
 from ..files.inputs import Input
 from ..files.sources import Unread
 from ..game.cards import pack_of
-from ..game.notation import blanked
-from ..game.tabular import LONGEST_ROW, Cell
+from ..text.cells import LONGEST_ROW, Cell
+from ..text.notation import Bytes, blanked
 from .cells import DELIMITERS, Row
 from .endings import TRY_JOINED
 from .events import BadDeal, Faulted, Result
@@ -27,6 +27,7 @@ from .headers import Layout, find_header, names_in
 from .jobs import Job
 from .lone import read_lone_deal
 from .parser import More, Parser
+from .tasks import R
 from .titles import holds_a_deal
 from .tokens import GLANCE, LINE_END, Fault, Incomplete
 

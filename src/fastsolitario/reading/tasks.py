@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-from ..aliases import TYPE_CHECKING, Bytes, Generic, R
+from typing import TYPE_CHECKING, Generic, TypeVar
+
 from ..backend.results import Decks, Extent, Histogram, Kept, Outcomes
 from ..files.sources import Unread
 from ..game.rules import USUAL, Rules
+from ..text.notation import Bytes
 
 if TYPE_CHECKING:
     from ..backend.interface import Backend
+
+R = TypeVar("R")  # the result of a task
 
 
 class Task(Generic[R]):

@@ -2,10 +2,9 @@
 
 import re
 
-from ..aliases import Bytes
 from ..errors import quote
-from ..files.signatures import TAR_START, format_of, is_tar
-from ..game.notation import LONGEST_DEAL, MOST_TITLES, blanked, starts_with_letter
+from ..text.notation import LONGEST_DEAL, MOST_TITLES, Bytes, blanked, starts_with_letter
+from ..text.signatures import TAR_START, format_of, is_tar
 from .hints import UNPACK, VERDICTS
 from .tokens import ANY_VALUE, SUIT, TRY_COLUMN, Fault, ForeignFile, Incomplete, Tokens
 

@@ -2,9 +2,8 @@
 
 import re
 
-from ..aliases import Bytes
 from ..errors import Advice
-from ..game.notation import LONGEST_DEAL, blanked
+from ..text.notation import LONGEST_DEAL, Bytes, blanked
 
 GLANCE = 1024  # bytes: nearly every question is settled by these, so the rest is looked at later
 LINE_END = re.compile(rb"[\r\n]")

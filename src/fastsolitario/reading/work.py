@@ -8,8 +8,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
+from typing import TYPE_CHECKING, assert_never
 
-from ..aliases import TYPE_CHECKING, R, assert_never
 from ..errors import InputError, InputWarning
 from ..files.decoding import decode, only_chunk
 from ..files.inputs import Doubted, Input
@@ -27,6 +27,7 @@ from .parser import Parser
 from .pieces import Bundle, CatchUp, Piece, Share, Turn, Whole
 from .scans import Scan, scan_part
 from .shapes import Archive, Divisible, Shape, classify
+from .tasks import R
 
 if TYPE_CHECKING:
     from .events import Event

@@ -7,8 +7,7 @@ So each of these has a safe answer for any exception.
 import os
 import stat
 from contextlib import suppress
-
-from ..aliases import Protocol
+from typing import Protocol
 
 
 class File(Protocol):

@@ -10,8 +10,10 @@ from contextlib import closing
 from queue import SimpleQueue
 from threading import Thread, get_ident
 from time import monotonic
+from typing import Generic, TypeVar
 
-from ..aliases import Generic, T, U
+T = TypeVar("T")
+U = TypeVar("U")
 
 PACE = 0.05  # seconds for which a thread gathers results, since it is costly to wake the caller
 BACKLOG = 20 << 20  # bytes of results that may wait for the caller, in all

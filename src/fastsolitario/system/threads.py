@@ -8,11 +8,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
-
-from ..aliases import TYPE_CHECKING, T, U
+from typing import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING:
     from .pool import Pool
+
+T = TypeVar("T")
+U = TypeVar("U")
+Progress = Callable[[int, int], None]  # of the work done and the work in all, or 0 if unknown
 
 
 def thread_map(

@@ -1,5 +1,5 @@
-from ...aliases import Bytes
 from ...game.rules import Rules
+from ...text.notation import Bytes
 from ..interface import InFile
 from ..results import Decks, Extent, Outcomes
 from .scalar import *  # noqa: F403

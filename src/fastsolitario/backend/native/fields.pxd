@@ -1,4 +1,4 @@
-# Copies a table's cells to the output, as ../../game/tabular.py describes.
+# Copies a table's cells to the output, as ../../text/cells.py describes.
 
 from libc.stdint cimport uint8_t, uint16_t
 from libc.string cimport memcpy

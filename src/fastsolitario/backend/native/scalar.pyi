@@ -1,7 +1,7 @@
 from collections.abc import Sequence
 
-from ...aliases import Bytes
 from ...game.rules import Rules
+from ...text.notation import Bytes
 from ..results import Decks, Extent, Histogram, Kept, Outcome, Outcomes
 
 compiler: str

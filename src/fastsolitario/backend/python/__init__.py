@@ -7,12 +7,12 @@ altogether, so the two are a real check on each other.
 import os
 from array import array
 from itertools import takewhile
+from typing import TYPE_CHECKING
 
-from ...aliases import TYPE_CHECKING, Bytes
 from ...game.cards import SUITS, USUAL_RANKS, pack_of
-from ...game.notation import WORDS, spell_deal
-from ...game.notation import spell_verdicts as spell_verdicts
 from ...game.rules import USUAL, Rules
+from ...text.notation import WORDS, Bytes, spell_deal
+from ...text.notation import spell_verdicts as spell_verdicts
 from ..results import ONE_INPUT, Decks, Extent, Histogram, Outcome, Outcomes
 from .deals import read_cell, scan
 from .tables import keep_cells as keep_cells

@@ -5,7 +5,7 @@ from functools import cache
 from operator import add
 
 from ...game.cards import SUIT_COUNTS, SUITS, pack_of
-from ...game.notation import (
+from ...text.notation import (
     LONGEST_DEAL,
     MOST_TITLES,
     SEPARATOR,

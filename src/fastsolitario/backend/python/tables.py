@@ -5,10 +5,9 @@ from array import array
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from ...aliases import Bytes
 from ...game.cards import USUAL_RANKS
-from ...game.notation import blanked, measure
-from ...game.tabular import LONGEST_ROW, Cell, cell_pattern, row_pattern
+from ...text.cells import LONGEST_ROW, Cell, cell_pattern, row_pattern
+from ...text.notation import Bytes, blanked, measure
 from ..cells import keep_row
 from ..results import Extent, Kept
 from .deals import may_hold_deal, read_cell

@@ -1,0 +1,1 @@
+"""The public functions and types. Programs import them from `fastsolitario` itself."""

@@ -1,1 +1,0 @@
-"""Holds other programs, and their outputs, to the true verdicts."""

@@ -1,8 +1,0 @@
-"""Takes in deals that a program already holds: texts, lists, arrays, columns and data frames.
-
-`values.py` reads one deal. For many, `columns.py` tells what holds them, and has `arrays.py`,
-`arrow.py` or `frames.py` cut them into the batches of `batches.py`.
-
-No library is imported unless the deals come from it, so each is known by its attributes.
-Nothing here reads a file, so none of it enters the pipeline of `reading`.
-"""

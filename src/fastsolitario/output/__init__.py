@@ -1,0 +1,1 @@
+"""Turns results into verdicts, CSV, JSON, Arrow, charts and files of answers."""

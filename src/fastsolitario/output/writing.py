@@ -1,0 +1,262 @@
+"""The pipeline's last stage: threads spell the results, and the caller writes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from typing import TYPE_CHECKING, Generic, assert_never
+
+from ..backend.results import Decks, Kept, Outcomes
+from ..files.inputs import Input
+from ..files.outputs import Output
+from ..reading.events import BadDeal, Busy, Faulted, Opened, Result, Unreadable, Waiting, Warned
+from ..reading.reader import Reader
+from ..reading.tasks import R
+from ..system.threads import thread_map
+from .records import csv_field, csv_header
+
+if TYPE_CHECKING:
+    from ..backend.interface import Backend
+    from ..reading.events import Event, Problem
+
+PAGE_SIZE = 1 << 19  # bytes of output, roughly, that a thread spells at a time
+ROWS_COST = 256  # bytes that a result takes in a page however short it is, as that of a tiny file
+
+
+class Rows(Generic[R]):
+    """A result, with the number of its first deal and what the output calls its input."""
+
+    def __init__(self, result: R, first: int, name: str) -> None:
+        self.result = result
+        self.first = first
+        self.name = name
+
+
+class Format(Generic[R]):
+    """How results are written."""
+
+    width: int  # bytes for each deal, roughly
+    ending = b""  # for the caller to add, if no deal can be missing
+
+    def name(self, file: Input) -> str:
+        """Returns what the input's rows call it, if anything."""
+        return ""
+
+    def header(self, has_names: bool) -> bytes:
+        """Returns what comes before the first result."""
+        return b""
+
+    def bad_deal(self, number: int, kept: Kept, name: str) -> bytes:
+        """Returns what stands in the place of a deal that is set aside."""
+        return b""
+
+    def count(self, result: R) -> int:
+        """Returns how many deals a result has."""
+        raise NotImplementedError
+
+    def size(self, rows: Rows[R]) -> int:
+        """Returns roughly how many bytes `spell` makes of the rows."""
+        return self.count(rows.result) * (self.width + len(rows.name))
+
+    def slices(self, result: R, most: int) -> Iterable[R]:
+        """Returns the result in parts of at most so many deals."""
+        raise NotImplementedError
+
+    def spell(self, backend: Backend, page: list[Rows[R]]) -> list[bytes]:
+        """Returns the text of the results. It runs on any thread."""
+        raise NotImplementedError
+
+
+class VerdictLines(Format[Outcomes]):
+    """A line for each deal, with GANA or PIERDE, or else ERROR."""
+
+    width = 7
+
+    def bad_deal(self, number: int, kept: Kept, name: str) -> bytes:
+        return b"ERROR\n"
+
+    def count(self, result: Outcomes) -> int:
+        return len(result)
+
+    def slices(self, result: Outcomes, most: int) -> Iterable[Outcomes]:
+        return [result] if len(result) <= most else result.slices(most)
+
+    def spell(self, backend: Backend, page: list[Rows[Outcomes]]) -> list[bytes]:
+        return [backend.spell_verdicts(b"".join([rows.result.won for rows in page]))]
+
+
+class Details(VerdictLines):
+    """CSV. Its rows name their inputs if there are `several`, or a folder or an archive."""
+
+    COLUMNS = ("deal", "suits", "verdict", "placed", "passes")
+    width = 24
+
+    def __init__(self, several: bool, keep: Sequence[str] = (), raw: bool = False) -> None:
+        self.several = several
+        self.keep = keep
+        self.raw = raw
+
+    def name(self, file: Input) -> str:
+        return file.name if self.several or file.inner is not None else ""
+
+    def header(self, has_names: bool) -> bytes:
+        last = "file" if has_names or self.several else ""
+        return csv_header(self.COLUMNS, self.keep, self.raw, last)
+
+    def bad_deal(self, number: int, kept: Kept, name: str) -> bytes:
+        return b"%d,,ERROR,,%s%s" % (number, kept.cells, self._end_of_row(name))
+
+    def size(self, rows: Rows[Outcomes]) -> int:
+        return super().size(rows) + len(rows.result.kept.cells)
+
+    def spell(self, backend: Backend, page: list[Rows[Outcomes]]) -> list[bytes]:
+        return [
+            backend.spell_details(rows.result, rows.first, self._end_of_row(rows.name))
+            for rows in page
+        ]
+
+    def _end_of_row(self, name: str) -> bytes:
+        return f",{csv_field(name)}\n".encode() if name else b"\n"
+
+
+class DealLines(Format[Decks]):
+    """The deals themselves."""
+
+    width = 174
+    ending = b"0\n"
+
+    def count(self, result: Decks) -> int:
+        return len(result)
+
+    def slices(self, result: Decks, most: int) -> Iterable[Decks]:
+        return result.batches(most)
+
+    def spell(self, backend: Backend, page: list[Rows[Decks]]) -> list[bytes]:
+        return [backend.spell_deals(rows.result) for rows in page]
+
+
+class _Section(Generic[R]):
+    """A text that is spelled already, such as the header, and the results that follow it."""
+
+    def __init__(self, text: bytes = b"") -> None:
+        self.text = text
+        self.rows: list[Rows[R]] = []
+
+
+class _Page(Generic[R]):
+    """The output that one thread spells.
+
+    is_urgent: whether it must be written before anything more is read.
+    problem: what is to be reported once it is written.
+    """
+
+    def __init__(self) -> None:
+        self.sections: list[_Section[R]] = [_Section()]
+        self.size = 0
+        self.is_urgent = False
+        self.problem: Problem | None = None
+
+    def add_text(self, text: bytes) -> None:
+        if text:
+            self.sections.append(_Section(text))
+            self.size += ROWS_COST + len(text)
+
+    def spell(self, backend: Backend, output_format: Format[R]) -> bytes:
+        texts = []
+        for section in self.sections:
+            if section.text:
+                texts.append(section.text)
+            if section.rows:
+                texts += output_format.spell(backend, section.rows)
+        return b"".join(texts)
+
+
+def write(
+    reader: Reader, events: Iterable[Event[R]], output: Output, output_format: Format[R]
+) -> None:
+    """Writes the results. It reports each problem once the results before it are written."""
+    resources = reader.resources
+
+    def spell(page: _Page[R]) -> tuple[bytes, Problem | None]:
+        return page.spell(resources.backend, output_format), page.problem
+
+    def texts(spelled: Iterable[tuple[bytes, Problem | None]]) -> Iterator[bytes]:
+        for text, problem in spelled:
+            yield text
+            if problem:
+                reader.report(problem)
+
+    pages = _Pager(output_format).pages(events)
+    spelled = thread_map(spell, pages, resources.threads, lambda page: page.is_urgent)
+    with closing(spelled):
+        output.put_all(texts(spelled), resources.threads)
+
+
+class _Pager(Generic[R]):
+    """Numbers the deals, and gathers their results into pages."""
+
+    def __init__(self, output_format: Format[R]) -> None:
+        self._format = output_format
+        self._page: _Page[R] = _Page()
+        self._has_begun = False
+        self._name = ""  # of the latest input
+        self._number = 1  # of its next deal
+
+    def pages(self, events: Iterable[Event[R]]) -> Iterator[_Page[R]]:
+        try:
+            for event in events:
+                match event:
+                    case Opened():
+                        self._begin(event.file)
+                    case Result():
+                        yield from self._add(event.value)
+                    case BadDeal():
+                        yield from self._set_aside(event)
+                    case Warned() | Faulted() | Unreadable():
+                        yield self._turn_at_once(event)
+                    case Waiting():
+                        yield self._turn_at_once()
+                    case Busy():
+                        pass
+                    case _:
+                        assert_never(event)
+        except Exception:  # such as a lost cluster: the results so far are written first
+            yield self._turn_at_once()
+            raise
+        if not self._has_begun:  # every input was set aside unopened
+            self._page.add_text(self._format.header(has_names=False))
+        yield self._turn_at_once()
+
+    def _begin(self, file: Input) -> None:
+        self._name = self._format.name(file)
+        self._number = 1
+        if not self._has_begun:
+            self._page.add_text(self._format.header(has_names=bool(self._name)))
+            self._has_begun = True
+
+    def _add(self, result: R) -> Iterator[_Page[R]]:
+        most = PAGE_SIZE // (self._format.width + len(self._name)) + 1
+        for part in self._format.slices(result, most):
+            rows = Rows(part, self._number, self._name)
+            self._number += self._format.count(part)
+            self._page.sections[-1].rows.append(rows)
+            self._page.size += ROWS_COST + self._format.size(rows)
+            if self._page.size >= PAGE_SIZE:
+                yield self._turn()
+
+    def _set_aside(self, deal: BadDeal) -> Iterator[_Page[R]]:
+        self._page.add_text(self._format.bad_deal(self._number, deal.kept, self._name))
+        self._number += 1
+        if self._page.size >= PAGE_SIZE:
+            yield self._turn()
+
+    def _turn(self) -> _Page[R]:
+        """Returns the page so far, and starts another."""
+        page = self._page
+        self._page = _Page()
+        return page
+
+    def _turn_at_once(self, problem: Problem | None = None) -> _Page[R]:
+        self._page.is_urgent = True
+        self._page.problem = problem
+        return self._turn()

@@ -1,1 +1,0 @@
-"""Turns plain data into text and images. It prints nothing."""

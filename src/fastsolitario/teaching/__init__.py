@@ -1,0 +1,1 @@
+"""For teachers: grades programs, checks outputs and writes problems. Judging needs none of it."""

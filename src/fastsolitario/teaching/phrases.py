@@ -1,0 +1,45 @@
+"""Sentences for students. They are written in English, and `spanish.py` has each one again."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ..errors import plural
+from .spanish import SPANISH
+
+
+class Phrase(str):
+    """English text that remembers its template and its values, so that it can be translated.
+
+    A value may be a `Phrase` too, and is then translated along with it.
+    """
+
+    template: str
+    values: dict[str, object]
+
+    def __new__(cls, template: str, **values: object) -> Phrase:
+        phrase = super().__new__(cls, template.format(**values))
+        phrase.template = template
+        phrase.values = values
+        return phrase
+
+
+def translate(text: object, language: str) -> str:
+    """Returns a `Phrase` in the language, "en" or "es". Anything else is only made a string."""
+    if not isinstance(text, Phrase) or language == "en":
+        return str(text)
+    values = {name: translate(value, language) for name, value in text.values.items()}
+    return SPANISH[text.template].format(**values)
+
+
+def amount(number: int, noun: str) -> Phrase:
+    """Returns a number with its noun, such as "1 deal" or "12 passes"."""
+    return Phrase("{number} " + plural(noun, number), number=number)
+
+
+def in_a_row(sentences: Sequence[Phrase]) -> Phrase:
+    """Returns one or more sentences as one phrase."""
+    first, *others = sentences
+    if not others:
+        return first
+    return Phrase("{first} {rest}", first=first, rest=in_a_row(others))

@@ -1,0 +1,1 @@
+"""Makes deals that break wrong solutions. `search.py` is the way in."""
