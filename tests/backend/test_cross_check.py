@@ -42,7 +42,7 @@ def test_text(backend, decks, cut):
 @given(many_decks)
 def test_arrays(compiled, decks):
     ours, fallback = (fs.judge_array(decks, backend=b, details=True) for b in (compiled, "python"))
-    assert (ours, ours.placed, ours.passes) == (fallback, fallback.placed, fallback.passes)
+    assert ours.to_dict() == fallback.to_dict()
 
 
 @given(many_decks, seeds, st.sampled_from([0.001, 0.02, 0.5]), cuts)
