@@ -1,4 +1,4 @@
-"""The command. Each subcommand is a module here with `configure(parser)` and `run(args)`.
+"""The command. Each subcommand is a module with `Arguments`, `configure(parser)` and `run(args)`.
 
 This module imports next to nothing, so that Ctrl-C is handled before anything else is loaded.
 """

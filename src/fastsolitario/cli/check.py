@@ -6,7 +6,7 @@ example:
 
 import os
 import shlex
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser
 from dataclasses import asdict
 from subprocess import list2cmdline
 
@@ -14,10 +14,22 @@ from ..errors import UsageError, counted, printable
 from ..files.names import shown_name
 from ..output.records import to_csv, to_json
 from ..teaching.checking import Checked, Marks, check
+from .arguments import RuleArguments
 from .opening import as_inputs, open_reader
 from .options import add_column, add_json_or_csv, as_flags, rules_in
 from .output import report
 from .progress import Bar
+
+
+class Arguments(RuleArguments):
+    input: str
+    outputs: list[str]
+    column: str | None
+    json: bool
+    csv: bool
+
+    def reads_stdin(self) -> bool:
+        return self.input == "-"
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -27,7 +39,7 @@ def configure(parser: ArgumentParser) -> None:
     add_json_or_csv(parser)
 
 
-def run(args: Namespace) -> int:
+def run(args: Arguments) -> int:
     if [args.input, *args.outputs].count("-") > 1:
         raise UsageError("standard input can be read only once")
     with open_reader(args, Bar(args)) as reader:
@@ -42,7 +54,7 @@ def run(args: Namespace) -> int:
     return 0 if all(result.accepted for result in marks.outputs) else 1
 
 
-def _command_to_explain(args: Namespace, deal: int) -> str:
+def _command_to_explain(args: Arguments, deal: int) -> str:
     """Returns the command that shows one deal of the input, quoted for this system's shell."""
     path = shown_name(args.input)
     if path.startswith("-") and path != "-":  # it would be taken for an option
@@ -53,7 +65,7 @@ def _command_to_explain(args: Namespace, deal: int) -> str:
     return list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 
-def _as_text(args: Namespace, marks: Marks) -> str:
+def _as_text(args: Arguments, marks: Marks) -> str:
     """Returns the results in the form that was asked for."""
     if args.json:
         outputs = [asdict(result) for result in marks.outputs]

@@ -5,7 +5,7 @@ examples:
   fastsolitario explain deals.txt --deal 1234 --extract > one.in
 """
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser
 from collections.abc import Iterable
 from contextlib import closing
 from itertools import islice
@@ -19,10 +19,23 @@ from ..reading.jobs import Options
 from ..reading.tasks import ListDecks
 from ..teaching.phrases import Phrase, amount
 from ..text.notation import WORDS, spell_deal
+from .arguments import RuleArguments
 from .opening import as_input, open_reader, shown
 from .options import add_column, add_json, add_language, at_least, rules_in
 from .output import drawn, say
 from .progress import Bar
+
+
+class Arguments(RuleArguments):
+    file: str
+    deal: int
+    column: str | None
+    language: str
+    extract: bool
+    json: bool
+
+    def reads_stdin(self) -> bool:
+        return self.file == "-"
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -37,7 +50,7 @@ def configure(parser: ArgumentParser) -> None:
     add_json(formats)
 
 
-def run(args: Namespace) -> int:
+def run(args: Arguments) -> int:
     deck = _find(args)
     rules = rules_in(args)
     if args.extract:
@@ -51,7 +64,7 @@ def run(args: Namespace) -> int:
     return 0
 
 
-def _show(game: Game, args: Namespace) -> None:
+def _show(game: Game, args: Arguments) -> None:
     """Prints the account of a game under a heading."""
     from ..teaching.replays import show_game, title
 
@@ -92,7 +105,7 @@ def _suit_count(game: Game) -> int:
     return len(game.cards) // game.rules.ranks
 
 
-def _find(args: Namespace) -> bytes:
+def _find(args: Arguments) -> bytes:
     """Returns the deck of the deal that is asked for, and reads no further than that."""
     before = 0
     options = Options(args.column, folders=False, archives=False, lone=True)

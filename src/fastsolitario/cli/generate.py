@@ -6,7 +6,7 @@ examples:
   fastsolitario generate 200 --traps -o tricky.in
 """
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 
@@ -16,8 +16,16 @@ from ..files.outputs import open_output
 from ..files.promises import DEALS, check_name
 from ..generating.recipes import SEEDS, parse_suits, recipe_of
 from ..generating.seeded import Made
+from .arguments import RecipeArguments
 from .options import add_only, add_output, at_least, rules_in
 from .progress import Bar
+
+
+class Arguments(RecipeArguments):
+    n: int
+    only: str | None
+    traps: bool
+    output: str | None
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -30,11 +38,11 @@ def configure(parser: ArgumentParser) -> None:
     add_output(parser)
 
 
-def run(args: Namespace) -> int:
+def run(args: Arguments) -> int:
     check_name(args.output, DEALS)
     recipe = recipe_of(args.suits or 4, args.seed or 0, args.only, args.traps, rules_in(args))
     resources = Resources(args.backend, args.threads)
-    with open_output(args.output) as output, Bar(args, "deals", streams=True) as bar:
+    with open_output(args.output) as output, Bar(args, "deals", output=args.output or "-") as bar:
 
         def texts(made: Iterable[Made]) -> Iterator[bytes]:
             done = 0

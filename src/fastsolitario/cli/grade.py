@@ -10,7 +10,7 @@ examples:
 
 import os
 import shlex
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import asdict
@@ -29,6 +29,7 @@ from ..teaching.sandbox import Limits
 from ..teaching.submissions import find_submissions
 from ..teaching.suite import make_suite
 from ..text.notation import WORDS
+from .arguments import RuleArguments
 from .generate import add_seed
 from .opening import as_inputs, open_reader
 from .options import add_json_or_csv, add_language, at_least, rules_in
@@ -36,6 +37,20 @@ from .output import complain, drawn, report
 from .progress import Bar
 
 LONGEST_GAME = 26  # cards in a game that is shown when there are several programs
+
+
+class Arguments(RuleArguments):
+    programs: list[str]
+    tests: list[str] | None
+    seed: int
+    time_limit: float
+    memory_limit: int
+    flags: list[str]
+    save: str | None
+    unconfined: bool
+    language: str
+    json: bool
+    csv: bool
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -55,7 +70,7 @@ def configure(parser: ArgumentParser) -> None:
     add_json_or_csv(parser)
 
 
-def run(args: Namespace) -> int:
+def run(args: Arguments) -> int:
     if os.name != "posix":
         raise UsageError("grade needs a POSIX system, such as Linux or WSL")
     if not args.unconfined and (trouble := why_unusable()):
@@ -65,7 +80,7 @@ def run(args: Namespace) -> int:
     return max(graded.exit_code for graded in grades)
 
 
-def _grade_all(args: Namespace) -> list[Graded]:
+def _grade_all(args: Arguments) -> list[Graded]:
     """Finds the submissions and the tests that the arguments name, and grades each submission.
 
     With --save, each report is saved as soon as it is finished.
@@ -109,7 +124,7 @@ def _grade_all(args: Namespace) -> list[Graded]:
         )
 
 
-def _print(args: Namespace, reports: Sequence[Report]) -> None:
+def _print(args: Arguments, reports: Sequence[Report]) -> None:
     """Prints the reports in the form that was asked for."""
     is_class_text = len(reports) > 1 and not (args.json or args.csv)
     if is_class_text:  # which tells of each error in its place
@@ -126,7 +141,7 @@ def _print(args: Namespace, reports: Sequence[Report]) -> None:
         report(_account_text(args, reports[0]))
 
 
-def _class_text(args: Namespace, reports: Sequence[Report]) -> str:
+def _class_text(args: Arguments, reports: Sequence[Report]) -> str:
     """Returns an account of each program that needs one, and then a table of them all."""
     from ..teaching.drawing import mark_sheet
 
@@ -136,7 +151,7 @@ def _class_text(args: Namespace, reports: Sequence[Report]) -> str:
 
 
 def _account_text(
-    args: Namespace, graded: Report, *, is_brief: bool = False, is_plain: bool = False
+    args: Arguments, graded: Report, *, is_brief: bool = False, is_plain: bool = False
 ) -> str:
     """Returns one program's full report.
 

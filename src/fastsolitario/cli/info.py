@@ -1,20 +1,25 @@
 """Shows the version, the backend in use, those available, and the threads."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser
 
 from ..backend import backends, name_of
 from ..backend.resources import Resources
 from ..output.records import to_json
 from ..version import __version__
+from .arguments import CommonArguments
 from .options import add_json
 from .output import say
+
+
+class Arguments(CommonArguments):
+    json: bool
 
 
 def configure(parser: ArgumentParser) -> None:
     add_json(parser)
 
 
-def run(args: Namespace) -> int:
+def run(args: Arguments) -> int:
     resources = Resources(args.backend, args.threads)
     info = {
         "version": __version__,

@@ -10,7 +10,7 @@ examples:
 from __future__ import annotations
 
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser
 from collections.abc import Iterator
 from contextlib import closing
 from typing import TYPE_CHECKING
@@ -23,6 +23,7 @@ from ..reading.events import BadDeal, Faulted, Opened, Result, Unreadable, Warne
 from ..reading.jobs import Options
 from ..reading.tasks import Judge, Pick, R, Task
 from ..system.pipes import is_terminal
+from .arguments import BulkArguments
 from .opening import listed, open_reader
 from .options import add_fault_handling, add_files, add_only, add_output, add_scheduler, rules_in
 from .output import complain, warn
@@ -36,6 +37,15 @@ ONE_INPUT_ONLY = (
     "with several inputs, a folder or an archive, --rejects needs --details, --keep or --only, "
     "since a damaged file would shift the lines of those after it"
 )
+
+
+class Arguments(BulkArguments):
+    output: str | None
+    answers: bool
+    details: bool
+    only: str | None
+    keep: list[str]
+    raw: bool
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -63,7 +73,7 @@ def configure(parser: ArgumentParser) -> None:
     add_scheduler(parser)
 
 
-def run(args: Namespace) -> int:
+def run(args: Arguments) -> int:
     _check_options(args)
     check_name(args.output, _kind_of_output(args))
     check_name(args.rejects, CSV)
@@ -78,7 +88,7 @@ def run(args: Namespace) -> int:
     return _judge(args, Judge(rules=rules), VerdictLines())
 
 
-def _check_options(args: Namespace) -> None:
+def _check_options(args: Arguments) -> None:
     if args.keep and (args.column is None or args.only or args.answers):
         raise UsageError("--keep needs --column, and goes with neither --only nor --answers")
     if args.raw and not args.keep:
@@ -89,7 +99,7 @@ def _check_options(args: Namespace) -> None:
         raise UsageError(ONE_INPUT_ONLY)
 
 
-def _kind_of_output(args: Namespace) -> str:
+def _kind_of_output(args: Arguments) -> str:
     if args.answers:
         return FOLDER
     if args.details or args.keep:
@@ -97,12 +107,12 @@ def _kind_of_output(args: Namespace) -> str:
     return DEALS if args.only else VERDICTS
 
 
-def _needs_one_input(args: Namespace) -> bool:
+def _needs_one_input(args: Arguments) -> bool:
     """Whether `--rejects` goes with plain verdicts, which do not say which input they are of."""
     return args.rejects is not None and not (args.details or args.keep or args.only)
 
 
-def _judge(args: Namespace, task: Task[R], output_format: Format[R]) -> int:
+def _judge(args: Arguments, task: Task[R], output_format: Format[R]) -> int:
     """Writes the results of all the inputs to one output."""
     options = Options(
         args.column,
@@ -113,10 +123,14 @@ def _judge(args: Namespace, task: Task[R], output_format: Format[R]) -> int:
         recovers=args.rejects is not None,
     )
     inputs = listed(args, options)
+    deals_path = args.output if args.only else None
+    results = open_results(
+        args, inputs, args.output, keep=args.keep, raw=args.raw, deals_path=deals_path
+    )
     changes = _Changes()
     with (
-        open_results(args, inputs, args.output) as ((output,), rejects),
-        open_reader(args, Bar(args, streams=True)) as reader,
+        results as ((output,), rejects),
+        open_reader(args, Bar(args, output=args.output or "-")) as reader,
         closing(reader.events(inputs, task, options)) as read,
     ):
         events: Iterator[Event[R]] = read
@@ -190,7 +204,7 @@ class _Changes:
         )
 
 
-def _answer(args: Namespace) -> int:
+def _answer(args: Arguments) -> int:
     """Writes a file of verdicts for each input."""
     from ..output.answers import Answers
 

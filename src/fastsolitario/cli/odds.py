@@ -5,7 +5,7 @@ examples:
   fastsolitario odds --draw 3 --longest
 """
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser
 from functools import partial
 from math import factorial
 from typing import NotRequired, TypedDict
@@ -17,6 +17,7 @@ from ..errors import counted
 from ..game.cards import SUIT_COUNTS
 from ..output.records import to_json
 from ..text.notation import spell_cards
+from .arguments import RuleArguments
 from .options import add_json, rules_in
 from .output import say
 from .progress import Bar
@@ -40,6 +41,12 @@ class Odds(TypedDict):
     longest: NotRequired[LongestWin]
 
 
+class Arguments(RuleArguments):
+    suits: int | None
+    longest: bool
+    json: bool
+
+
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--suits", type=int, choices=SUIT_COUNTS, metavar="K", help="1 to 4 (default: each)"
@@ -50,7 +57,7 @@ def configure(parser: ArgumentParser) -> None:
     add_json(parser)
 
 
-def run(args: Namespace) -> int:
+def run(args: Arguments) -> int:
     resources = Resources(args.backend, args.threads)
     suit_counts = [args.suits] if args.suits else SUIT_COUNTS
     problems = [problem_of(suits, rules_in(args)) for suits in suit_counts]
@@ -65,7 +72,7 @@ def run(args: Namespace) -> int:
     return 0
 
 
-def _count(args: Namespace, problem: Problem, resources: Resources) -> Odds:
+def _count(args: Arguments, problem: Problem, resources: Resources) -> Odds:
     """Returns the odds for one suit count, and shows a progress bar meanwhile."""
     with Bar(args, "share") as bar:
         on_progress = partial(bar.update, counted(problem.suits, "suit"))

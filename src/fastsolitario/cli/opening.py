@@ -2,7 +2,6 @@
 
 import errno
 import sys
-from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 
@@ -13,6 +12,7 @@ from ..files.listing import Listing
 from ..files.names import shown_name
 from ..reading.jobs import Options
 from ..reading.reader import Reader
+from .arguments import BulkArguments, CommonArguments, FileArguments
 from .output import warn
 from .progress import Bar
 
@@ -38,29 +38,29 @@ def as_inputs(paths: Iterable[str]) -> list[Input]:
     return named_apart(map(as_input, paths))
 
 
-def listed(args: Namespace, options: Options) -> Listing:
+def listed(args: FileArguments, options: Options) -> Listing:
     """Returns the inputs of a command that takes FILE..."""
     return options.listing(as_inputs(args.files))
 
 
 @contextmanager
-def open_reader(args: Namespace, bar: Bar) -> Iterator[Reader]:
+def open_reader(args: CommonArguments, bar: Bar) -> Iterator[Reader]:
     """Gives a reader with the command's backend, threads and any cluster, which moves the bar."""
 
     def on_warning(warning: Warning) -> None:
-        if getattr(args, "strict", False) and isinstance(warning, InputWarning):
+        if isinstance(args, BulkArguments) and args.strict and isinstance(warning, InputWarning):
             raise warning.as_error()
         warn(args, warning)
 
     resources = Resources(args.backend, args.threads)
     with bar, ExitStack() as stack:
         client = None
-        if getattr(args, "scheduler", None):
+        if isinstance(args, BulkArguments) and args.scheduler:
             import logging
 
             from ..reading.cluster import connect
 
-            if "-" in args.files:
+            if args.reads_stdin():
                 reason = "workers cannot read standard input: give --scheduler a path or a URL"
                 raise UsageError(reason)
             logging.disable()  # Dask logs tracebacks of failures that reach us as errors anyway

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from ..game.cards import VALUES
 from ..game.rules import DRAWS, USUAL, Rules
+from .arguments import RuleArguments
 
 COMMANDS = {
     "judge": "print GANA or PIERDE for each deal (the default)",
@@ -68,7 +69,7 @@ def add_rules(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def rules_in(args: argparse.Namespace) -> Rules:
+def rules_in(args: RuleArguments) -> Rules:
     """Returns the rules that the options ask for."""
     return Rules(args.draw, args.passes, args.ranks)
 

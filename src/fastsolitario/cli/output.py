@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import sys
-from argparse import Namespace
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from ..errors import ChangedCells, StaleAnswers, UnjudgedDeals, describe, printable
 from ..files.outputs import stdout_encoding, write_stdout
+from .arguments import CommonArguments
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -21,7 +21,7 @@ def complain(message: str) -> None:
             print(f"fastsolitario: {printable(message)}", file=sys.stderr, flush=True)
 
 
-def warn(args: Namespace, warning: Warning | str) -> None:
+def warn(args: CommonArguments, warning: Warning | str) -> None:
     """Prints a warning. With -q, it does so only if results may be missing, stale or changed."""
     is_grave = isinstance(warning, UnjudgedDeals | StaleAnswers | ChangedCells)
     if is_grave or not args.quiet:

@@ -7,7 +7,7 @@ examples:
 
 import os
 import re
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser
 
 from ..backend.resources import Resources
 from ..errors import UsageError
@@ -17,9 +17,17 @@ from ..teaching.package import FORMATS, package_files
 from ..teaching.packing import save_folder, save_zip
 from ..teaching.suite import make_suite
 from ..text.notation import WORDS
+from .arguments import RuleArguments
 from .generate import add_seed
 from .options import add_language, rules_in
 from .output import warn
+
+
+class Arguments(RuleArguments):
+    folder: str
+    seed: int
+    language: str
+    format: str
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -29,7 +37,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--format", choices=FORMATS, default="legacy", help="default: legacy")
 
 
-def run(args: Namespace) -> int:
+def run(args: Arguments) -> int:
     path = args.folder
     is_zip = path.lower().endswith(".zip") and not os.path.isdir(path)
     if is_zip:
@@ -58,13 +66,13 @@ def _name_of_problem(path: str, is_zip: bool) -> str:
     return os.path.splitext(name)[0] if is_zip else name
 
 
-def _warn_of_name(args: Namespace, name: str) -> None:
+def _warn_of_name(args: Arguments, name: str) -> None:
     """Warns if Kattis would refuse the problem's name."""
     if not re.fullmatch("[a-z0-9]+", name):
         warn(args, "Kattis needs a name that has only lower-case letters and digits")
 
 
-def _warn_of_constant_answer(args: Namespace, suite: list[Case]) -> None:
+def _warn_of_constant_answer(args: Arguments, suite: list[Case]) -> None:
     """Warns if the rules give every deal of the tests the same verdict."""
     verdicts = {won for case in suite for won in case.outcomes.won}
     if len(verdicts) == 1:

@@ -6,13 +6,13 @@ import os
 import stat
 import sys
 import time
-from argparse import Namespace
 from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
 from ..errors import printable
 from ..files.saving import status_of
 from ..system.pipes import is_piped, is_terminal
+from .arguments import CommonArguments
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -28,17 +28,20 @@ class Bar:
     """A progress bar, which leaves the screen at the end of its `with` block.
 
     unit: what it counts: "bytes" of input, "deals", or "share" for a percentage alone.
-    streams: whether results are written while it shows.
+    output: where results are written while it shows, if any are. "-" is standard output.
     """
 
-    def __init__(self, args: Namespace, unit: str = "bytes", streams: bool = False) -> None:
+    def __init__(
+        self, args: CommonArguments, unit: str = "bytes", output: str | None = None
+    ) -> None:
         self.enabled = (
             not args.quiet
             and is_terminal(sys.stderr)
             # The rest of a pipeline may print to this terminal at any time, or fill it as a pager.
             and not is_piped(sys.stdout)
-            and not (streams and _may_reach_terminal(getattr(args, "output", None)))
-            and not (unit == "bytes" and _is_typed(args))
+            and not (output and _may_reach_terminal(output))
+            # It would cover deals that are being typed.
+            and not (unit == "bytes" and args.reads_stdin() and is_terminal(sys.stdin))
         )
         self._unit = unit
         self._due = time.monotonic() + DELAY
@@ -92,17 +95,11 @@ class Bar:
         self.clear()
 
 
-def _may_reach_terminal(output: str | None) -> bool:
+def _may_reach_terminal(output: str) -> bool:
     """Whether results that go to this `-o` may scroll past, as from /dev/tty or `>(grep x)`."""
-    if output is None or output == "-":
+    if output == "-":
         return is_terminal(sys.stdout)
     status = status_of(output)
     if status is None or output == os.devnull:
         return False
     return stat.S_ISCHR(status.st_mode) or stat.S_ISFIFO(status.st_mode)
-
-
-def _is_typed(args: Namespace) -> bool:
-    """Whether the deals are typed at a terminal, where the bar would cover them."""
-    names = [*getattr(args, "files", ()), getattr(args, "file", ""), getattr(args, "input", "")]
-    return "-" in names and is_terminal(sys.stdin)

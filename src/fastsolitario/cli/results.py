@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import os
-from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
@@ -13,6 +12,7 @@ from ..files.inputs import Input
 from ..files.listing import Listing
 from ..files.outputs import Output, are_one_file, open_outputs, protect
 from ..files.saving import is_replaced
+from .arguments import BulkArguments
 from .options import rules_in
 from .output import complain
 
@@ -22,14 +22,22 @@ if TYPE_CHECKING:
 
 @contextmanager
 def open_results(
-    args: Namespace, inputs: Listing, *paths: str | None
+    args: BulkArguments,
+    inputs: Listing,
+    *paths: str | None,
+    keep: Sequence[str] = (),
+    raw: bool = False,
+    deals_path: str | None = None,
 ) -> Iterator[tuple[list[Output], Rejects | None]]:
     """Gives an output for each path, and the file of rejects if one is asked for.
 
     A path of None is standard output. No file is saved until all of them are finished.
+
+    keep, raw: the columns that the file of rejects copies, and whether it copies them exactly.
+    deals_path: the path that gets deals, if any does. It may replace a file of deals.
     """
     for path in filter(None, (*paths, args.rejects)):
-        _protect_deals(args, inputs, path)
+        _protect_deals(args, inputs, path, writes_deals=path == deals_path)
     if args.rejects is None:
         with open_outputs(paths, inputs) as outputs:
             yield outputs, None
@@ -41,8 +49,7 @@ def open_results(
     rejects = None
     try:
         with open_outputs([*paths, args.rejects], inputs) as (*outputs, listed):
-            keep = getattr(args, "keep", ())
-            rejects = Rejects(listed, keep, getattr(args, "raw", False), args.strict)
+            rejects = Rejects(listed, keep, raw, args.strict)
             try:
                 yield outputs, rejects
             except BrokenPipeError:
@@ -56,7 +63,7 @@ def open_results(
         raise
 
 
-def conclude(args: Namespace, rejects: Rejects | None) -> int:
+def conclude(args: BulkArguments, rejects: Rejects | None) -> int:
     """Returns the exit code. With `--rejects`, it first prints how many deals and faults it met."""
     if rejects is None:
         return 0
@@ -68,7 +75,7 @@ def conclude(args: Namespace, rejects: Rejects | None) -> int:
     return 1
 
 
-def _protect_deals(args: Namespace, inputs: Listing, path: str) -> None:
+def _protect_deals(args: BulkArguments, inputs: Listing, path: str, writes_deals: bool) -> None:
     """Raises `UsageError` if an output would replace deals with something else.
 
     In `-o shards/*.csv`, the first shard is no input, as it stands for the forgotten value.
@@ -78,7 +85,6 @@ def _protect_deals(args: Namespace, inputs: Listing, path: str) -> None:
     from ..reading.sniffing import holds_deals, looks_like_input
 
     protect(inputs, path, path)
-    writes_deals = getattr(args, "only", None) and path == args.output
     if args.column is not None and holds_deals(path, args.column, rules_in(args)):
         lost = f"a table that has deals in the column '{args.column}'"
     elif not writes_deals and looks_like_input(Input.of(path), None):

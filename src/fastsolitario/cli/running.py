@@ -10,10 +10,12 @@ import os
 import warnings
 from collections.abc import Iterable, Sequence
 from importlib import import_module
+from types import ModuleType
 from typing import NoReturn
 
 from ..errors import BackendError, InputError, UsageError, describe, printable
 from ..version import __version__
+from .arguments import CommonArguments
 from .options import COMMANDS, add_rules, at_least
 from .output import complain, say, warn
 
@@ -26,6 +28,10 @@ example:
 'fastsolitario COMMAND --help' lists a command's options.
 exit codes: 0 done, 1 bad input, 2 wrong usage or an I/O failure, 130 Ctrl-C"""
 OVERVIEW_OPTIONS = ("-h", "--help", "--print-completion")
+
+
+class _OverviewArguments(CommonArguments):
+    print_completion: str
 
 
 class _Parser(argparse.ArgumentParser):
@@ -66,7 +72,7 @@ def run(argv: Sequence[str]) -> int:
         args = parse(argv)
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: warn(args, message)
-            return int(args.run(args))
+            return args.run(args)
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:
@@ -81,7 +87,7 @@ def run(argv: Sequence[str]) -> int:
     return 2
 
 
-def parse(arguments: Sequence[str]) -> argparse.Namespace:
+def parse(arguments: Sequence[str]) -> CommonArguments:
     """Returns the parsed arguments. Their `run` is the command's function."""
     argv = list(arguments)
     while "--flags" in argv[:-1]:  # or its value would be taken for an option
@@ -89,15 +95,20 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
         argv[at : at + 2] = [f"--flags={argv[at + 1]}"]
     place = _find_command(argv)
     if place is not None:
-        parser = _parser_of(argv.pop(place))
+        name = argv.pop(place)
     elif argv and argv[0].partition("=")[0] in OVERVIEW_OPTIONS:
-        return _overview().parse_args(argv)
+        return _overview().parse_args(argv, _OverviewArguments())
     else:
         _refuse_mistyped_command(argv)
-        parser = _parser_of("judge")
+        name = "judge"
+    parser = _parser_of(name)
+    args: CommonArguments = _module_of(name).Arguments()
     # Options may come between file names, except where that parser would mishandle "--".
     is_plain = "--" in argv or not any(word.startswith("-") for word in argv)
-    args = parser.parse_args(argv) if is_plain else parser.parse_intermixed_args(argv)
+    if is_plain:
+        parser.parse_args(argv, args)
+    else:
+        parser.parse_intermixed_args(argv, args)
     if os.name == "nt":
         from .wildcards import expand
 
@@ -144,6 +155,10 @@ def _refuse_mistyped_command(argv: list[str]) -> None:
     raise UsageError(f"{argv[0]}: {reason}{_suggestion(argv[0].lower(), COMMANDS)}")
 
 
+def _module_of(name: str) -> ModuleType:
+    return import_module(f"{__package__}.{name}")
+
+
 def _parser_of(name: str) -> _Parser:
     parser = _parser(f"fastsolitario {name}")
     _configure(parser, name)
@@ -152,7 +167,7 @@ def _parser_of(name: str) -> _Parser:
 
 def _configure(parser: argparse.ArgumentParser, name: str) -> None:
     """Gives the parser a command's description, its options, and its function as `run`."""
-    command = import_module(f"{__package__}.{name}")
+    command = _module_of(name)
     parser.description = command.__doc__
     parser.set_defaults(run=command.run)
     command.configure(parser)
@@ -176,7 +191,7 @@ def _overview() -> argparse.ArgumentParser:
     return parser
 
 
-def _print_completion(args: argparse.Namespace) -> int:
+def _print_completion(args: _OverviewArguments) -> int:
     from .completion import script
 
     say(script(args.print_completion, _configure))

@@ -7,7 +7,7 @@ examples:
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser
 from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
@@ -26,6 +26,7 @@ from ..output.records import to_json
 from ..reading.events import BadDeal
 from ..reading.jobs import Options
 from ..reading.tasks import Tally
+from .arguments import BulkArguments, RecipeArguments
 from .generate import add_recipe
 from .opening import listed, open_reader
 from .options import add_fault_handling, add_files, add_json, add_scheduler, at_least, rules_in
@@ -36,6 +37,12 @@ from .results import conclude, open_results
 if TYPE_CHECKING:
     from ..output.rejects import Rejects
     from ..reading.events import Event
+
+
+class Arguments(BulkArguments, RecipeArguments):
+    random: int | None
+    json: bool
+    plot: str | None
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -50,7 +57,7 @@ def configure(parser: ArgumentParser) -> None:
     add_scheduler(parser)
 
 
-def run(args: Namespace) -> int:
+def run(args: Arguments) -> int:
     if args.random is None and (args.suits, args.seed, args.start) != (None, None, None):
         raise UsageError("--suits, --seed and --start need --random")
     is_about_files = args.files != ["-"] or args.column or args.glob or args.concatenated
@@ -78,9 +85,9 @@ def run(args: Namespace) -> int:
     return conclude(args, rejects)
 
 
-def _stats(args: Namespace, inputs: Listing, options: Options, rejects: Rejects | None) -> Stats:
+def _stats(args: Arguments, inputs: Listing, options: Options, rejects: Rejects | None) -> Stats:
     if args.random is not None:
-        return _of_random_deals(args)
+        return _of_random_deals(args, args.random)
     rules = rules_in(args)
     with (
         open_reader(args, Bar(args)) as reader,
@@ -92,10 +99,8 @@ def _stats(args: Namespace, inputs: Listing, options: Options, rejects: Rejects 
         return as_stats(reader.results_in(events), rules)
 
 
-def _of_random_deals(args: Namespace) -> Stats:
+def _of_random_deals(args: Arguments, n: int) -> Stats:
     recipe = recipe_of(args.suits or 4, args.seed or 0, rules=rules_in(args))
     with Bar(args, "deals") as bar:
         resources = Resources(args.backend, args.threads)
-        return play_shuffled(
-            args.random, args.start or 0, recipe, resources, partial(bar.update, "")
-        )
+        return play_shuffled(n, args.start or 0, recipe, resources, partial(bar.update, ""))

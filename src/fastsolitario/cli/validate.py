@@ -7,7 +7,7 @@ examples:
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser
 from collections.abc import Iterator
 from contextlib import closing
 from typing import TYPE_CHECKING, assert_never
@@ -17,6 +17,7 @@ from ..reading.events import Faulted, Opened, Result, Unreadable, Warned
 from ..reading.jobs import Options
 from ..reading.reader import by_file
 from ..reading.tasks import Count
+from .arguments import FileArguments
 from .opening import listed, open_reader
 from .options import add_files, at_least, rules_in
 from .output import complain, report
@@ -26,6 +27,12 @@ if TYPE_CHECKING:
     from ..reading.events import FileEvent
 
 KATTIS_CODES = {0: 42, 1: 43}
+
+
+class Arguments(FileArguments):
+    canonical: bool
+    kattis: bool
+    max_errors: int
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -43,7 +50,7 @@ def configure(parser: ArgumentParser) -> None:
     )
 
 
-def run(args: Namespace) -> int:
+def run(args: Arguments) -> int:
     options = _options(args)
     several = len(args.files) > 1
     bar = Bar(args)
@@ -66,7 +73,7 @@ def run(args: Namespace) -> int:
     return KATTIS_CODES.get(code, code) if args.kattis else code
 
 
-def _options(args: Namespace) -> Options:
+def _options(args: Arguments) -> Options:
     canonical = args.canonical or args.kattis
     if args.column is not None and canonical:
         raise UsageError("a table is never canonical: leave out --column, or the other option")

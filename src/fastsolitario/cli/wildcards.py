@@ -2,17 +2,17 @@
 
 import glob
 import os
-from argparse import Namespace
 
 from ..errors import UsageError
 from ..files.names import is_url
+from .arguments import CommonArguments
 
 # The arguments that name inputs: any number of them, or just one.
 LISTS = ("files", "outputs")
 SINGLES = ("file", "input")
 
 
-def expand(args: Namespace) -> None:
+def expand(args: CommonArguments) -> None:
     """Replaces each pattern in `args` with the files that match it, sorted."""
     given = vars(args)
     for name in given.keys() & LISTS:
