@@ -29,8 +29,8 @@ with atheris.instrument_imports(include=["fastsolitario.reading", "fastsolitario
     from fastsolitario.backend.results import PAST_TITLES, PAST_ZEROS, Decks, Outcomes
     from fastsolitario.files.sources import Memory
     from fastsolitario.game.cards import pack_of
-    from fastsolitario.reading.lone import read_lone_deal
-    from fastsolitario.reading.tokens import Fault
+    from fastsolitario.pipeline.lone import read_lone_deal
+    from fastsolitario.pipeline.tokens import Fault
 
 
 class Run:

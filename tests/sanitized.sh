@@ -75,7 +75,7 @@ sanitized_pytest -n auto --maxprocesses 8 --dist worksteal -k "$chosen" "$@" \
     tests/teaching/test_check.py \
     tests/api/test_arrays.py \
     tests/api/test_rows.py::test_every_row_is_accounted_for \
-    tests/reading/test_fast_paths.py::test_the_threads_go_on_past_a_bad_deal \
-    tests/reading/test_pieces.py::test_a_split_file \
-    tests/reading/test_tables.py \
+    tests/pipeline/test_fast_paths.py::test_the_threads_go_on_past_a_bad_deal \
+    tests/pipeline/test_pieces.py::test_a_split_file \
+    tests/pipeline/test_tables.py \
     tests/api/test_stats.py::test_histograms

@@ -19,13 +19,14 @@ import pytest
 from fastsolitario import InputError
 from fastsolitario.backend.native import scalar  # a missing extension fails every test
 from fastsolitario.backend.resources import Resources
+from fastsolitario.backend.results import BAD as BAD_DEAL
 from fastsolitario.files.inputs import Input
 from fastsolitario.files.sources import Memory
 from fastsolitario.game.rules import USUAL
-from fastsolitario.reading.events import Result
-from fastsolitario.reading.jobs import Options
-from fastsolitario.reading.reader import Reader
-from fastsolitario.reading.tasks import Count, Judge
+from fastsolitario.pipeline.events import Result, SetAside
+from fastsolitario.pipeline.jobs import Options
+from fastsolitario.pipeline.reader import Reader
+from fastsolitario.pipeline.tasks import Check, Judge
 
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "cases"
@@ -150,18 +151,28 @@ def in_memory(data, name="t"):
 
 
 def events_of(inputs, threads=1, chunk=None, backend=None, client=None, **options):
-    """Each file's name, with a verdict or a problem, in order."""
+    """Each file's name, with a verdict or a problem, in order. A bad deal has only a problem."""
     reader, found = Reader(Resources(backend, threads, chunk), client), []
+    set_aside = []
     for event in reader.events(inputs, Judge(), Options(**options)):
+        problems = [str(problem) for problem in problems_in(event)]
         if isinstance(event, Result):
-            found += [(event.file.name, won) for won in event.value.won]
-        elif problem := problem_in(event):
-            found.append((event.file.name, str(problem)))
+            name = event.file.name
+            found += [
+                (name, set_aside.pop(0) if won == BAD_DEAL else won) for won in event.value.won
+            ]
+        elif isinstance(event, SetAside) and not options.get("canonical"):
+            set_aside = problems
+        else:
+            found += [(event.file.name, problem) for problem in problems]
     return found
 
 
-def problem_in(event):
-    return getattr(event, "error", None) or getattr(event, "warning", None)
+def problems_in(event):
+    if isinstance(event, SetAside):
+        return event.errors()
+    problem = getattr(event, "error", None) or getattr(event, "warning", None)
+    return [problem] if problem else []
 
 
 def outcome(data, backend, threads=1, chunk=None, stream=False, column=None, rules=USUAL):
@@ -182,9 +193,9 @@ def outcome(data, backend, threads=1, chunk=None, stream=False, column=None, rul
 def faults(text, backend=None, canonical=False, threads=2, chunk=None):
     """The faults that `validate` lists."""
     reader = Reader(Resources(backend, threads, chunk))
-    options = Options(archives=False, canonical=canonical, recovers=True)
-    events = reader.events([in_memory(text)], Count(), options)
-    return [InputError(*problem.args) for problem in map(problem_in, events) if problem]
+    options = Options(archives=False, canonical=canonical, goes_on=True)
+    events = reader.events([in_memory(text)], Check(), options)
+    return [InputError(*problem.args) for event in events for problem in problems_in(event)]
 
 
 def rows_of(decks, rules=USUAL):

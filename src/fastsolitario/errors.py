@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import sys
-from typing import TYPE_CHECKING
 
 QUOTED_BYTES = 20
 EXTRAS = {  # by their packages, which can be installed without a copy of this one
@@ -82,23 +81,6 @@ class InputWarning(InputProblem, UserWarning):
     def as_error(self) -> InputError:
         """Returns an `InputError` with the same reason and place."""
         return InputError(reason_of(self), self.name, self.line, self.column, self.deal)
-
-
-class UnjudgedText(InputWarning):
-    """Part of an input was not judged, though it may hold no deal."""
-
-
-class UnjudgedDeals(UnjudgedText):
-    """Deals may have gone unjudged, as when some follow the final 0, or BGZF is cut short."""
-
-
-if not TYPE_CHECKING:  # or type checkers would let any name be imported from here
-
-    def __getattr__(name: str) -> type[InputWarning]:
-        """Lets stored pickles open, which may name two kinds of warning that 0.1.0 had."""
-        if name in ("UnjudgedText", "UnjudgedDeals"):
-            return InputWarning
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
 class StaleAnswers(UserWarning):

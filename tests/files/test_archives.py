@@ -14,9 +14,9 @@ from support import CASES, SAMPLE, SAMPLE_OUT, WIN, events_of, in_memory, run
 import fastsolitario as fs
 from fastsolitario.backend.resources import Resources
 from fastsolitario.files import tars
-from fastsolitario.reading.jobs import Options
-from fastsolitario.reading.reader import Reader
-from fastsolitario.reading.tasks import Judge
+from fastsolitario.pipeline.jobs import Options
+from fastsolitario.pipeline.reader import Reader
+from fastsolitario.pipeline.tasks import Judge
 
 ARCHIVES = CASES / "archives"
 ONE = WIN + b"0\n"

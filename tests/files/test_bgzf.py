@@ -12,7 +12,7 @@ from fastsolitario.backend.resources import Resources
 from fastsolitario.errors import UnjudgedDeals
 from fastsolitario.files.inputs import Input
 from fastsolitario.game.rules import USUAL
-from fastsolitario.reading.reader import Reader
+from fastsolitario.pipeline.reader import Reader
 from fastsolitario.teaching.cases import read_cases
 
 REASON = "the BGZF end marker is missing, so the file may be cut short"

@@ -19,9 +19,9 @@ from fastsolitario.files import archives
 from fastsolitario.files.inputs import Input
 from fastsolitario.files.sources import Meter
 from fastsolitario.output.answers import Answers
-from fastsolitario.reading.jobs import Options
-from fastsolitario.reading.reader import Reader, by_file
-from fastsolitario.reading.tasks import Judge
+from fastsolitario.pipeline.jobs import Options
+from fastsolitario.pipeline.reader import Reader, by_file
+from fastsolitario.pipeline.tasks import Judge
 
 ONE = WIN + b"0\n"
 FILES = {

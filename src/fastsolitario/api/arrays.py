@@ -5,11 +5,11 @@ from contextlib import closing
 from typing import Any, TypeVar
 
 from ..backend.resources import Resources
-from ..backend.results import Outcomes
+from ..backend.results import BAD, Outcomes
 from ..game.rules import Rules
 from ..system.threads import thread_map
 from .deals import Deals, decks_of, rules_for
-from .intake.batches import Batch
+from .intake.batches import MISSING, Batch
 from .intake.columns import as_batches
 from .types import Column
 from .verdicts import Verdicts, as_verdicts
@@ -63,24 +63,25 @@ def judge_rows(
 
     settled = rules_for(decks, rules)
     resources = Resources(backend, threads)
-    played = _map_batches(
-        lambda batch: batch.play_past_faults(resources.backend, settled), decks, resources
-    )
+    played = _map_batches(lambda batch: batch.judge(resources.backend, settled), decks, resources)
     with closing(played):
-        return as_rows(played)
+        return as_rows(played, MISSING)
 
 
 def play_all(
     decks: Column, rules: Rules, resources: Resources, details: bool
 ) -> Generator[Outcomes, None, None]:
     """Yields the outcomes of deals that a program holds, a batch at a time."""
+    backend = resources.backend
+
+    def play(batch: Batch) -> tuple[Batch, Outcomes]:
+        return batch, backend.judge(batch.pack(backend, rules), details, rules)[1]
+
     done = 0
-    played = _map_batches(
-        lambda batch: (batch, batch.play(resources.backend, details, rules)), decks, resources
-    )
-    with closing(played):
+    with closing(_map_batches(play, decks, resources)) as played:
         for batch, outcomes in played:
-            batch.check(len(outcomes), done, rules)
+            if BAD in outcomes.won:
+                raise batch.refuse(outcomes.won.index(BAD), done, rules)
             done += len(batch)
             yield outcomes
 

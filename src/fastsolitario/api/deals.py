@@ -201,9 +201,9 @@ def _checked(given: object, rules: Rules) -> Decks:
     done = 0
     for batch in as_batches(given, BATCH):
         backend = load()
-        decks = batch.pack(backend, rules)
-        outcomes = backend.play(decks, False, rules)  # it stops at the first illegal deal
-        batch.check(len(outcomes), done, rules)
+        _, decks = backend.read(batch.pack(backend, rules), rules)
+        if 0 in decks.suits:
+            raise batch.refuse(decks.suits.index(0), done, rules)
         parts.append(decks)
         done += len(decks)
     return Decks.concatenate(parts, rules.ranks)

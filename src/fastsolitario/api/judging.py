@@ -3,22 +3,22 @@
 import operator
 from collections.abc import Generator, Sequence
 from contextlib import closing
-from typing import assert_never
 
 from ..backend import load
 from ..backend.resources import Resources
-from ..backend.results import Decks, Outcome
+from ..backend.results import Decks, Outcome, Outcomes
 from ..errors import InputError
+from ..files.choosing import as_patterns
 from ..files.inputs import OpenSource, Readables, inputs_of
 from ..files.sources import Memory
 from ..game.cards import pack_of
 from ..game.rules import Rules, settle
-from ..reading.events import Busy, Faulted, Opened, Result, Unreadable, Waiting, Warned
-from ..reading.grammars import DealGrammar
-from ..reading.jobs import ONE_FILE, Job, Options
-from ..reading.reader import Reader
-from ..reading.tasks import Count, Judge, ListDecks, Tally
-from ..reading.titles import holds_a_deal
+from ..pipeline.events import Faulted, SetAside, Unreadable, Warned
+from ..pipeline.jobs import ONE_FILE, Job, Options
+from ..pipeline.reader import Reader
+from ..pipeline.tasks import Check, Judge, ListDecks, Tally
+from ..pipeline.work import judge_short
+from ..text.gaps import holds_cards
 from ..text.notation import Bytes
 from .arrays import play_all
 from .deals import Deals, as_deals, rules_for
@@ -84,13 +84,11 @@ def judge_text(
     """
     data = _as_bytes(text)
     job = Job(Judge(details, settle(rules)), ONE_FILE, Resources(backend, threads))
-    whole = DealGrammar(job).scan_whole(data) if isinstance(data, bytes) else None
-    if whole is not None:
-        outcomes, _ = whole
-    else:
-        file = OpenSource(Memory(data), "<text>")
-        outcomes = Reader(job.resources).whole([file], job.task, ONE_FILE)
-    return as_verdicts(outcomes, details)
+    short = judge_short(data, job) if isinstance(data, bytes) else None
+    if short:
+        return as_verdicts(short.result, details)
+    parts = Reader(job.resources).results([OpenSource(Memory(data), "<text>")], job.task, ONE_FILE)
+    return as_verdicts(Outcomes.concatenate(list(parts)), details)
 
 
 def _as_bytes(text: str | Buffer) -> Bytes:
@@ -137,8 +135,9 @@ def judge_file(
     """
     reader = Reader(Resources(backend, threads), client)
     task = Judge(details, settle(rules))
-    options = Options(column, glob, concatenated)
-    return as_verdicts(reader.whole(inputs_of(source), task, options), details)
+    options = Options(column, as_patterns(glob), concatenated)
+    parts = list(reader.results(inputs_of(source), task, options))
+    return as_verdicts(Outcomes.concatenate(parts), details)
 
 
 def iter_verdicts(
@@ -162,7 +161,9 @@ def iter_verdicts(
     """
     reader = Reader(Resources(backend, threads), client)
     task = Judge(details, settle(rules))
-    batches = reader.results(inputs_of(source), task, Options(column, glob, concatenated))
+    batches = reader.results(
+        inputs_of(source), task, Options(column, as_patterns(glob), concatenated)
+    )
     return (as_verdicts(batch, details) for batch in batches)
 
 
@@ -183,7 +184,9 @@ def read_deals(
     """
     reader = Reader(Resources(backend, threads))
     task = ListDecks(settle(rules))
-    parts = reader.results(inputs_of(source), task, Options(column, glob, concatenated))
+    parts = reader.results(
+        inputs_of(source), task, Options(column, as_patterns(glob), concatenated)
+    )
     return as_deals(Decks.concatenate(parts, task.rules.ranks))
 
 
@@ -204,7 +207,9 @@ def iter_deals(
     """
     reader = Reader(Resources(backend, threads))
     task = ListDecks(settle(rules))
-    parts = reader.results(inputs_of(source), task, Options(column, glob, concatenated))
+    parts = reader.results(
+        inputs_of(source), task, Options(column, as_patterns(glob), concatenated)
+    )
     return (as_deals(decks) for decks in parts)
 
 
@@ -236,12 +241,12 @@ def stats(
         inputs = inputs_of(source)
     except TypeError as error:
         raise TypeError(f"{error}; {PASS_DEALS}") from None
-    options = Options(column, glob, concatenated)
+    options = Options(column, as_patterns(glob), concatenated)
     try:
         with closing(Reader(resources).results(inputs, Tally(rules), options)) as parts:
             return as_stats(parts, rules)
     except OSError as error:
-        if holds_a_deal(str(error.filename).encode(errors="replace")):  # a text, taken for a path
+        if holds_cards(f"{error.filename} ".encode(errors="replace")):  # a text, taken for a path
             error.strerror = f"{error.strerror}; {PASS_DEALS}"
         raise
 
@@ -260,6 +265,8 @@ def validate(
 ) -> list[InputError]:
     """Returns the faults of an input: none, if it is valid. What `judge_file` warns of is one.
 
+    It goes on past bad deals, but damage is the last fault of its file.
+
     canonical: whether to accept only the canonical form.
     max_errors: how many to list for each file. The default, or 0, lists them all.
 
@@ -274,25 +281,23 @@ def validate(
         raise ValueError("a table is never canonical: leave out column=, or canonical=")
     options = Options(
         column,
-        glob,
+        as_patterns(glob),
         concatenated,
         canonical=canonical,
-        recovers=True,
+        goes_on=True,
         most_problems=max_errors or 0,
     )
     reader = Reader(Resources(backend, threads))
     faults = []
-    with closing(reader.events(inputs_of(source), Count(settle(rules)), options)) as events:
+    with closing(reader.events(inputs_of(source), Check(settle(rules)), options)) as events:
         for event in events:
             match event:
+                case SetAside():
+                    faults += event.errors()
                 case Faulted():
                     faults.append(event.error)
                 case Warned():
                     faults.append(event.warning.as_error())
                 case Unreadable():
                     raise event.error
-                case Opened() | Result() | Busy() | Waiting():
-                    pass
-                case _:
-                    assert_never(event)
     return faults

@@ -1,18 +1,47 @@
-"""What backends give back. Many deals travel as columns of bytes, never as an object each."""
+"""What backends give back. Many deals travel as columns of bytes, never as an object each.
 
-from __future__ import annotations
+A bad deal keeps its place in them. It has no suits and no cards, and its verdict is `BAD`.
+"""
 
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from enum import IntEnum
 from io import BytesIO
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..game.cards import SUIT_COUNTS, SUITS, USUAL_RANKS
-from ..text.notation import Bytes
+from ..text.notation import Bytes, Extent
 
-# How far a backend may read in a text: up to a final 0; on into the inputs that are joined after
-# it, as long as they have no titles; or past their titles too.
-ONE_INPUT, PAST_ZEROS, PAST_TITLES = range(3)
+if TYPE_CHECKING:
+    from ..text.faults import Fault
+
+BAD = 2  # in a column of verdicts, where 0 is a loss and 1 a win
+
+
+class Stop(IntEnum):
+    """Why a backend read no further in a block."""
+
+    GAP = 0  # the block ends, or it has a 0, a comment or a long gap that is not to be skipped
+    UNFINISHED = 1  # more text is needed to tell what the next deal or row is
+    FULL = 2  # it has met as many bad deals, or rows, as one call should hold
+    FAULT = 3
+
+
+class Scan(NamedTuple):
+    """How far a backend read in a block, and what it met.
+
+    extent: of the deals that it took, good and bad. It stops where the last one does.
+    faults: those of the bad ones, in order. An empty text among `Cells`, or a deck with no suits
+        among `Decks`, is bad but has none, since whoever made the block knows why.
+    fault: the one that it stopped at, if that is why it stopped.
+    ends: if it has listed the decks of a `Text`, the offset after each, in 32 bits.
+    """
+
+    extent: Extent
+    faults: "Sequence[Fault]" = ()
+    stop: int = Stop.GAP
+    fault: "Fault | None" = None
+    ends: bytes = b""
 
 
 class _OutcomeFields(NamedTuple):
@@ -49,43 +78,6 @@ class Record:
         return f"{type(self).__name__}({self._fields()})"
 
 
-class Extent(Record):
-    """A stretch of text.
-
-    deals, size, lines: how many deals, bytes and line ends it has.
-    last_line: the bytes after the last of those line ends.
-    comments, titles: whether any stand between its deals.
-    """
-
-    __slots__ = ("comments", "deals", "last_line", "lines", "size", "titles")
-
-    def __init__(
-        self,
-        deals: int = 0,
-        size: int = 0,
-        lines: int = 0,
-        last_line: int = 0,
-        comments: bool = False,
-        titles: bool = False,
-    ) -> None:
-        self.deals = deals
-        self.size = size
-        self.lines = lines
-        self.last_line = last_line
-        self.comments = comments
-        self.titles = titles
-
-    def __add__(self, after: Extent) -> Extent:
-        return Extent(
-            self.deals + after.deals,
-            self.size + after.size,
-            self.lines + after.lines,
-            after.last_line if after.lines else self.last_line + after.last_line,
-            self.comments or after.comments,
-            self.titles or after.titles,
-        )
-
-
 class Kept(Record):
     """The cells that are copied from some rows of a table.
 
@@ -101,7 +93,7 @@ class Kept(Record):
         self.sizes = sizes
         self.changed = changed
 
-    def slices(self, rows: int) -> Iterator[Kept]:
+    def slices(self, rows: int) -> Iterator["Kept"]:
         """Yields the cells of so many rows at a time. None of them counts a changed cell."""
         sizes = memoryview(self.sizes).cast("I")
         at = 0
@@ -112,7 +104,7 @@ class Kept(Record):
             at += size
 
     @staticmethod
-    def concatenate(parts: Sequence[Kept]) -> Kept:
+    def concatenate(parts: Sequence["Kept"]) -> "Kept":
         cells = b"".join([part.cells for part in parts])
         sizes = b"".join([part.sizes for part in parts])
         return Kept(cells, sizes, sum(part.changed for part in parts))
@@ -147,7 +139,7 @@ class Outcomes(Record):
     def nbytes(self) -> int:
         return len(self.won) + 3 * len(self.suits) + len(self.kept.cells) + len(self.kept.sizes)
 
-    def slices(self, deals: int) -> Iterator[Outcomes]:
+    def slices(self, deals: int) -> Iterator["Outcomes"]:
         """Yields the outcomes of so many deals at a time."""
         kept = self.kept.slices(deals)
         for start in range(0, len(self), deals):
@@ -158,7 +150,7 @@ class Outcomes(Record):
             )
 
     @staticmethod
-    def concatenate(parts: Sequence[Outcomes]) -> Outcomes:
+    def concatenate(parts: Sequence["Outcomes"]) -> "Outcomes":
         if len(parts) == 1:
             return parts[0]
         return Outcomes(
@@ -194,13 +186,13 @@ class Decks(Record):
             yield cards[start : start + self.ranks * count]
             start += self.ranks * count
 
-    def part(self, start: int, stop: int) -> Decks:
+    def part(self, start: int, stop: int) -> "Decks":
         """Returns the deals from one index to another."""
         at = self._size_of(self.suits[:start])
         suits = self.suits[start:stop]
         return Decks(self.cards[at : at + self._size_of(suits)], suits, self.ranks)
 
-    def batches(self, deals: int) -> Iterator[Decks]:
+    def batches(self, deals: int) -> Iterator["Decks"]:
         """Yields so many deals at a time. Their cards are not copied."""
         at = 0
         for start in range(0, len(self), deals):
@@ -214,11 +206,11 @@ class Decks(Record):
         return self.ranks * sum(count * suits.count(count) for count in SUIT_COUNTS)
 
     @staticmethod
-    def of(decks: Sequence[bytes], ranks: int = USUAL_RANKS) -> Decks:
+    def of(decks: Sequence[bytes], ranks: int = USUAL_RANKS) -> "Decks":
         return Decks(b"".join(decks), bytes([len(deck) // ranks for deck in decks]), ranks)
 
     @staticmethod
-    def concatenate(parts: Iterable[Decks], ranks: int) -> Decks:
+    def concatenate(parts: Iterable["Decks"], ranks: int) -> "Decks":
         """Unlike a join, this lets each part go at once, which halves the memory touched."""
         cards = BytesIO()
         suits = BytesIO()
@@ -244,7 +236,7 @@ class Histogram(Record):
         return counts[: self.BINS].tolist(), counts[self.BINS : 2 * self.BINS].tolist()
 
     @staticmethod
-    def total(parts: Iterable[Histogram]) -> Histogram:
+    def total(parts: Iterable["Histogram"]) -> "Histogram":
         # No count overflows into the next, so one long addition adds them all.
         total = sum(int.from_bytes(part.counts, sys.byteorder) for part in parts)
         return Histogram(total.to_bytes(Histogram.SIZE, sys.byteorder))

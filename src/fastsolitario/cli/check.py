@@ -13,10 +13,11 @@ from subprocess import list2cmdline
 from ..errors import UsageError, counted, printable
 from ..files.names import shown_name
 from ..output.records import to_csv, to_json
+from ..pipeline.jobs import Options
 from ..teaching.checking import Checked, Marks, check
 from .arguments import RuleArguments
 from .opening import as_inputs, open_reader
-from .options import add_column, add_json_or_csv, as_flags, rules_in
+from .options import add_column, add_concatenated, add_json_or_csv, as_flags, rules_in
 from .output import report
 from .progress import Bar
 
@@ -25,6 +26,7 @@ class Arguments(RuleArguments):
     input: str
     outputs: list[str]
     column: str | None
+    concatenated: bool
     json: bool
     csv: bool
 
@@ -36,6 +38,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("input", metavar="INPUT", help="the deals")
     parser.add_argument("outputs", nargs="+", metavar="OUTPUT", help="a program's verdicts")
     add_column(parser)
+    add_concatenated(parser)
     add_json_or_csv(parser)
 
 
@@ -44,7 +47,8 @@ def run(args: Arguments) -> int:
         raise UsageError("standard input can be read only once")
     with open_reader(args, Bar(args)) as reader:
         deals, *outputs = as_inputs([args.input, *args.outputs])
-        marks = check(reader, deals, args.column, rules_in(args), outputs)
+        options = Options(args.column, (), args.concatenated, folders=False, archives=False)
+        marks = check(reader, deals, options, rules_in(args), outputs)
     for result in marks.outputs:
         if result.first_wrong_deal:
             result.explain = _command_to_explain(args, result.first_wrong_deal)
@@ -62,6 +66,8 @@ def _command_to_explain(args: Arguments, deal: int) -> str:
     words = ["fastsolitario", "explain", path, "--deal", str(deal), *as_flags(rules_in(args))]
     if args.column is not None:
         words.append(f"--column={args.column}")
+    if args.concatenated:
+        words.append("--concatenated")
     return list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 

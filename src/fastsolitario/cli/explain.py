@@ -7,7 +7,6 @@ examples:
 
 from argparse import ArgumentParser
 from collections.abc import Iterable
-from contextlib import closing
 from itertools import islice
 
 from ..api.games import Game, explain
@@ -15,13 +14,13 @@ from ..errors import UsageError, counted
 from ..files.outputs import write_stdout
 from ..game.cards import pack_of
 from ..output.records import to_json
-from ..reading.jobs import Options
-from ..reading.tasks import ListDecks
+from ..pipeline.jobs import Options
+from ..pipeline.tasks import ListDecks
 from ..teaching.phrases import Phrase, amount
 from ..text.notation import WORDS, spell_deal
 from .arguments import RuleArguments
 from .opening import as_input, open_reader, shown
-from .options import add_column, add_json, add_language, at_least, rules_in
+from .options import add_column, add_concatenated, add_json, add_language, at_least, rules_in
 from .output import drawn, say
 from .progress import Bar
 
@@ -30,6 +29,7 @@ class Arguments(RuleArguments):
     file: str
     deal: int
     column: str | None
+    concatenated: bool
     language: str
     extract: bool
     json: bool
@@ -44,6 +44,7 @@ def configure(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--deal", type=at_least(1), default=1, metavar="N", help="default: 1")
     add_column(parser)
+    add_concatenated(parser)
     add_language(parser, "en", "the account")
     formats = parser.add_mutually_exclusive_group()
     formats.add_argument("--extract", action="store_true", help="print it as a one-deal input file")
@@ -106,15 +107,23 @@ def _suit_count(game: Game) -> int:
 
 
 def _find(args: Arguments) -> bytes:
-    """Returns the deck of the deal that is asked for, and reads no further than that."""
+    """Returns the deck of the deal that is asked for. After that, only a checksum is read."""
+    options = Options(
+        args.column,
+        concatenated=args.concatenated,
+        folders=False,
+        archives=False,
+        lone=True,
+        most_deals=args.deal,
+    )
+    deck = None
     before = 0
-    options = Options(args.column, folders=False, archives=False, lone=True)
-    with (
-        open_reader(args, Bar(args)) as reader,
-        closing(reader.results([as_input(args.file)], ListDecks(rules_in(args)), options)) as parts,
-    ):
-        for decks in parts:
-            if args.deal <= before + len(decks):
-                return bytes(next(islice(decks, args.deal - 1 - before, None)))
+    with open_reader(args, Bar(args)) as reader:
+        for decks in reader.results([as_input(args.file)], ListDecks(rules_in(args)), options):
+            if before < args.deal <= before + len(decks):
+                deck = next(islice(decks, args.deal - 1 - before, None))
             before += len(decks)
-    raise UsageError(f"{shown(args.file)} has {counted(before, 'deal')}, so no deal {args.deal}")
+    if deck is None:
+        deals = counted(before, "deal")
+        raise UsageError(f"{shown(args.file)} has {deals}, so no deal {args.deal}")
+    return deck

@@ -19,7 +19,8 @@ from functools import partial
 from ..api.games import explain
 from ..errors import UsageError
 from ..output.records import to_csv, to_json
-from ..reading.jobs import Options
+from ..pipeline.jobs import Options
+from ..pipeline.reader import list_inputs
 from ..teaching.bubblewrap import why_unusable
 from ..teaching.cases import read_cases
 from ..teaching.grader import Graded, Settings, grade_all
@@ -32,7 +33,7 @@ from ..text.notation import WORDS
 from .arguments import RuleArguments
 from .generate import add_seed
 from .opening import as_inputs, open_reader
-from .options import add_json_or_csv, add_language, at_least, rules_in
+from .options import add_concatenated, add_json_or_csv, add_language, at_least, rules_in
 from .output import complain, drawn, report
 from .progress import Bar
 
@@ -42,6 +43,7 @@ LONGEST_GAME = 26  # cards in a game that is shown when there are several progra
 class Arguments(RuleArguments):
     programs: list[str]
     tests: list[str] | None
+    concatenated: bool
     seed: int
     time_limit: float
     memory_limit: int
@@ -57,6 +59,7 @@ def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("programs", nargs="+", metavar="PROGRAM")
     add("--tests", nargs="+", metavar="PATH", help="inputs to use, in place of its own")
+    add_concatenated(parser)
     add_seed(parser, 0, "its own tests")
     add("--time-limit", type=_seconds, default=2.0, metavar="SECONDS", help="of CPU (default: 2)")
     mib = at_least(1, 1 << 30)
@@ -86,7 +89,6 @@ def _grade_all(args: Arguments) -> list[Graded]:
     With --save, each report is saved as soon as it is finished.
     """
     rules = rules_in(args)
-    test_paths = args.tests or []
     saved = ReportFolder(args.save) if args.save else None
 
     def save(index: int, finished: Report) -> None:
@@ -101,10 +103,12 @@ def _grade_all(args: Arguments) -> list[Graded]:
         for name in args.programs:
             submissions += find_submissions(name, stack, saved)
         with open_reader(args, Bar(args)) as reader:
-            tests = read_cases(reader, as_inputs(test_paths), rules)
+            options = Options(concatenated=args.concatenated)
+            inputs = list_inputs(as_inputs(args.tests or []), options, rules, reader.resources)
+            tests = read_cases(reader, inputs, options, rules)
         if saved:
             names = [submission.name for submission in submissions]
-            saved.reserve(names, Options().listing(as_inputs(test_paths)))
+            saved.reserve(names, inputs)
         settings = Settings(
             tests=tests,
             make_suite=partial(make_suite, rules, args.seed, reader.resources),
@@ -117,7 +121,7 @@ def _grade_all(args: Arguments) -> list[Graded]:
         return grade_all(
             submissions,
             settings,
-            hidden=[*args.programs, *test_paths, args.save or ""],
+            hidden=[*args.programs, *(args.tests or []), args.save or ""],
             threads=reader.resources.threads(),
             on_report=save,
             on_progress=partial(bar.update, "programs"),

@@ -13,15 +13,14 @@ import sys
 from argparse import ArgumentParser
 from collections.abc import Iterator
 from contextlib import closing
-from typing import TYPE_CHECKING
 
 from ..backend.results import Outcomes
 from ..errors import ChangedCells, UsageError, counted, describe
 from ..files.promises import CSV, DEALS, FOLDER, VERDICTS, check_name
 from ..output.writing import DealLines, Details, Format, VerdictLines, write
-from ..reading.events import BadDeal, Faulted, Opened, Result, Unreadable, Warned
-from ..reading.jobs import Options
-from ..reading.tasks import Judge, Pick, R, Task
+from ..pipeline.events import Event, Faulted, Opened, Result
+from ..pipeline.jobs import Options
+from ..pipeline.tasks import Judge, Pick, R, Task
 from ..system.pipes import is_terminal
 from .arguments import BulkArguments
 from .opening import listed, open_reader
@@ -30,12 +29,9 @@ from .output import complain, warn
 from .progress import Bar
 from .results import conclude, open_results
 
-if TYPE_CHECKING:
-    from ..reading.events import Event, Problem
-
 ONE_INPUT_ONLY = (
     "with several inputs, a folder or an archive, --rejects needs --details, --keep or --only, "
-    "since a damaged file would shift the lines of those after it"
+    "since plain verdicts would not show which files were dropped as damaged"
 )
 
 
@@ -116,11 +112,12 @@ def _judge(args: Arguments, task: Task[R], output_format: Format[R]) -> int:
     """Writes the results of all the inputs to one output."""
     options = Options(
         args.column,
-        args.glob,
+        args.glob or (),
         args.concatenated,
         keep=args.keep,
         raw=args.raw,
-        recovers=args.rejects is not None,
+        strict=args.strict,
+        goes_on=args.rejects is not None,
     )
     inputs = listed(args, options)
     deals_path = args.output if args.only else None
@@ -136,22 +133,20 @@ def _judge(args: Arguments, task: Task[R], output_format: Format[R]) -> int:
         events: Iterator[Event[R]] = read
         if _needs_one_input(args):
             events = _refuse_members(events)
-        if args.keep:
-            events = changes.count(events)
+        holder = None
         if rejects:
-            events = rejects.sift(events)
-        fatal = _FatalProblem(args.strict)
-        try:
-            write(reader, fatal.watch(events), output, output_format)
-        except BrokenPipeError:
-            if fatal.problem:  # it was waiting for the results before it to be written
-                reader.report(fatal.problem)
-            raise
-        if not (rejects and rejects.has_gaps):
+            from ..output.holding import Holder
+
+            holder = Holder(task, waits=len(inputs) > 1)
+            events = holder.sift(rejects.record(events))
+        write(reader, changes.count(events) if args.keep else events, output, output_format)
+        if holder and holder.is_all_lost:
+            output.is_dropped = True
+        else:
             output.put(output_format.ending)
     if changes.cells:
         warn(args, changes.warning())
-    return conclude(args, rejects)
+    return conclude(args, rejects, holder.judged if holder else 0)
 
 
 def _refuse_members(events: Iterator[Event[R]]) -> Iterator[Event[R]]:
@@ -160,26 +155,6 @@ def _refuse_members(events: Iterator[Event[R]]) -> Iterator[Event[R]]:
         if isinstance(event, Opened | Faulted) and event.file.inner is not None:
             raise UsageError(ONE_INPUT_ONLY)
         yield event
-
-
-class _FatalProblem:
-    """Remembers the first problem that is to end the run, so that no closed pipe can hide it."""
-
-    def __init__(self, is_strict: bool) -> None:
-        self.problem: Problem | None = None
-        self._is_strict = is_strict
-
-    def watch(self, events: Iterator[Event[R]]) -> Iterator[Event[R]]:
-        """Yields the same events."""
-        for event in events:
-            match event:
-                case BadDeal():  # which has been set aside
-                    pass
-                case Faulted() | Unreadable():
-                    self.problem = self.problem or event
-                case Warned() if self._is_strict:
-                    self.problem = self.problem or event
-            yield event
 
 
 class _Changes:
@@ -191,9 +166,7 @@ class _Changes:
     def count(self, events: Iterator[Event[R]]) -> Iterator[Event[R]]:
         """Yields the same events."""
         for event in events:
-            if isinstance(event, BadDeal):
-                self.cells += event.kept.changed
-            elif isinstance(event, Result) and isinstance(event.value, Outcomes):
+            if isinstance(event, Result) and isinstance(event.value, Outcomes):
                 self.cells += event.value.kept.changed
             yield event
 
@@ -210,7 +183,9 @@ def _answer(args: Arguments) -> int:
 
     if "-" in (*args.files, args.output):
         raise UsageError("--answers needs named files or folders, not standard input or output")
-    options = Options(args.column, args.glob, args.concatenated, verifies=True)
+    options = Options(
+        args.column, args.glob or (), args.concatenated, answers=True, strict=args.strict
+    )
     inputs = listed(args, options)
     bar = Bar(args)
     answered = 0

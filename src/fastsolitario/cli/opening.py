@@ -4,15 +4,17 @@ import errno
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 
 from ..backend.resources import Resources
-from ..errors import InputWarning, UsageError
+from ..errors import UsageError
 from ..files.inputs import Input, Refused, named_apart
 from ..files.listing import Listing
 from ..files.names import shown_name
-from ..reading.jobs import Options
-from ..reading.reader import Reader
+from ..pipeline.jobs import Options
+from ..pipeline.reader import Reader, list_inputs
 from .arguments import BulkArguments, CommonArguments, FileArguments
+from .options import rules_in
 from .output import warn
 from .progress import Bar
 
@@ -40,29 +42,24 @@ def as_inputs(paths: Iterable[str]) -> list[Input]:
 
 def listed(args: FileArguments, options: Options) -> Listing:
     """Returns the inputs of a command that takes FILE..."""
-    return options.listing(as_inputs(args.files))
+    resources = Resources(args.backend, args.threads)
+    return list_inputs(as_inputs(args.files), options, rules_in(args), resources)
 
 
 @contextmanager
 def open_reader(args: CommonArguments, bar: Bar) -> Iterator[Reader]:
     """Gives a reader with the command's backend, threads and any cluster, which moves the bar."""
-
-    def on_warning(warning: Warning) -> None:
-        if isinstance(args, BulkArguments) and args.strict and isinstance(warning, InputWarning):
-            raise warning.as_error()
-        warn(args, warning)
-
     resources = Resources(args.backend, args.threads)
     with bar, ExitStack() as stack:
         client = None
         if isinstance(args, BulkArguments) and args.scheduler:
             import logging
 
-            from ..reading.cluster import connect
+            from ..pipeline.cluster import connect
 
             if args.reads_stdin():
                 reason = "workers cannot read standard input: give --scheduler a path or a URL"
                 raise UsageError(reason)
             logging.disable()  # Dask logs tracebacks of failures that reach us as errors anyway
             client = stack.enter_context(connect(args.scheduler))
-        yield Reader(resources, client, on_warning, bar.update if bar.enabled else None)
+        yield Reader(resources, client, partial(warn, args), bar.update if bar.enabled else None)

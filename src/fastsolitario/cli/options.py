@@ -40,6 +40,10 @@ def add_files(parser: argparse.ArgumentParser) -> None:
         metavar="PATTERN",
         help="the inputs in a folder or archive (default: *.in); may be repeated",
     )
+    add_concatenated(parser)
+
+
+def add_concatenated(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--concatenated", action="store_true", help="read on after a 0, as in files joined by cat"
     )
@@ -91,7 +95,9 @@ def add_output(parser: argparse.ArgumentParser) -> None:
 
 
 def add_fault_handling(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--strict", action="store_true", help="make warnings errors")
+    parser.add_argument(
+        "--strict", action="store_true", help="make a warning about an input damage"
+    )
     parser.add_argument(
         "--rejects", metavar="FILE", help="list bad deals in this CSV file, and go on past them"
     )

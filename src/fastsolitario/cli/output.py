@@ -6,7 +6,7 @@ import sys
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from ..errors import ChangedCells, StaleAnswers, UnjudgedDeals, describe, printable
+from ..errors import ChangedCells, StaleAnswers, describe, printable
 from ..files.outputs import stdout_encoding, write_stdout
 from .arguments import CommonArguments
 
@@ -22,8 +22,8 @@ def complain(message: str) -> None:
 
 
 def warn(args: CommonArguments, warning: Warning | str) -> None:
-    """Prints a warning. With -q, it does so only if results may be missing, stale or changed."""
-    is_grave = isinstance(warning, UnjudgedDeals | StaleAnswers | ChangedCells)
+    """Prints a warning. With -q, it does so only if answers are stale, or cells were changed."""
+    is_grave = isinstance(warning, StaleAnswers | ChangedCells)
     if is_grave or not args.quiet:
         complain(f"warning: {describe(warning) if isinstance(warning, Warning) else warning}")
 

@@ -5,8 +5,10 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import TYPE_CHECKING
 
+from ..backend.resources import Resources
 from ..errors import InputError, UsageError, counted
 from ..files.inputs import Input
 from ..files.listing import Listing
@@ -49,7 +51,7 @@ def open_results(
     rejects = None
     try:
         with open_outputs([*paths, args.rejects], inputs) as (*outputs, listed):
-            rejects = Rejects(listed, keep, raw, args.strict)
+            rejects = Rejects(listed, keep, raw)
             try:
                 yield outputs, rejects
             except BrokenPipeError:
@@ -63,11 +65,11 @@ def open_results(
         raise
 
 
-def conclude(args: BulkArguments, rejects: Rejects | None) -> int:
+def conclude(args: BulkArguments, rejects: Rejects | None, judged: int) -> int:
     """Returns the exit code. With `--rejects`, it first prints how many deals and faults it met."""
     if rejects is None:
         return 0
-    line = f"{counted(rejects.judged, 'deal')} judged, {counted(rejects.faults, 'fault')}"
+    line = f"{counted(judged, 'deal')} judged, {counted(rejects.faults, 'fault')}"
     if not rejects.faults:
         complain(line)
         return 0
@@ -82,13 +84,17 @@ def _protect_deals(args: BulkArguments, inputs: Listing, path: str, writes_deals
     """
     if path == "-" or not (os.path.exists(path) and is_replaced(path)):
         return
-    from ..reading.sniffing import holds_deals, looks_like_input
+    from ..pipeline.sniffing import holds_deals
 
     protect(inputs, path, path)
-    if args.column is not None and holds_deals(path, args.column, rules_in(args)):
-        lost = f"a table that has deals in the column '{args.column}'"
-    elif not writes_deals and looks_like_input(Input.of(path), None):
+    resources = Resources(args.backend)
+    sniff = partial(holds_deals, Input.of(path), rules=rules_in(args), resources=resources)
+    if sniff(None):
+        if writes_deals:
+            return
         lost = "a file of deals"
+    elif args.column is not None and sniff(args.column):
+        lost = f"a table that has deals in the column '{args.column}'"
     else:
         return
     raise UsageError(f"{path}: the output would replace {lost}; give the output another name")

@@ -8,24 +8,20 @@ examples:
 from __future__ import annotations
 
 from argparse import ArgumentParser
-from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
-from typing import TYPE_CHECKING
 
 from ..api.generating import play_shuffled
 from ..api.stats import Stats, as_stats
 from ..backend.resources import Resources
-from ..backend.results import Histogram
 from ..errors import UsageError
-from ..files.listing import Listing
 from ..files.promises import CSV, check_local, check_name
 from ..generating.recipes import recipe_of
+from ..output.holding import Holder
 from ..output.plots import image_format, image_of
 from ..output.records import to_json
-from ..reading.events import BadDeal
-from ..reading.jobs import Options
-from ..reading.tasks import Tally
+from ..pipeline.jobs import Options
+from ..pipeline.tasks import Tally
 from .arguments import BulkArguments, RecipeArguments
 from .generate import add_recipe
 from .opening import listed, open_reader
@@ -33,10 +29,6 @@ from .options import add_fault_handling, add_files, add_json, add_scheduler, at_
 from .output import report
 from .progress import Bar
 from .results import conclude, open_results
-
-if TYPE_CHECKING:
-    from ..output.rejects import Rejects
-    from ..reading.events import Event
 
 
 class Arguments(BulkArguments, RecipeArguments):
@@ -69,12 +61,27 @@ def run(args: Arguments) -> int:
     if args.plot:
         check_local(args.plot)
         kind = image_format(args.plot)
-    options = Options(args.column, args.glob, args.concatenated, recovers=args.rejects is not None)
+    goes_on = args.rejects is not None
+    options = Options(
+        args.column, args.glob or (), args.concatenated, strict=args.strict, goes_on=goes_on
+    )
     inputs = listed(args, options)
     paths = [None, args.plot] if args.plot else [None]
     with open_results(args, inputs, *paths) as (outputs, rejects):
-        stats = _stats(args, inputs, options, rejects)
-        if args.plot:
+        task = Tally(rules_in(args))
+        holder = Holder(task, waits=True)
+        if args.random is not None:
+            stats = _of_random_deals(args, args.random)
+        else:
+            with (
+                open_reader(args, Bar(args)) as reader,
+                closing(reader.events(inputs, task, options)) as read,
+            ):
+                events = holder.sift(rejects.record(read)) if rejects else read
+                stats = as_stats(reader.results_in(events), task.rules)
+        if args.plot and holder.is_all_lost:
+            outputs[1].is_dropped = True
+        elif args.plot:
             outputs[1].put(image_of(stats.to_dict(), kind))
     if not args.json:
         report(str(stats))
@@ -82,21 +89,7 @@ def run(args: Arguments) -> int:
         report(to_json({**stats.to_dict(), "rejected": rejects.faults}))
     else:
         report(to_json(stats.to_dict()))
-    return conclude(args, rejects)
-
-
-def _stats(args: Arguments, inputs: Listing, options: Options, rejects: Rejects | None) -> Stats:
-    if args.random is not None:
-        return _of_random_deals(args, args.random)
-    rules = rules_in(args)
-    with (
-        open_reader(args, Bar(args)) as reader,
-        closing(reader.events(inputs, Tally(rules), options)) as read,
-    ):
-        events: Iterator[Event[Histogram]] = read
-        if rejects:
-            events = (event for event in rejects.sift(read) if not isinstance(event, BadDeal))
-        return as_stats(reader.results_in(events), rules)
+    return conclude(args, rejects, stats.deals)
 
 
 def _of_random_deals(args: Arguments, n: int) -> Stats:

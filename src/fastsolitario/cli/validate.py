@@ -1,4 +1,5 @@
-"""Lists every fault in the files, with its position. What judge warns of counts as one.
+"""Lists the faults in the files, with their positions. What judge warns of counts as one.
+It goes on past a bad deal, but damage is the last fault of its file.
 
 examples:
   fastsolitario validate tests/*.in
@@ -8,15 +9,15 @@ examples:
 from __future__ import annotations
 
 from argparse import ArgumentParser
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from typing import TYPE_CHECKING, assert_never
 
 from ..errors import UsageError, counted, describe, printable
-from ..reading.events import Faulted, Opened, Result, Unreadable, Warned
-from ..reading.jobs import Options
-from ..reading.reader import by_file
-from ..reading.tasks import Count
+from ..pipeline.events import Faulted, Opened, Result, SetAside, Unreadable, Warned
+from ..pipeline.jobs import Options
+from ..pipeline.reader import by_file
+from ..pipeline.tasks import Check
 from .arguments import FileArguments
 from .opening import listed, open_reader
 from .options import add_files, at_least, rules_in
@@ -24,7 +25,7 @@ from .output import complain, report
 from .progress import Bar
 
 if TYPE_CHECKING:
-    from ..reading.events import FileEvent
+    from ..pipeline.events import FileEvent
 
 KATTIS_CODES = {0: 42, 1: 43}
 
@@ -57,7 +58,7 @@ def run(args: Arguments) -> int:
     totals = _Totals(bar, args.max_errors)
     with (
         open_reader(args, bar) as reader,
-        closing(reader.events(listed(args, options), Count(rules_in(args)), options)) as events,
+        closing(reader.events(listed(args, options), Check(rules_in(args)), options)) as events,
     ):
         for file, own in by_file(events):
             several = several or file.inner is not None
@@ -79,13 +80,19 @@ def _options(args: Arguments) -> Options:
         raise UsageError("a table is never canonical: leave out --column, or the other option")
     return Options(
         args.column,
-        args.glob,
+        args.glob or (),
         args.concatenated,
         archives=not args.kattis,  # a contest's validator is asked about the very bytes it is given
         canonical=canonical,
-        recovers=True,
+        goes_on=True,
         most_problems=args.max_errors,
     )
+
+
+def _problems_in(event: SetAside | Warned | Faulted) -> Sequence[Exception]:
+    if isinstance(event, SetAside):
+        return event.errors()
+    return [event.warning if isinstance(event, Warned) else event.error]
 
 
 class _Totals:
@@ -99,7 +106,7 @@ class _Totals:
         self._invalid = 0
         self._unreadable = 0
 
-    def list_faults(self, events: Iterator[FileEvent[int]]) -> str | None:
+    def list_faults(self, events: Iterator[FileEvent[None]]) -> str | None:
         """Prints one input's faults. Returns its summary, or None if it was not read through."""
         deals = 0
         faults = 0
@@ -108,12 +115,12 @@ class _Totals:
                 case Opened():
                     pass
                 case Result():
-                    deals += event.value
-                case Warned() | Faulted():
-                    faults += 1
-                    problem = event.warning if isinstance(event, Warned) else event.error
+                    deals += event.deals
+                case SetAside() | Warned() | Faulted():
+                    problems = _problems_in(event)
+                    faults += len(problems)
                     self._bar.clear()
-                    if not report(describe(problem)):
+                    if problems and not report("\n".join(map(describe, problems))):
                         self.is_unheard = True
                         break
                 case Unreadable():

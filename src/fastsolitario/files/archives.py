@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from ..errors import InputError, MissingExtra, quote
 
-MOST_MEMBERS = 50_000
+MOST_MEMBERS = 1_000_000
 LONGEST_NAME = 1024  # characters
 LINK = "expected a file, found a link or a device, which is not followed"
 

@@ -9,16 +9,12 @@ between two blocks, as it is when its writer is killed.
 
 import struct
 
-from ..errors import InputWarning, UnjudgedDeals
-from ..text.signatures import BGZF_BLOCK_TEXT, BGZF_START, MOST_PADDING, is_bgzf
+from ..text.signatures import BGZF_BLOCK_TEXT
 from . import libraries
-from .sources import Source
-from .streams import Chunks
 
 HEADER = b"\x1f\x8b\x08\x04\0\0\0\0\0\xff\x06\0BC\x02\0"
 EMPTY_DEFLATE = b"\3\0"
 END_MARKER = HEADER + b"\x1b\0" + EMPTY_DEFLATE + bytes(8)
-LONGEST_BLOCK = 1 << 16  # stored bytes
 # At levels 1 and 2, isal's bytes now and then depend on the address of the thread's stack.
 LEVEL = 3
 
@@ -78,47 +74,3 @@ def decompress_blocks(blocks: memoryview, text_size: int) -> bytes | None:
     except (EOFError, OSError, libraries.deflater().error):
         return None
     return text if is_whole else None
-
-
-def cut_short(name: str) -> UnjudgedDeals:
-    """Returns the warning for a file that lacks its end marker."""
-    return UnjudgedDeals("the BGZF end marker is missing, so the file may be cut short", name)
-
-
-def lacks_marker(source: Source) -> bool:
-    """Whether the source is BGZF that ends without its marker."""
-    if not is_bgzf(source.start(BGZF_START)) or source.end(len(END_MARKER)) == END_MARKER:
-        return False
-    return _ends_in_text(source.end(LONGEST_BLOCK + MOST_PADDING).rstrip(b"\0"))
-
-
-def watch_for_marker(stored: Chunks, name: str, warnings: list[InputWarning]) -> Chunks:
-    """Passes a stream of BGZF on. If that ends without its marker, it adds to the `warnings`."""
-    tail = b""  # up to the latest byte that is not NUL
-    zeros = 0  # since that byte
-    for chunk in stored:
-        if chunk:
-            size = len(chunk.rstrip(b"\0"))
-            if size:
-                tail += bytes(min(zeros, LONGEST_BLOCK)) + chunk[:size][-LONGEST_BLOCK:]
-                tail = tail[-LONGEST_BLOCK:]
-                zeros = 0
-            zeros += len(chunk) - size
-        yield chunk
-    if _ends_in_text(tail):
-        warnings.append(cut_short(name))
-
-
-def _ends_in_text(tail: bytes) -> bool:
-    """Whether a file's last frame is a block with text, given its last bytes less any final NULs.
-
-    If it is, the last byte that is not NUL lies among the four that hold the size of that text.
-    """
-    start = len(tail) - _START.size
-    while start > 0:
-        start = tail.rfind(HEADER[:4], 0, start)
-        if start >= 0:
-            header, size_less_one = _START.unpack_from(tail, start)
-            if is_bgzf(header) and 0 <= start + size_less_one + 1 - len(tail) < 4:
-                return True
-    return False

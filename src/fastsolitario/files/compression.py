@@ -11,7 +11,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from ..errors import InputError
-from ..text.signatures import COMPRESSIONS, LONGEST_MARK, MOST_PADDING
+from ..text.signatures import BGZF_START, COMPRESSIONS, LONGEST_MARK, MOST_PADDING, is_bgzf
 from .libraries import Decompressor, library_for, require
 from .streams import Chunks
 
@@ -20,18 +20,20 @@ EXTRA_FIELD = b"\4"  # the flags of a gzip header with such a field, in which BG
 
 
 def decompress(
-    chunks: Chunks, compression: str, name: str, size: int, sequels: Iterable[Chunks] = ()
+    chunks: Chunks, compression: str, name: str, size: int, sequels: Iterable[Chunks] | None = None
 ) -> Chunks:
     """Yields the text of every frame in chunks of up to about `size` bytes, never tiny ones.
 
-    If `chunks` end inside a frame, it goes on with as many of the `sequels` as that needs.
     Raises `InputError` for damage, after the text that came before it.
+
+    sequels: given if `chunks` are only a part of the stream. If they end inside a frame, it goes
+        on with as many of these as that needs.
     """
     frames = _FrameDecoder(compression, name, size)
     texts: list[bytes] = []
     held = 0
     try:
-        for text in frames.read(chunks, iter(sequels)):
+        for text in frames.read(chunks, iter(sequels or ())):
             if text:
                 texts.append(text)
                 held += len(text)
@@ -41,6 +43,9 @@ def decompress(
                 held = 0
             if text is None:
                 yield None
+        if sequels is None and frames.lacks_end_marker:
+            reason = "the BGZF end marker is missing, so the file is cut short: fetch it again"
+            raise InputError(reason, name)
     except InputError:
         yield b"".join(texts)
         raise
@@ -62,8 +67,16 @@ class _FrameDecoder:
         self._frame: Decompressor | None = None  # the one that is being read
         self._start = b""  # its first bytes
         self._length = 0  # how many it has been given
+        self._has_text = False  # whether any has come out of it
         self._last_length = size  # of the frame before it
         self._padding = 0  # since that one ended
+        self._is_bgzf: bool | None = None  # as its first frame shows
+        self._ends_in_text = False  # whether the latest frame is a block of BGZF that has text
+
+    @property
+    def lacks_end_marker(self) -> bool:
+        """Whether the frames so far are BGZF, and the last is not the empty one that ends that."""
+        return bool(self._is_bgzf) and self._ends_in_text
 
     def read(self, chunks: Chunks, sequels: Iterator[Chunks]) -> Chunks:
         """Yields the text as it comes out, in bits of any size."""
@@ -101,12 +114,19 @@ class _FrameDecoder:
             if used:
                 text = bgzf.decompress_blocks(stored[:used], text_size)
                 if text is not None:
+                    self._note_frame(is_block=True, has_text=any(stored[used - 4 : used]))
                     return used, text
                 self._may_be_bgzf = False
         self._frame = self._library.begin(bytes(stored[:LONGEST_MARK]))
         self._start = b""
         self._length = 0
+        self._has_text = False
         return self._read_frame(self._frame, stored)
+
+    def _note_frame(self, is_block: bool, has_text: bool) -> None:
+        if self._is_bgzf is None:
+            self._is_bgzf = is_block
+        self._ends_in_text = is_block and has_text
 
     def _skip_padding(self, stored: memoryview) -> int:
         start = bytes(stored[:LEAST_SLICE])
@@ -119,7 +139,7 @@ class _FrameDecoder:
     def _read_frame(self, frame: Decompressor, stored: memoryview) -> tuple[int, bytes]:
         """Takes one step through the frame. Returns the bytes used, and the text that came out."""
         data = stored[: self._slice_size() if frame.needs_input else 0]
-        if len(self._start) < LONGEST_MARK:
+        if len(self._start) < BGZF_START:
             self._check_mark(data)
         try:
             text = frame.decompress(data, self._size)
@@ -127,7 +147,9 @@ class _FrameDecoder:
             raise InputError(_describe(self._compression, error), self._name) from None
         used = len(data)
         self._length += used
+        self._has_text |= bool(text)
         if frame.eof:
+            self._note_frame(is_bgzf(self._start), self._has_text)
             unused = len(frame.unused_data)
             used -= unused
             self._last_length = self._length - unused
@@ -141,7 +163,7 @@ class _FrameDecoder:
 
     def _check_mark(self, data: memoryview) -> None:
         """Raises unless the frame's first bytes are its format's mark, as far as they go."""
-        self._start += data[: LONGEST_MARK - len(self._start)]
+        self._start += data[: BGZF_START - len(self._start)]
         if not self._marks or self._start.startswith(self._marks):
             return
         if not any(mark.startswith(self._start) for mark in self._marks):

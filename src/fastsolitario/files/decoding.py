@@ -4,14 +4,12 @@ import codecs
 from contextlib import suppress
 from itertools import chain, islice
 
-from ..errors import InputError, InputWarning, MissingExtra
+from ..errors import InputError, MissingExtra
 from ..text.signatures import (
-    BGZF_START,
     COMPRESSIONS,
     LONGEST_MARK,
     UTF16_MARKS,
     format_of,
-    is_bgzf,
     may_become_a_mark,
 )
 from .inputs import Input
@@ -19,23 +17,16 @@ from .sources import Meter, Source, Window
 from .streams import Chunks, chunks_of
 
 
-def decode(
-    chunks: Chunks, name: str, chunk_size: int, warnings: list[InputWarning] | None = None
-) -> tuple[str | None, Chunks]:
-    """Returns the compression, if any, and the text. A UTF-8 BOM is left in place.
-
-    warnings: gains any that the stored bytes draw, by the time that the text has ended.
-    """
-    compression, chunks = unpack(chunks, name, chunk_size, warnings)
+def decode(chunks: Chunks, name: str, chunk_size: int) -> tuple[str | None, Chunks]:
+    """Returns the compression, if any, and the text. A UTF-8 BOM is left in place."""
+    compression, chunks = unpack(chunks, name, chunk_size)
     start, chunks = peek(chunks)
     if start.startswith(UTF16_MARKS):
         return compression, _from_utf16(chunks)
     return compression, chunks
 
 
-def unpack(
-    chunks: Chunks, name: str, chunk_size: int, warnings: list[InputWarning] | None = None
-) -> tuple[str | None, Chunks]:
+def unpack(chunks: Chunks, name: str, chunk_size: int) -> tuple[str | None, Chunks]:
     """Returns the compression, if any, and the bytes without it, about `chunk_size` at a time."""
     start, chunks = peek(chunks)
     compression = format_of(start)
@@ -43,26 +34,23 @@ def unpack(
         return None, chunks
     from .compression import decompress
 
-    if compression == "gzip" and warnings is not None:
-        start, chunks = peek(chunks, BGZF_START)
-        if is_bgzf(start):
-            from .bgzf import watch_for_marker
-
-            chunks = watch_for_marker(chunks, name, warnings)
     return compression, decompress(chunks, compression, name, chunk_size)
 
 
 def unpacked_start(source: Source, size: int) -> bytes:
     """Returns at least the first `size` bytes, decompressed, if there are so many.
 
-    It does not move the source. For damage or a missing library it returns nothing, since
-    those show again later, with the file's name.
+    It does not move the source. Damage or a missing library only cuts them short, since those
+    show again later, with the file's name.
     """
-    try:
+    start = b""
+    with suppress(InputError, MissingExtra):
         _, chunks = unpack(chunks_of(Window(source, 0, source.size), size), "", size)
-        return peek(chunks, size)[0]
-    except (InputError, MissingExtra):
-        return b""
+        for chunk in chunks:
+            start += chunk or b""
+            if len(start) >= size:
+                break
+    return start
 
 
 def text_start(file: Input, size: int) -> bytes:
@@ -104,7 +92,7 @@ def _ending_in(error: InputError, chunks: list[bytes | None]) -> Chunks:
 
 
 def _from_utf16(chunks: Chunks) -> Chunks:
-    # What cannot be decoded becomes U+FFFD, which the parser then refuses, with its position.
+    # What cannot be decoded becomes U+FFFD, which is then refused, with its position.
     decoder = codecs.getincrementaldecoder("utf-16")(errors="replace")
     for chunk in chunks:
         yield None if chunk is None else decoder.decode(chunk).encode()

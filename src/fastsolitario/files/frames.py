@@ -16,9 +16,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 
-from ..errors import InputWarning
 from ..text.notation import Bytes
-from ..text.signatures import COMPRESSIONS
+from ..text.signatures import BGZF_START, COMPRESSIONS, is_bgzf
 from . import bgzf, xz
 from .compression import decompress
 from .parts import Cuts, Part, PartReader
@@ -28,12 +27,13 @@ from .streams import Chunks, chunks_of
 MARK_SIZES = {"gzip": 4, "bzip2": 10, "xz": 12}  # of the start that a file's frames share
 LONGEST_FRAME = 1 << 24  # stored bytes in which a second frame is looked for
 SHORTEST_FRAME = 16  # pzstd puts 12 bytes before its first, which are not a frame of text
-SEAM = 512  # bytes in which the deal that spans two chunks usually ends
 SEARCH = 1 << 16  # bytes that are searched at a time
 
 
 def find_cuts(source: Source, compression: str) -> Cuts | None:
     """Returns where the file can be cut, or None if its frames are too few or too long."""
+    if is_bgzf(source.start(BGZF_START)) and source.end(len(bgzf.END_MARKER)) != bgzf.END_MARKER:
+        return None  # it may be cut short, which only shows if it is read in order
     if compression == "xz":
         records = xz.read_records(source)
         if len(records) > 1:
@@ -46,7 +46,7 @@ def find_cuts(source: Source, compression: str) -> Cuts | None:
     second = _find(source, mark, SHORTEST_FRAME, limit)
     if second >= limit:
         return None
-    return _AtMarks(compression, mark, second, bgzf.lacks_marker(source))
+    return _AtMarks(compression, mark, second)
 
 
 class _AtMarks(Cuts):
@@ -54,11 +54,10 @@ class _AtMarks(Cuts):
 
     compression: str
 
-    def __init__(self, compression: str, mark: bytes, stride: int, is_cut_short: bool) -> None:
+    def __init__(self, compression: str, mark: bytes, stride: int) -> None:
         self.compression = compression
         self._mark = mark
         self._stride = stride
-        self._is_cut_short = is_cut_short
 
     def parts(self, source: Source, wanted: Callable[[], int]) -> Iterator[Part]:
         start = 0
@@ -66,9 +65,6 @@ class _AtMarks(Cuts):
             stop = min(start + max(wanted(), self._stride), source.size)
             yield _FramePart(start, stop, self.compression, self._mark)
             start = stop
-
-    def warnings(self, name: str) -> list[InputWarning]:
-        return [bgzf.cut_short(name)] if self._is_cut_short else []
 
 
 class _BetweenBlocks(Cuts):
@@ -97,16 +93,14 @@ class _BetweenBlocks(Cuts):
 class _FramePart(Part):
     """The frames whose marks lie in a range."""
 
-    can_seek = False
-
     def __init__(self, start: int, stop: int, compression: str, mark: bytes) -> None:
         super().__init__(start, stop)
         self._compression = compression
         self._mark = mark
 
     def text(
-        self, source: Source, name: str, chunk_size: int, skip: int, later: Iterable[Part] = ()
-    ) -> Chunks:
+        self, source: Source, name: str, chunk_size: int, skip: int, later: Iterable[Part]
+    ) -> Iterator[bytes]:
         sequels = (
             part._stored(source, chunk_size) for part in later if isinstance(part, _FramePart)
         )
@@ -116,9 +110,9 @@ class _FramePart(Part):
                 yield chunk[skip:]
                 skip = max(skip - len(chunk), 0)
 
-    def reader(self, source: Source, chunk_size: int, unread_size: int) -> PartReader:
+    def reader(self, source: Source, chunk_size: int) -> PartReader:
         stored = self._stored(source, chunk_size)
-        return _FrameReader(decompress(stored, self._compression, "", chunk_size))
+        return _FrameReader(decompress(stored, self._compression, "", chunk_size, sequels=()))
 
     def _stored(self, source: Source, chunk_size: int) -> Chunks:
         start = 0 if self.start == 0 else _find(source, self._mark, self.start, self.stop)
@@ -135,33 +129,25 @@ class _BlockPart(_FramePart):
         super().__init__(start, stop, "xz", header)
         self._records = records
 
+    @property
+    def is_first(self) -> bool:
+        return self.start == xz.HEADER_SIZE
+
     def _stored(self, source: Source, chunk_size: int) -> Chunks:
         blocks = chunks_of(Window(source, self.start, self.stop), chunk_size)
         return chain([self._mark], blocks, [xz.ending(self._mark, self._records)])
 
 
 class _FrameReader(PartReader):
-    """To copy a chunk would hold the GIL. So only its start is joined to the rest of the last."""
-
     def __init__(self, chunks: Chunks) -> None:
         self._chunks = filter(None, chunks)
-        self._chunk = b""
-        self._given = 0  # bytes of it
-
-    def first(self) -> Bytes | None:
-        return next(self._chunks, None)
 
     def extend(self, rest: bytes) -> Bytes | None:
-        if self._given == len(self._chunk):
-            self._chunk = b""  # before the next takes its place in memory
-            self._chunk = next(self._chunks, b"")
-            self._given = min(SEAM, len(self._chunk))
-            return rest + self._chunk[:SEAM] if self._chunk else None
-        given = self._given
-        self._given = len(self._chunk)
-        if len(rest) <= given:
-            return memoryview(self._chunk)[given - len(rest) :]
-        return b"".join([rest, memoryview(self._chunk)[given:]])
+        chunk = next(self._chunks, None)
+        if chunk is None:
+            return None
+        self.done += len(chunk)
+        return b"".join([rest, chunk])
 
 
 def _find(source: Source, mark: bytes, start: int, stop: int) -> int:

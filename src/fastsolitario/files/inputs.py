@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from typing import TYPE_CHECKING
 
-from ..errors import InputError, InputWarning, MissingExtra, forget_frames
+from ..errors import InputError, MissingExtra, forget_frames
 from ..system.pipes import is_terminal
 from .names import LOCAL, is_url, local_file, numbered, shown_name
 from .sources import BinaryFile, Memory, Meter, Regular, Source
@@ -158,15 +158,8 @@ class Refused(Input):
         return Refused, (self.error, self.name, self.inner)
 
 
-class Doubted(Input):
-    """Stands among an archive's inputs for the archive itself, which draws a warning.
-
-    It is never opened, so the warning is its only event.
-    """
-
-    def __init__(self, archive: Input, warning: InputWarning) -> None:
-        super().__init__(archive.name, archive.inner)
-        self.warning = warning
+class Passing:
+    """Stands among an archive's inputs while much is passed over, as a chance to stop."""
 
 
 def inputs_of(readables: Readables) -> list[Input]:

@@ -14,11 +14,6 @@ from .choosing import Choice, Names, is_hidden
 from .inputs import DiskFile, FileObject, Input, NamedFile, Refused, regular_size
 from .names import is_url, local_file, member_name
 
-
-class Passing:
-    """Stands among an archive's inputs while much is passed over, as a chance to stop."""
-
-
 _NOT_REGULAR = -1  # in an array of sizes
 
 
@@ -55,12 +50,14 @@ class Listing:
             else:
                 yield entry
 
+    def __len__(self) -> int:
+        """How many inputs there are. An archive counts as one."""
+        return sum(len(one.inners) if isinstance(one, _Folder) else 1 for one in self._entries)
+
     @property
     def label(self) -> str:
         """What a progress bar calls them all: the name of the only one, or how many they are."""
-        named = [entry for entry in self._entries if not isinstance(entry, Refused)]
-        files = sum(len(entry.inners) if isinstance(entry, _Folder) else 1 for entry in named)
-        return named[0].name if files == 1 else counted(files, "file")
+        return self._entries[0].name if len(self) == 1 else counted(len(self), "file")
 
     def holds(self, status: os.stat_result) -> bool:
         """Whether that file is among them. It goes by identity, so no link can hide it."""

@@ -21,7 +21,12 @@ FRAME_TEXT = 8 * BGZF_BLOCK_TEXT  # bytes of text in a frame of compressed outpu
 
 
 class Output:
-    """Writes bytes as they are given."""
+    """Writes bytes as they are given.
+
+    is_dropped: set it, and the output is left unfinished, so that no file is saved.
+    """
+
+    is_dropped = False
 
     def __init__(self, write: Callable[[bytes], None]) -> None:
         self._write = write
@@ -113,8 +118,11 @@ def open_outputs(paths: Sequence[str | None], inputs: Listing | None) -> Iterato
                     continue
                 protect(inputs, path, path)
                 pack = _packer(path)
-                file = to_save.enter_context(open_to_save(path))
+                saving = to_save.enter_context(ExitStack())
+                saving.enter_context(suppress(_Dropped))
+                file = saving.enter_context(open_to_save(path))
                 outputs.append(to_finish.enter_context(_writing(file, path, pack)))
+                saving.push(partial(_check_kept, outputs[-1]))
             yield outputs
     except BrokenPipeError as error:
         lost = [path for path in paths if _is_stored(path)]
@@ -122,6 +130,15 @@ def open_outputs(paths: Sequence[str | None], inputs: Listing | None) -> Iterato
             raise
         reason = f"not saved, because the reader of {error.filename} went away"
         raise OSError(errno.EIO, reason, lost[0] or "<stdout>") from None
+
+
+class _Dropped(Exception):
+    """Keeps one output from being saved, as any error would, but lets the others be."""
+
+
+def _check_kept(output: Output, error_type: object, *_: object) -> None:
+    if output.is_dropped and error_type is None:
+        raise _Dropped
 
 
 @contextmanager
@@ -139,7 +156,10 @@ def _writing(file: io.FileIO, path: str, pack: Callable[[bytes], bytes] | None) 
             with suppress(BrokenPipeError):
                 output.flush()  # the reader of a FIFO still gets the results before the fault
             raise
-        output.finish()
+        if output.is_dropped:
+            output.flush()
+        else:
+            output.finish()
 
 
 def _is_stored(path: str | None) -> bool:
@@ -160,7 +180,7 @@ def open_entry(path: str) -> Iterator[Output]:
 def protect(inputs: Listing | None, output: str | int, name: str) -> None:
     """Raises `UsageError` if the output, a path or a descriptor, is one of the inputs."""
     status = status_of(output)
-    if inputs and status and inputs.holds(status):
+    if inputs is not None and status and inputs.holds(status):
         raise UsageError(f"{name}: the output would overwrite its own input")
 
 

@@ -60,12 +60,8 @@ class Source(io.RawIOBase):
             return self.read_at(offset, size)
         return view
 
-    def measure(self) -> int:
-        """Takes in what has been appended, and returns the size."""
-        return self.size
-
     def check(self) -> None:
-        """Raises `OSError` if what was read has since been written over."""
+        """Raises `OSError` if the file has changed since it was opened."""
 
     def start(self, size: int) -> bytes:
         """Returns the first `size` bytes, or all of them if there are fewer."""
@@ -77,8 +73,7 @@ class Source(io.RawIOBase):
         return self.read_at(self.size - size, size)
 
     def read(self, size: int = -1, /) -> bytes:
-        end = self.size if self._position < self.size else self.measure()
-        left = max(end - self._position, 0)
+        left = max(self.size - self._position, 0)
         size = left if size < 0 else min(size, left)
         if not size:
             return b""
@@ -161,72 +156,19 @@ class Seekable(Source):
 
 
 class Regular(Seekable):
-    """A regular file, which may grow while it is read.
-
-    A file that is rewritten longer looks like one that has grown. To tell them apart, it keeps
-    samples: the first page, the page before the first end, and the one before the latest end.
-    """
+    """A regular file. It counts as changed if its size or its modification time is."""
 
     def __init__(self, file: BinaryFile, name: str, origin: int, end: int, meter: Meter) -> None:
         super().__init__(file, name, origin, end, meter)
         self._number = file.fileno()
         if hasattr(os, "preadv"):
             self.descriptor = self._number
-        self._when_opened = os.fstat(self._number)
-        self._samples = [self._page_before(MEMORY_PAGE), self._page_before(self.size)]
+        self._when_opened = end, os.fstat(self._number).st_mtime_ns
 
     def check(self) -> None:
         now = os.fstat(self._number)
-        then = self._when_opened
-        if now.st_mtime_ns == then.st_mtime_ns and now.st_size == then.st_size:
-            return
-        has_grown = now.st_size > then.st_size
-        if not (has_grown and self._has_its_samples()):
+        if (now.st_size, now.st_mtime_ns) != self._when_opened:
             raise OSError(errno.EIO, CHANGED, self._name)
-
-    def measure(self) -> int:
-        size = os.fstat(self._number).st_size - self.origin
-        if size > self.size:
-            self.size = size
-            if self._has_its_samples():  # or `check` needs them as they are
-                self._samples[2:] = [self._page_before(size)]
-        return self.size
-
-    def _has_its_samples(self) -> bool:
-        return all(self._read_some(at, len(page)) == page for at, page in self._samples)
-
-    def _page_before(self, offset: int) -> tuple[int, bytes]:
-        """Returns a page's position in the file, and its bytes: fewer, if the file is short."""
-        stop = min(offset, self.size)
-        start = max(stop - MEMORY_PAGE, 0)
-        return self.origin + start, self._read_some(self.origin + start, stop - start)
-
-
-class Unread:
-    """A stretch of a regular file that a backend is to read for itself, a chunk at a time.
-
-    `place` is what the backend needs for that. A slice reads the bytes here instead.
-    """
-
-    def __init__(self, source: Source, start: int, size: int, chunk_size: int) -> None:
-        assert source.descriptor is not None
-        self._source = source
-        self._start = start
-        self._size = size
-        self._chunk_size = chunk_size
-        memory = _own_buffer(MEMORY_PAGE + chunk_size)
-        self.place = source.descriptor, source.origin + start, size, memory
-
-    def __len__(self) -> int:
-        return self._size
-
-    def after(self, size: int) -> "Unread":
-        """Returns the same stretch without its first bytes."""
-        return Unread(self._source, self._start + size, self._size - size, self._chunk_size)
-
-    def __getitem__(self, part: "slice[int | None, int | None, None]") -> bytes:
-        start, stop, _ = part.indices(self._size)
-        return self._source.read_at(self._start + start, stop - start)
 
 
 def _own_buffer(size: int) -> memoryview:

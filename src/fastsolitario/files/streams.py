@@ -13,7 +13,7 @@ from .sources import BinaryFile, Meter, Source
 T = TypeVar("T")
 
 CHUNK = 1 << 20  # the most that is taken from a stream at a time
-PATIENCE = 0.005  # seconds of silence in a pipe, after which its reader is told
+NAP = 0.005  # seconds between tries, for a file that neither blocks nor can be waited for
 
 # Bytes as they come. As from a non-blocking file, None says that there are none yet: the next
 # may be long in coming, so no result should wait for them.
@@ -94,11 +94,11 @@ def arrivals(file: BinaryFile, size: int, meter: Meter) -> Chunks:
     if may_wait:
         pipes.widen(file)
     while True:
-        if is_terminal or (may_wait and not pipes.has_data(file, PATIENCE)):
+        if is_terminal or (may_wait and not pipes.has_data(file, 0)):
             yield None
         while (chunk := _read(file, size, may_wait)) is None:
             if not pipes.has_data(file, 1):
-                time.sleep(PATIENCE)
+                time.sleep(NAP)
         if not chunk:
             return
         if not is_terminal:  # a progress bar would get in the way of typing

@@ -13,12 +13,10 @@ from typing import Self
 
 from ..errors import InputError
 from ..text.signatures import TAR_START, is_tar
-from . import bgzf
 from .archives import LINK, blamed_on, check_count, check_name
 from .choosing import Choice, Names, is_hidden
 from .decoding import unpack
-from .inputs import Doubted, Input, OpenSource, Refused
-from .listing import Passing
+from .inputs import Input, OpenSource, Passing, Refused
 from .names import member_name
 from .sources import Memory, Meter, Source, Window
 from .streams import CHUNK, Chunks, Contents, Stream, chunks_of, unless_changed
@@ -58,8 +56,6 @@ def read_tar(
     best = choice.best
     if best is None:
         raise InputError(choice.why_none, archive.name)
-    if bgzf.lacks_marker(source):
-        yield Doubted(archive, bgzf.cut_short(archive.name))
     if best > 0:
         names = Names(archive.name, (inner for inner in tar.inners if choice.rank(inner) == best))
     yield from (refusal for rank, refusal in refusals if rank != best)

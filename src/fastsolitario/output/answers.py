@@ -16,13 +16,13 @@ from ..files.names import as_descriptor, is_url, local_file, split_number
 from ..files.outputs import open_entry, protect
 from ..files.saving import make_folder
 from ..files.sources import CHANGED
-from ..reading.events import Faulted, Opened, Unreadable, Warned
-from ..reading.reader import Reader, by_file
+from ..pipeline.events import Faulted, Opened, Unreadable
+from ..pipeline.reader import Reader, by_file
 from ..text.signatures import SUFFIXES
 from .writing import VerdictLines, write
 
 if TYPE_CHECKING:
-    from ..reading.events import Event, FileEvent, Problem
+    from ..pipeline.events import Event, FileEvent, Problem
 
 
 class Answers:
@@ -49,7 +49,7 @@ class Answers:
                     self._claimed.add(_resolved(*os.path.split(path)))
                     self._answer(reader, file, chain([first], own), path)
                     yield None
-                elif isinstance(first, Warned | Faulted | Unreadable):  # which claims no path
+                elif isinstance(first, Faulted | Unreadable):  # which claims no path
                     path = self._old_path(first)
                     reader.report(first)
             except ClusterError:

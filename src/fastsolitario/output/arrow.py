@@ -1,10 +1,11 @@
 """Verdicts and deals in Arrow's layout, with no Python object for each."""
 
 import json
+from array import array
 from collections.abc import Iterable
 
 from ..backend import load
-from ..backend.results import Decks, Outcomes
+from ..backend.results import BAD, Decks, Outcomes
 from ..errors import MissingExtra
 from ..game.cards import SUIT_COUNTS
 from ..text.notation import Bytes, spell_deal
@@ -31,22 +32,26 @@ def as_table(columns: dict[str, bytes]) -> pyarrow.Table:
     )
 
 
-def as_rows(played: Iterable[tuple[Outcomes, list[str]]]) -> pyarrow.Table:
-    """Returns the table that `judge_rows` gives, from what `Batch.play_past_faults` returns."""
+def as_rows(played: Iterable[tuple[Outcomes, dict[int, str]]], missing: str) -> pyarrow.Table:
+    """Returns the table that `judge_rows` gives.
+
+    played: some outcomes at a time, with the reasons for the bad deals among them, by index.
+    missing: the reason for any other bad deal.
+    """
     tables = []
     parts: list[Outcomes] = []
-    reasons: list[str] = []
+    reasons: dict[int, str] = {}
     rows = 0
     for outcomes, own_reasons in played:
         if rows >= CHUNK:
-            tables.append(_chunk_of_rows(Outcomes.concatenate(parts), reasons))
+            tables.append(_chunk_of_rows(Outcomes.concatenate(parts), reasons, missing))
             parts = []
-            reasons = []
+            reasons = {}
             rows = 0
         parts.append(outcomes)
-        reasons += own_reasons
+        reasons.update((rows + index, reason) for index, reason in own_reasons.items())
         rows += len(outcomes)
-    tables.append(_chunk_of_rows(Outcomes.concatenate(parts), reasons))
+    tables.append(_chunk_of_rows(Outcomes.concatenate(parts), reasons, missing))
     table = pyarrow.concat_tables(tables)
     if table["won"].null_count:
         return table.replace_schema_metadata({"pandas": _nullable_in_pandas()})
@@ -67,7 +72,7 @@ def _nullable_in_pandas() -> str:
     return json.dumps({"index_columns": [], "columns": columns})
 
 
-def _chunk_of_rows(outcomes: Outcomes, reasons: list[str]) -> pyarrow.Table:
+def _chunk_of_rows(outcomes: Outcomes, reasons: dict[int, str], missing: str) -> pyarrow.Table:
     columns = {
         "won": _as_array(outcomes.won).cast("bool"),
         "suits": _as_array(outcomes.suits).cast("int32"),
@@ -75,11 +80,22 @@ def _chunk_of_rows(outcomes: Outcomes, reasons: list[str]) -> pyarrow.Table:
         "passes": _as_array(outcomes.passes).cast("int32"),
     }
     errors = pyarrow.nulls(len(outcomes), "string")
-    if reasons:
+    if BAD in outcomes.won:
         is_bad = compute.equal(columns["suits"], 0)
         columns = {name: compute.if_else(is_bad, None, own) for name, own in columns.items()}
-        errors = compute.replace_with_mask(errors, is_bad, pyarrow.array(reasons, "string"))
+        errors = _errors(is_bad, reasons, missing)
     return pyarrow.table({**columns, "error": errors})
+
+
+def _errors(is_bad: pyarrow.Array, reasons: dict[int, str], missing: str) -> pyarrow.Array:
+    """Returns the reason for each bad row, and null for the others."""
+    choices = array("i", [0]) * len(is_bad)
+    distinct = {missing: 0}
+    for row, reason in reasons.items():
+        choices[row] = distinct.setdefault(reason, len(distinct))
+    buffers = [None, pyarrow.py_buffer(choices)]
+    indices = pyarrow.Array.from_buffers(pyarrow.int32(), len(choices), buffers)
+    return pyarrow.array(list(distinct), "string").take(compute.if_else(is_bad, indices, None))
 
 
 def as_lists(decks: Decks) -> pyarrow.Array:

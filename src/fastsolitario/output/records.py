@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from ..errors import printable
-from ..text.cells import as_field
+from ..text.cells import as_field, guarded
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
@@ -45,8 +45,8 @@ def csv_header(own: Sequence[str], kept: Sequence[str], raw: bool, last: str = "
             repeats += 1
             free = f"{name}.{repeats}"
         taken.add(free)
-        field = as_field(free) if raw else csv_field(free)
-        line += f",{field}".encode(errors="backslashreplace")
+        exact = as_field(free.encode(errors="backslashreplace"))
+        line += b"," + (exact if raw else csv_field(free).encode())
     if last:
         line += f",{last}".encode()
     return line + b"\n"
@@ -61,6 +61,4 @@ def csv_field(value: object, multiline: bool = False) -> str:
     text = " ".join(value) if isinstance(value, list) else str(value)
     lines = text.split("\n") if multiline else [text]
     text = "\n".join(map(printable, lines))
-    if text.lstrip().startswith(("=", "+", "-", "@")):  # a spreadsheet would run it
-        text = f"'{text}"
-    return as_field(text)
+    return as_field(guarded(text.encode())).decode()

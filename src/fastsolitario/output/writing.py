@@ -6,18 +6,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from typing import TYPE_CHECKING, Generic, assert_never
 
-from ..backend.results import Decks, Kept, Outcomes
+from ..backend.results import Decks, Outcomes
 from ..files.inputs import Input
 from ..files.outputs import Output
-from ..reading.events import BadDeal, Busy, Faulted, Opened, Result, Unreadable, Waiting, Warned
-from ..reading.reader import Reader
-from ..reading.tasks import R
+from ..pipeline.events import Busy, Faulted, Opened, Result, SetAside, Unreadable, Waiting, Warned
+from ..pipeline.reader import Reader
+from ..pipeline.tasks import R
 from ..system.threads import thread_map
 from .records import csv_field, csv_header
 
 if TYPE_CHECKING:
     from ..backend.interface import Backend
-    from ..reading.events import Event, Problem
+    from ..pipeline.events import Event, Problem
 
 PAGE_SIZE = 1 << 19  # bytes of output, roughly, that a thread spells at a time
 ROWS_COST = 256  # bytes that a result takes in a page however short it is, as that of a tiny file
@@ -46,10 +46,6 @@ class Format(Generic[R]):
         """Returns what comes before the first result."""
         return b""
 
-    def bad_deal(self, number: int, kept: Kept, name: str) -> bytes:
-        """Returns what stands in the place of a deal that is set aside."""
-        return b""
-
     def count(self, result: R) -> int:
         """Returns how many deals a result has."""
         raise NotImplementedError
@@ -71,9 +67,6 @@ class VerdictLines(Format[Outcomes]):
     """A line for each deal, with GANA or PIERDE, or else ERROR."""
 
     width = 7
-
-    def bad_deal(self, number: int, kept: Kept, name: str) -> bytes:
-        return b"ERROR\n"
 
     def count(self, result: Outcomes) -> int:
         return len(result)
@@ -103,9 +96,6 @@ class Details(VerdictLines):
         last = "file" if has_names or self.several else ""
         return csv_header(self.COLUMNS, self.keep, self.raw, last)
 
-    def bad_deal(self, number: int, kept: Kept, name: str) -> bytes:
-        return b"%d,,ERROR,,%s%s" % (number, kept.cells, self._end_of_row(name))
-
     def size(self, rows: Rows[Outcomes]) -> int:
         return super().size(rows) + len(rows.result.kept.cells)
 
@@ -116,7 +106,7 @@ class Details(VerdictLines):
         ]
 
     def _end_of_row(self, name: str) -> bytes:
-        return f",{csv_field(name)}\n".encode() if name else b"\n"
+        return b",%s\n" % csv_field(name).encode() if name else b"\n"
 
 
 class DealLines(Format[Decks]):
@@ -135,40 +125,19 @@ class DealLines(Format[Decks]):
         return [backend.spell_deals(rows.result) for rows in page]
 
 
-class _Section(Generic[R]):
-    """A text that is spelled already, such as the header, and the results that follow it."""
-
-    def __init__(self, text: bytes = b"") -> None:
-        self.text = text
-        self.rows: list[Rows[R]] = []
-
-
 class _Page(Generic[R]):
-    """The output that one thread spells.
+    """The output that one thread spells: any header, and some results.
 
     is_urgent: whether it must be written before anything more is read.
     problem: what is to be reported once it is written.
     """
 
     def __init__(self) -> None:
-        self.sections: list[_Section[R]] = [_Section()]
+        self.header = b""
+        self.rows: list[Rows[R]] = []
         self.size = 0
         self.is_urgent = False
         self.problem: Problem | None = None
-
-    def add_text(self, text: bytes) -> None:
-        if text:
-            self.sections.append(_Section(text))
-            self.size += ROWS_COST + len(text)
-
-    def spell(self, backend: Backend, output_format: Format[R]) -> bytes:
-        texts = []
-        for section in self.sections:
-            if section.text:
-                texts.append(section.text)
-            if section.rows:
-                texts += output_format.spell(backend, section.rows)
-        return b"".join(texts)
 
 
 def write(
@@ -178,7 +147,8 @@ def write(
     resources = reader.resources
 
     def spell(page: _Page[R]) -> tuple[bytes, Problem | None]:
-        return page.spell(resources.backend, output_format), page.problem
+        parts = output_format.spell(resources.backend, page.rows)
+        return b"".join([page.header, *parts] if page.header else parts), page.problem
 
     def texts(spelled: Iterable[tuple[bytes, Problem | None]]) -> Iterator[bytes]:
         for text, problem in spelled:
@@ -186,16 +156,25 @@ def write(
             if problem:
                 reader.report(problem)
 
-    pages = _Pager(output_format).pages(events)
-    spelled = thread_map(spell, pages, resources.threads, lambda page: page.is_urgent)
-    with closing(spelled):
-        output.put_all(texts(spelled), resources.threads)
+    pager = _Pager(output_format)
+    spelled = thread_map(spell, pager.pages(events), resources.threads, lambda page: page.is_urgent)
+    try:
+        with closing(spelled):
+            output.put_all(texts(spelled), resources.threads)
+    except BrokenPipeError:
+        if pager.fault:  # which was waiting for the results before it, and must not be hidden
+            reader.report(pager.fault)
+        raise
 
 
 class _Pager(Generic[R]):
-    """Numbers the deals, and gathers their results into pages."""
+    """Numbers the deals, and gathers their results into pages.
+
+    fault: the first that it has met of the problems that end a run.
+    """
 
     def __init__(self, output_format: Format[R]) -> None:
+        self.fault: Faulted | Unreadable | None = None
         self._format = output_format
         self._page: _Page[R] = _Page()
         self._has_begun = False
@@ -210,13 +189,14 @@ class _Pager(Generic[R]):
                         self._begin(event.file)
                     case Result():
                         yield from self._add(event.value)
-                    case BadDeal():
-                        yield from self._set_aside(event)
-                    case Warned() | Faulted() | Unreadable():
+                    case Warned():
+                        yield self._turn_at_once(event)
+                    case Faulted() | Unreadable():
+                        self.fault = self.fault or event
                         yield self._turn_at_once(event)
                     case Waiting():
                         yield self._turn_at_once()
-                    case Busy():
+                    case SetAside() | Busy():
                         pass
                     case _:
                         assert_never(event)
@@ -224,14 +204,14 @@ class _Pager(Generic[R]):
             yield self._turn_at_once()
             raise
         if not self._has_begun:  # every input was set aside unopened
-            self._page.add_text(self._format.header(has_names=False))
+            self._page.header = self._format.header(has_names=False)
         yield self._turn_at_once()
 
     def _begin(self, file: Input) -> None:
         self._name = self._format.name(file)
         self._number = 1
         if not self._has_begun:
-            self._page.add_text(self._format.header(has_names=bool(self._name)))
+            self._page.header = self._format.header(has_names=bool(self._name))
             self._has_begun = True
 
     def _add(self, result: R) -> Iterator[_Page[R]]:
@@ -239,16 +219,10 @@ class _Pager(Generic[R]):
         for part in self._format.slices(result, most):
             rows = Rows(part, self._number, self._name)
             self._number += self._format.count(part)
-            self._page.sections[-1].rows.append(rows)
+            self._page.rows.append(rows)
             self._page.size += ROWS_COST + self._format.size(rows)
             if self._page.size >= PAGE_SIZE:
                 yield self._turn()
-
-    def _set_aside(self, deal: BadDeal) -> Iterator[_Page[R]]:
-        self._page.add_text(self._format.bad_deal(self._number, deal.kept, self._name))
-        self._number += 1
-        if self._page.size >= PAGE_SIZE:
-            yield self._turn()
 
     def _turn(self) -> _Page[R]:
         """Returns the page so far, and starts another."""

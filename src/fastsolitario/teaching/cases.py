@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import closing
 from functools import cached_property
 from itertools import zip_longest
 
 from ..backend.interface import Backend
 from ..backend.results import Decks
-from ..files.inputs import Doubted, Input
+from ..files.listing import Listing
 from ..game.rules import Rules
-from ..reading.jobs import Options
-from ..reading.reader import Reader, by_file
-from ..reading.tasks import ListDecks
+from ..pipeline.jobs import Options
+from ..pipeline.reader import Reader, by_file
+from ..pipeline.tasks import ListDecks
 from ..text.notation import spell_verdicts
 
 
@@ -57,12 +57,11 @@ class Case:
         return [index for index, (expected, line) in enumerate(pairs) if line != expected]
 
 
-def read_cases(reader: Reader, inputs: Iterable[Input], rules: Rules) -> list[Case]:
+def read_cases(reader: Reader, inputs: Listing, options: Options, rules: Rules) -> list[Case]:
     """Returns a case for each file that the inputs are or hold."""
     cases = []
-    with closing(reader.events(inputs, ListDecks(rules), Options())) as events:
+    with closing(reader.events(inputs, ListDecks(rules), options)) as events:
         for file, its_events in by_file(events):
             decks = [deck for batch in reader.results_in(its_events) for deck in batch]
-            if not isinstance(file, Doubted):
-                cases.append(Case(file.name, decks, rules, reader.resources.backend))
+            cases.append(Case(file.name, decks, rules, reader.resources.backend))
     return cases

@@ -14,9 +14,9 @@ from ..backend.resources import Resources
 from ..errors import InputError, MissingExtra, cause_of, quote
 from ..files.inputs import Input
 from ..game.rules import Rules
-from ..reading.jobs import Options
-from ..reading.reader import Reader
-from ..reading.tasks import Judge, ListDecks
+from ..pipeline.jobs import Options
+from ..pipeline.reader import Reader
+from ..pipeline.tasks import Judge, ListDecks
 from ..text.notation import WORDS, first_difference
 from .cases import Case
 from .diagnosis import MOST_DEALS, diagnose, first_part
@@ -55,13 +55,12 @@ class Marks(NamedTuple):
 
 
 def check(
-    reader: Reader, file: Input, column: str | None, rules: Rules, outputs: Iterable[Input]
+    reader: Reader, file: Input, options: Options, rules: Rules, outputs: Iterable[Input]
 ) -> Marks:
     """Judges the deals in a file once, and compares each output with their verdicts.
 
     A fault in the deals is raised. An output that cannot be read gets a result with an `error`.
     """
-    options = Options(column, folders=False, archives=False)
     first_deals = cache(partial(_first_deals, file, options, rules, reader.resources))
     results = []
     all_opened = True

@@ -9,7 +9,7 @@ from ..files.decoding import decode, peek
 from ..files.inputs import Input
 from ..files.sources import Meter
 from ..files.streams import Chunks, chunks_of
-from ..reading.hints import looks_like_utf16
+from ..text.hints import looks_like_utf16
 from ..text.notation import CTRL_Z, NO_BREAK_SPACE
 from ..text.signatures import format_of
 

@@ -1,31 +1,28 @@
-"""How a cell of CSV is read and written: the part of that format that everything shares.
+"""How a cell of CSV is read, and how every CSV that the package writes is guarded and quoted.
 
-A cell is read as `csv` and pandas read it when they are not strict. After any spaces, it has a
-part in quotes if it starts with one, and then a bare part, up to the delimiter.
+A cell is read as `csv` and pandas read it when they are not strict. It has a part in quotes if,
+after any spaces, it starts with one; and then a bare part, up to the delimiter.
 """
 
 import re
+from collections.abc import Iterator
 from functools import cache
 
 LONGEST_ROW = 1 << 22  # bytes
 
 _QUOTED = rb'(?:[^"]++|"")*+'
 _BARE = rb"[^%s\r\n]*+"
-_CELL = rb' *+(?:"%s"|(?!"))%s'
-_CONTROL = r"[\0-\x08\v\f\x0e-\x1f\x7f-\x9f]"  # any but a tab or a line end
+_CELL = rb'(?: *+"%s"|(?! *+"))%s'
+_CONTROL = rb"[\0-\x08\v\f\x0e-\x1f\x7f]|\xc2[\x80-\x9f]"  # any but a tab or a line end
 _SIGNED_NUMBER = (
-    r"(?a)[-+]"
-    r"(\d++([.,]\d*+)?|[.,]\d++)"  # with a decimal point or a decimal comma
-    r"([eE][-+]?\d++)?"
+    rb"[-+]"
+    rb"(\d++([.,]\d*+)?|[.,]\d++)"  # with a decimal point or a decimal comma
+    rb"([eE][-+]?\d++)?"
 )
+_GAP = rb'[\t-\r ,;"\x80-\xff]'  # a byte that may be part of a separator
+_TEN_CARDS = rb"\d%s*+[OCEBoceb](?:%s++\d++%s*+[OCEBoceb]){9}" % (_GAP, _GAP, _GAP)
 
 Cell = re.Match[bytes]  # its groups are the two parts
-
-
-@cache
-def cell_pattern(delimiter: bytes) -> re.Pattern[bytes]:
-    """Returns the pattern of a `Cell`. With no delimiter, it takes a whole row."""
-    return re.compile(_CELL % (b"(%s)" % _QUOTED, b"(%s)" % (_BARE % delimiter)))
 
 
 @cache
@@ -35,31 +32,47 @@ def row_pattern(delimiter: bytes) -> re.Pattern[bytes]:
     if not delimiter:
         return re.compile(cell)
     # Before Python 3.11.5, `*+` keeps part of a try that fails, unless `|(?!)` follows it.
-    return re.compile(b"%s(?:%s%s|(?!))*+" % (cell, delimiter, cell))
+    return re.compile(b"%s(?:[%s]%s|(?!))*+" % (cell, delimiter, cell))
 
 
-def contents(cell: Cell | None) -> str:
-    """Returns what a cell says: in UTF-8 if it can be, and otherwise as Windows saves it."""
-    if cell is None:
-        return ""
-    unquoted = bytes(cell[1] or b"").replace(b'""', b'"') + cell[2]
-    try:
-        return unquoted.decode()
-    except UnicodeDecodeError:
-        return unquoted.decode("cp1252", "replace")
+@cache
+def _cell_pattern(delimiter: bytes) -> re.Pattern[bytes]:
+    return re.compile(_CELL % (b"(%s)" % _QUOTED, b"(%s)" % (_BARE % delimiter)))
 
 
-def guarded(text: str) -> str:
-    """Returns the text as it is safe to show on a terminal, or to open in a spreadsheet."""
-    text = re.sub(_CONTROL, lambda control: f"\\x{ord(control[0]):02x}", text)
-    may_be_formula = text.lstrip(" \t\r\n").startswith(("=", "+", "-", "@"))
-    if may_be_formula and not re.fullmatch(_SIGNED_NUMBER, text):
-        return f"'{text}"
+def cells_in(text: bytes, start: int, end: int, delimiter: bytes) -> Iterator[Cell]:
+    """Yields the cells of the row between two offsets. With no delimiter, it is one cell."""
+    pattern = _cell_pattern(delimiter)
+    while start <= end and (cell := pattern.match(text, start, end)):
+        yield cell
+        start = cell.end() + 1
+
+
+def contents(cell: Cell) -> bytes:
+    """Returns what a cell says, which is its own bytes without their quoting."""
+    return (cell[1] or b"").replace(b'""', b'"') + cell[2]
+
+
+def may_hold_deal(cell: bytes) -> bool:
+    """Whether a number and a suit come ten times in a row."""
+    return bool(re.search(_TEN_CARDS, cell))
+
+
+def guarded(text: bytes) -> bytes:
+    """Returns the text as it is safe to show on a terminal, or to open in a spreadsheet.
+
+    A formula gets a ' before it. So does one that has some already, or the two would look alike.
+    """
+    text = re.sub(_CONTROL, lambda control: b"\\x%02x" % control[0][-1], text)
+    bare = text.lstrip(b"'")
+    may_be_formula = bare.lstrip(b" \t\r\n").startswith((b"=", b"+", b"-", b"@"))
+    if may_be_formula and not re.fullmatch(_SIGNED_NUMBER, bare):
+        return b"'" + text
     return text
 
 
-def as_field(text: str) -> str:
+def as_field(text: bytes) -> bytes:
     """Returns the text as a field of CSV, in quotes if it needs them."""
-    if '"' in text or "," in text or ";" in text or "\n" in text or "\r" in text:
-        return '"' + text.replace('"', '""') + '"'
+    if len(text.translate(None, b'",;\n\r')) < len(text):
+        return b'"%s"' % text.replace(b'"', b'""')
     return text

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable
+from enum import IntEnum
+from typing import NamedTuple
 
 from ..game.cards import USUAL_RANKS, pack_of
 
@@ -10,27 +12,57 @@ Bytes = bytes | memoryview
 WORDS = ("PIERDE", "GANA")  # indexed by whether the deal wins
 NO_BREAK_SPACE = "\N{NO-BREAK SPACE}".encode()
 CTRL_Z = b"\x1a"
-LONGEST_DEAL = 1 << 16  # bytes, with the blank space before and inside it
-MOST_TITLES = 5  # lines before the first deal
+LONGEST_DEAL = 1 << 16  # bytes from a suit count to the last card; as many may lie between deals
+LINE_END = re.compile(rb"\r\n?|\n")
 
 # Regular expressions. They are compiled on first use, since most input needs none of them.
 _WIDE_SPACE = (
     rb"\xe2\x80[\x80-\x8b\xaf]"  # U+2000 to U+200B, and U+202F
     rb"|\xef\xbb\xbf"  # U+FEFF
 )
-SEPARATOR = rb'(?:[ \t\v\f,;"\xa0]|\xc2\xa0|%s)' % _WIDE_SPACE  # any but a line end
 _LONE_NO_BREAK_SPACE = (
     rb"\xa0"  # as Latin-1 writes it,
     rb"(?<![\xc3-\xf4]\xa0)"  # unless it is the second byte of a character in UTF-8,
     rb"(?<![\xe0-\xf4][\x80-\xbf]\xa0)"  # or the third
 )
-_COMMENT = (
-    rb"(?<=[\r\n])%s*+"  # at the start of a line, after any separators,
-    rb"#(?!\S)"  # a "#" that is a word by itself,
-    rb"[^\r\n]*+"  # and the rest of the line
-) % SEPARATOR
 
 _TO_SPACE = bytes.maketrans(b'\t\n\v\f\r,;"', b" " * 8)
+
+
+class Ending(IntEnum):
+    """What is known of the text after a block."""
+
+    OPEN = 0  # nothing: it may stop anywhere
+    CUT = 1  # the next deal's suit count comes straight after it, or the next row's line end
+    END = 2  # there is none
+
+
+class Cut(NamedTuple):
+    """The offset at which a block starts, and whether only separators precede that on its line."""
+
+    offset: int
+    starts_line: bool
+
+
+class Extent(NamedTuple):
+    """A stretch of text: its deals, bytes and line ends, and the bytes after the last of those."""
+
+    deals: int = 0
+    size: int = 0
+    lines: int = 0
+    last_line: int = 0
+
+    def then(self, after: "Extent") -> "Extent":
+        """Returns the extent of this stretch and the one after it."""
+        deals, size, lines, last_line = after
+        if not lines:
+            last_line += self.last_line
+        return Extent(self.deals + deals, self.size + size, self.lines + lines, last_line)
+
+
+def extent_of(text: Bytes, deals: int = 0) -> Extent:
+    """Returns the extent of a text that holds so many deals."""
+    return Extent(deals, len(text), *measure(bytes(text)))
 
 
 def spell_cards(deck: Iterable[int], ranks: int = USUAL_RANKS) -> str:
@@ -45,8 +77,8 @@ def spell_deal(deck: bytes, ranks: int = USUAL_RANKS) -> bytes:
 
 
 def spell_verdicts(won: bytes) -> bytes:
-    """Returns a PIERDE line for each byte that is 0, and a GANA line for each that is 1."""
-    return won.replace(b"\0", b"PIERDE\n").replace(b"\1", b"GANA\n")
+    """Returns a line for each byte: PIERDE for a 0, GANA for a 1, and ERROR for a 2."""
+    return won.replace(b"\0", b"PIERDE\n").replace(b"\1", b"GANA\n").replace(b"\2", b"ERROR\n")
 
 
 def blanked(text: bytes) -> bytes:
@@ -56,17 +88,6 @@ def blanked(text: bytes) -> bytes:
         text = re.sub(_WIDE_SPACE, b"   ", text)
         text = re.sub(_LONE_NO_BREAK_SPACE, b" ", text)
     return text.translate(_TO_SPACE)
-
-
-def blanked_with_comments(text: bytes, filling: bytes) -> bytes:
-    """Returns what `blanked` does, but with `filling` for each byte of a comment line."""
-    plain = blanked(text)
-    if b"#" not in text:
-        return plain
-    filled = bytearray(plain)
-    for comment in re.finditer(_COMMENT, text):
-        filled[comment.start() : comment.end()] = filling * len(comment[0])
-    return bytes(filled)
 
 
 def measure(text: bytes) -> tuple[int, int]:

@@ -20,6 +20,7 @@ BGZF_START = 16  # bytes that tell BGZF from other gzip
 BGZF_BLOCK_TEXT = 0xFF00  # bytes of text in a full block, as bgzip has them
 TAR_START = 512  # bytes that tell a tar
 SPREADSHEET = "; this looks like a spreadsheet: save it as text or CSV"  # ends a message
+UNPACK = "unpack it, or name it as a file to judge, validate or stats"
 
 _FORMATS = {
     **COMPRESSIONS,

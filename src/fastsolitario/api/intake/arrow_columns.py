@@ -11,13 +11,14 @@ from collections.abc import Iterator
 from itertools import accumulate, compress, pairwise
 from typing import TYPE_CHECKING
 
+from ...backend.blocks import Cells
 from ...backend.interface import Backend
 from ...backend.results import Decks
 from ...errors import MissingExtra
 from ...game.cards import pack_of
 from ...game.rules import Rules
 from .batches import NO_CARD, WHAT_TO_PASS, Batch, suits_by_size
-from .sequences import Cells, Texts, from_rows, pack_cells
+from .sequences import from_rows, pack_cells
 
 if TYPE_CHECKING:
     from pyarrow import Array, ChunkedArray, DataType, RecordBatchReader
@@ -165,7 +166,7 @@ def _holds_texts(kind: DataType) -> bool:
     return str(kind) in _TEXT_TYPES
 
 
-class TextColumn(Texts):
+class TextColumn(Batch):
     """Some rows of a column of strings, which may be indices into a dictionary of them."""
 
     def __init__(self, column: ChunkedArray) -> None:
@@ -177,7 +178,10 @@ class TextColumn(Texts):
     def row(self, index: int) -> object:
         return self.column[index].as_py()
 
-    def cells(self) -> Cells:
+    def nulls(self) -> bytes:
+        return _as_bytes(self.column.is_null().cast("uint8"))
+
+    def pack(self, backend: Backend, rules: Rules) -> Cells:
         import pyarrow
 
         try:
@@ -223,6 +227,9 @@ class ListColumn(Batch):
 
     def row(self, index: int) -> object:
         return self.column[index].as_py()
+
+    def nulls(self) -> bytes:
+        return _as_bytes(self.column.is_null().cast("uint8"))
 
     def pack(self, backend: Backend, rules: Rules) -> Decks:
         from pyarrow import compute, types

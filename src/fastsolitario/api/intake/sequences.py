@@ -2,21 +2,18 @@
 
 from __future__ import annotations
 
-from abc import abstractmethod
 from array import array
-from collections.abc import Callable, Iterable, Iterator, Sized
+from collections.abc import Iterable, Iterator, Sized
 from contextlib import suppress
 from itertools import accumulate, islice
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeGuard
+from typing import TYPE_CHECKING, Any, TypeGuard
 
+from ...backend.blocks import Block, Cells
 from ...backend.interface import Backend
-from ...backend.results import Decks, Outcomes
+from ...backend.results import Decks
 from ...errors import InputError
 from ...game.cards import Pack, pack_of
 from ...game.rules import Rules
-from ...reading.lone import read_lone_deal
-from ...reading.tokens import Fault
-from ...text.notation import Bytes
 from .batches import NO_CARD, Batch, suits_by_size
 from .values import Text, as_deck, encoded, in_order, is_text
 
@@ -28,6 +25,8 @@ if TYPE_CHECKING:
 _INTEGERS = ("i", "u")
 _OBJECTS_AND_TEXTS = ("O", "S", "T", "U")
 _FLOAT = "f"
+
+NULLABLE = ("NoneType", "NAType", "float")  # the types of missing values in a column of texts
 
 
 def from_rows(decks: object, size: int) -> Iterator[Batch]:
@@ -42,6 +41,8 @@ def from_rows(decks: object, size: int) -> Iterator[Batch]:
             rows = list(map(_lasting, rows))
         if _are_texts(rows, kinds):
             yield TextList(rows)
+        elif str in kinds and all(kind is str or kind.__name__ in NULLABLE for kind in kinds):
+            yield TextsAndNulls(rows)
         else:
             yield Values(rows)
 
@@ -105,7 +106,7 @@ class Values(Batch):
     def row(self, index: int) -> object:
         return self.rows[index]
 
-    def pack(self, backend: Backend, rules: Rules) -> Decks:
+    def pack(self, backend: Backend, rules: Rules) -> Block:
         packed = backend.pack_rows(self.rows, rules.ranks)
         if len(packed) == len(self.rows):
             return packed
@@ -115,7 +116,7 @@ class Values(Batch):
 
 
 def _codes_of(row: object, pack: Pack) -> bytes:
-    """Returns a row's card codes, perhaps unchecked; or none, for the backend to stop at."""
+    """Returns a row's card codes, perhaps unchecked; or none, which makes it bad."""
     if isinstance(row, list | tuple) and len(row) in pack.sizes:
         try:
             return bytes(row)
@@ -175,14 +176,6 @@ class Floats(Batch):
         return Array(numpy.where(is_code, values, NO_CARD).astype("uint8")).pack(backend, rules)
 
 
-class Cells(NamedTuple):
-    """Many texts in one, with the 64-bit offsets at which each starts and stops."""
-
-    text: Bytes
-    starts: memoryview
-    stops: memoryview
-
-
 def pack_cells(cells: list[bytes]) -> Cells:
     """Returns the texts joined, in the form that backends take."""
     return _cells_in(b"".join(cells), cells)
@@ -194,46 +187,7 @@ def _cells_in(text: bytes, parts: Iterable[Sized]) -> Cells:
     return Cells(text, offsets[:-1], offsets[1:])
 
 
-class Texts(Batch):
-    """Rows that are each the text of a deal."""
-
-    @abstractmethod
-    def cells(self) -> Cells:
-        """Returns the rows' texts, with an empty one for a null."""
-
-    def pack(self, backend: Backend, rules: Rules) -> Decks:
-        text, starts, stops = self.cells()
-        parts = []
-        done = 0
-        while done < len(starts):
-            decks = backend.read_cells(text, starts[done:], stops[done:], rules)
-            parts.append(decks)
-            done += len(decks)
-            if done == len(starts):
-                break
-            # The backend stopped at a cell that is bad, or only oddly written.
-            cell = bytes(text[starts[done] : stops[done]])
-            try:
-                deck = read_lone_deal(cell, pack_of(rules.ranks))
-            except Fault:
-                break
-            parts.append(Decks.of([deck], rules.ranks))
-            done += 1
-        return Decks.concatenate(parts, rules.ranks)
-
-    def play(self, backend: Backend, details: bool, rules: Rules) -> Outcomes:
-        text, starts, stops = self.cells()
-        outcomes = backend.judge_cells(text, starts, stops, details, rules)
-        if len(outcomes) == len(self):
-            return outcomes
-        return super().play(backend, details, rules)  # `pack` gets past the odd cells
-
-    def player(self, backend: Backend, rules: Rules) -> Callable[[int], Outcomes]:
-        text, starts, stops = self.cells()
-        return lambda start: backend.judge_cells(text, starts[start:], stops[start:], True, rules)
-
-
-class TextList(Texts):
+class TextList(Batch):
     """A list of texts."""
 
     def __init__(self, rows: list[Text]) -> None:
@@ -245,7 +199,7 @@ class TextList(Texts):
     def row(self, index: int) -> Text:
         return self.rows[index]
 
-    def cells(self) -> Cells:
+    def pack(self, backend: Backend, rules: Rules) -> Cells:
         if _are_strings(self.rows):
             is_ascii = all(map(str.isascii, self.rows))
             if is_ascii:  # a character is a byte, so all are encoded at once
@@ -253,6 +207,20 @@ class TextList(Texts):
             with suppress(UnicodeEncodeError):  # a lone surrogate
                 return pack_cells(list(map(str.encode, self.rows)))
         return pack_cells(list(map(encoded, self.rows)))
+
+
+class TextsAndNulls(Values):
+    """A list of strings and missing values, as in a column of Python's objects."""
+
+    def pack(self, backend: Backend, rules: Rules) -> Cells:
+        return TextList([row if type(row) is str else "" for row in self.rows]).pack(backend, rules)
+
+    def nulls(self) -> bytes:
+        is_null = [
+            row != row if type(row) is float else type(row) is not str  # NaN is unequal to itself
+            for row in self.rows
+        ]
+        return bytes(is_null)
 
 
 def _are_strings(rows: list[Text]) -> TypeGuard[list[str]]:

@@ -5,13 +5,14 @@ import struct
 from collections.abc import Iterable, Mapping, MappingView, Sequence, Set
 from typing import Any, TypeGuard
 
+from ...backend.python.deals import Bad, find_misfit, read_cell
+from ...backend.python.texts import read_plain_cell
 from ...errors import InputError, quote
 from ...game.cards import DECK_SIZES, VALUES, Pack, pack_of
-from ...reading.faults import find_misfit
-from ...reading.hints import OTHER_PACK, OTHER_VALUES
-from ...reading.lone import read_lone_deal
-from ...reading.tokens import Fault
+from ...text.faults import Cause
+from ...text.hints import OTHER_PACK, OTHER_VALUES, about_a_code
 from ...text.notation import measure
+from ...text.wording import Setting, reason_for
 
 Text = str | bytes | bytearray
 
@@ -86,10 +87,11 @@ def _nested_lists(view: memoryview, shape: tuple[int, ...]) -> list[object]:
 def _from_text(text: bytes, pack: Pack, number: int) -> bytes:
     """Returns the checked deck that a text spells."""
     try:
-        return read_lone_deal(text, pack)
-    except Fault as fault:
-        lines, last_line = measure(text[: fault.offset])
-        raise InputError(fault.reason, "<text>", lines + 1, last_line + 1, number) from None
+        return read_plain_cell(text, pack) or read_cell(text, pack).deck
+    except Bad as bad:
+        reason = reason_for(bad.cause, Setting(pack.ranks))
+        lines, last_line = measure(text[: bad.offset])
+        raise InputError(reason, "<text>", lines + 1, last_line + 1, number) from None
 
 
 def _from_cards(cards: Iterable[object], pack: Pack, number: int) -> bytes:
@@ -97,11 +99,10 @@ def _from_cards(cards: Iterable[object], pack: Pack, number: int) -> bytes:
     deck = bytes([_code_of(card, pack, number) for card in cards])
     if pack.is_whole(deck):
         return deck
-    if len(deck) in pack.sizes:
-        misfit = find_misfit(deck, len(deck) // pack.ranks, pack)
-        if misfit:
-            _, reason = misfit
-            raise InputError(reason, deal=number)
+    if len(deck) in pack.sizes and (misfit := find_misfit(deck, len(deck), pack)):
+        raise InputError(
+            reason_for(Cause(misfit.kind, misfit.found), Setting(pack.ranks)), deal=number
+        )
     sizes = "{}, {}, {} or {}".format(*pack.sizes)
     reason = f"expected {sizes} cards, found {len(deck)}"
     if len(deck) in DECK_SIZES:
@@ -122,10 +123,7 @@ def _code_of(card: object, pack: Pack, number: int) -> int:
     code = operator.index(card)
     if 0 <= code < pack.size:
         return code
-    reason = f"expected a card code from 0 to {pack.size - 1}, found {code}"
-    if 0 <= code < max(DECK_SIZES):
-        reason += OTHER_PACK
-    raise InputError(reason, deal=number)
+    raise InputError(about_a_code(code, pack), deal=number)
 
 
 def _code_of_name(name: str | bytes, pack: Pack, number: int) -> int:

@@ -2,22 +2,20 @@
 #
 # A deal waits as card codes, as the squeezer's pairs, or as text that is only presumed to suit
 # the scanner.
-# Results are stored by deal number, so batches may finish in any order.
+# Results are stored by deal number, so batches may finish in any order. A deal that proves not to
+# be whole suits is listed as a *doubt*, which whoever added it must settle.
 
-from cpython.pyport cimport PY_SSIZE_T_MAX
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
+from .blocks cimport BAD
 from .cards cimport SUITS, Rules
 from .decks cimport DECK_ROWS, load_decks, store_decks, whole_suits
-from .gaps cimport ONE_INPUT, Reach
 from .kernel cimport SETS, Games, begin
 from .lanes cimport *  # no-cython-lint
 from .rounds cimport LOAD, Rounds, open_rounds, play, play_the_rest
 from .scanner cimport scan, scan_pairs, width_of
-from .separators cimport count_lines, is_digit
 from .squeezer cimport PAIRS_SIZE, PAIRS_SPILL
-from .tokeniser cimport tokenise
 
 
 cdef enum Form:
@@ -40,15 +38,12 @@ cdef struct Batches:
     Batch waiting[FORMS][SUITS]  # by suit count, less one
     uint8_t spare[SUITS][LOAD][DECK_ROWS]  # for codes that have no memory of their own
     uint8_t pairs[SUITS][LOAD * PAIRS_SIZE + PAIRS_SPILL]
-    const uint8_t *squeezed_from[SUITS][LOAD]  # for those, the end of the deal before each
-    Reach reach
     bint any_separator  # whether a deck has shown that spaces alone will not do
     bint rare_separators  # and whether one has shown that the usual separators will not
     Py_ssize_t deals, lines
     Py_ssize_t trusted  # the first deal whose spelling may be presumed
-    Py_ssize_t commented, titled  # the first deals that follow a comment, and a title
-    Py_ssize_t refused  # the first deal that is not what it was taken for
-    const uint8_t *refused_deck
+    int doubts
+    uint32_t doubted[(FORMS * SUITS + 1) * LOAD]  # the deals' numbers, in no order
     # Where the results go. With `cards` set, deals are copied there, and not played.
     uint8_t *suits
     uint8_t *cards  # DECK_ROWS bytes for each
@@ -61,29 +56,46 @@ cdef inline void open_batches(Batches *batches, Rules rules) noexcept nogil:
         for i in range(SUITS):
             batches.waiting[form][i].filled = 0
     batches.any_separator = batches.rare_separators = False
-    batches.deals = batches.lines = batches.trusted = 0
-    batches.reach = ONE_INPUT
-    batches.commented = batches.titled = batches.refused = PY_SSIZE_T_MAX
+    batches.deals = batches.lines = batches.trusted = batches.doubts = 0
     batches.suits = batches.cards = NULL
     batches.ranks = rules.ranks
     open_rounds(&batches.rounds, rules)
-
-
-cdef inline void make_room(Batches *batches, Py_ssize_t deals) noexcept nogil:
-    """Comes before so many more deals at most. Each counts as lost until it is won."""
-    if batches.cards == NULL:
-        memset(batches.rounds.won + batches.deals, 0, deals)
 
 
 cdef inline void add_deal(
     Batches *batches, Form form, int suits, const uint8_t *deck
 ) noexcept nogil:
     """Adds the next deal. Its memory must last until `finish_all`."""
-    cdef Py_ssize_t deal = batches.deals
-    batches.deals = deal + 1
+    batches.deals += 1
+    put_deal(batches, form, suits, deck, batches.deals - 1)
+
+
+cdef inline void put_deal(
+    Batches *batches, Form form, int suits, const uint8_t *deck, Py_ssize_t deal
+) noexcept nogil:
+    cdef Batch *batch = &batches.waiting[<int>form][suits - 1]
+    cdef int lane = batch.filled
     batches.suits[deal] = suits
-    if enqueue(&batches.waiting[<int>form][suits - 1], deck, deal):
+    batch.deck[lane], batch.deal[lane], batch.filled = deck, deal, lane + 1
+    if lane + 1 == LOAD:
         finish(batches, form, suits)
+
+
+cdef inline void put_copy(
+    Batches *batches, int size, const uint8_t *deck, Py_ssize_t deal
+) noexcept nogil:
+    """Gives a deal that has its number already a copy of these card codes."""
+    cdef int suits = size // batches.ranks
+    memcpy(spare_deck(batches, suits), deck, size)
+    put_deal(batches, CODES, suits, spare_deck(batches, suits), deal)
+
+
+cdef inline void put_bad_deal(Batches *batches, Py_ssize_t deal) noexcept nogil:
+    batches.suits[deal] = 0
+    if batches.cards == NULL:
+        batches.rounds.won[deal] = BAD
+    if batches.rounds.placed != NULL:
+        batches.rounds.placed[deal] = batches.rounds.passes[deal] = 0
 
 
 cdef inline void add_run(
@@ -121,39 +133,25 @@ cdef inline uint8_t *spare_pairs(Batches *batches, int suits) noexcept nogil:
     return batches.pairs[suits - 1] + PAIRS_SIZE * batches.waiting[<int>PAIRS][suits - 1].filled
 
 
-cdef inline void add_pairs(Batches *batches, int suits, const uint8_t *origin) noexcept nogil:
-    """Adds the deal in `spare_pairs`. If it is refused, the walk backs up to `origin`."""
-    batches.squeezed_from[suits - 1][batches.waiting[<int>PAIRS][suits - 1].filled] = origin
-    add_deal(batches, PAIRS, suits, spare_pairs(batches, suits))
-
-
 cdef inline void be_wary(Batches *batches) noexcept nogil:
     batches.trusted = max(batches.trusted, batches.deals) + WARY_DEALS
 
 
 cdef inline void finish_all(Batches *batches) noexcept nogil:
-    """Finishes every game, and forgets the refused deal and those after it."""
+    """Finishes every game. No doubt may be left from before."""
     cdef int form, suits
     for form in range(FORMS):
         for suits in range(1, SUITS + 1):
             if batches.waiting[form][suits - 1].filled:
                 finish(batches, <Form>form, suits)
     play_the_rest(&batches.rounds)
-    if batches.refused < batches.deals:
-        if batches.cards == NULL:
-            memset(batches.rounds.won + batches.refused, 0, batches.deals - batches.refused)
-        batches.deals = batches.refused
-    if batches.commented >= batches.deals:
-        batches.commented = PY_SSIZE_T_MAX
-    if batches.titled >= batches.deals:
-        batches.titled = PY_SSIZE_T_MAX
 
 
-cdef inline bint enqueue(Batch *batch, const uint8_t *deck, uint32_t deal) noexcept nogil:
-    """True when that fills the batch."""
-    cdef int lane = batch.filled
-    batch.deck[lane], batch.deal[lane], batch.filled = deck, deal, lane + 1
-    return lane + 1 == LOAD
+cdef inline void forget_from(Batches *batches, Py_ssize_t deal) noexcept nogil:
+    """Takes back a deal and those after it, once every game is finished."""
+    if batches.cards == NULL:
+        memset(batches.rounds.won + deal, 0, batches.deals - deal)
+    batches.deals = deal
 
 
 cdef inline void finish(Batches *batches, Form form, int suits) noexcept nogil:
@@ -171,12 +169,9 @@ cdef inline void finish(Batches *batches, Form form, int suits) noexcept nogil:
     batch.filled = 0
     for s in range(SETS):
         while doubted[s]:
-            i = s * LANES + lowest_bit(doubted[s])
+            batches.doubted[batches.doubts] = batch.deal[s * LANES + lowest_bit(doubted[s])]
+            batches.doubts += 1
             doubted[s] &= doubted[s] - 1
-            if form == PAIRS:
-                refuse(batches, batches.squeezed_from[suits - 1][i], batch.deal[i])
-            elif form == CODES or not rescue(batches, form, suits, batch.deck[i], batch.deal[i]):
-                refuse(batches, batch.deck[i], batch.deal[i])
 
 
 cdef inline uint64_t load_set(
@@ -210,38 +205,18 @@ cdef inline mask load_text(
     Batches *batches, Form form, int suits, const uint8_t **text, mask in_use, lanes *deck
 ) noexcept nogil:
     """Returns the decks that are whole. Spaces alone are quicker, so they go first."""
-    cdef mask whole
+    cdef uint64_t with_spaces = 0
     cdef lanes line_ends
     cdef int lane, ranks = batches.ranks
     if not batches.any_separator:
         scan(text, suits, ranks, form == JOINED_TEXT, deck, NULL)
-        if not bits(in_use & ~whole_suits(deck, suits, ranks)):
+        with_spaces = bits(in_use & whole_suits(deck, suits, ranks))
+        if with_spaces == bits(in_use):
             return in_use
-        batches.any_separator = True
     scan(text, suits, ranks, form == JOINED_TEXT, deck, &line_ends)
-    whole = in_use & whole_suits(deck, suits, ranks)
+    cdef mask whole = in_use & whole_suits(deck, suits, ranks)
+    batches.any_separator |= bits(whole) != with_spaces
     line_ends = only(whole, line_ends)
     for lane in range(LANES):
         batches.lines += (<uint8_t *>&line_ends)[lane]
     return whole
-
-
-cdef inline bint rescue(
-    Batches *batches, Form form, int suits, const uint8_t *text, uint32_t deal
-) noexcept nogil:
-    """Tokenises a deck that has the presumed width, but is not spelled as the scanner needs."""
-    cdef const uint8_t *end = text + deck_width(batches, form, suits)
-    cdef uint8_t *deck = spare_deck(batches, suits)
-    be_wary(batches)
-    if not is_digit(text[0]) or tokenise(text, end, suits, batches.ranks, deck) != end:
-        return False
-    batches.lines += count_lines(text, end)
-    if enqueue(&batches.waiting[<int>CODES][suits - 1], deck, deal):
-        finish(batches, CODES, suits)
-    return True
-
-
-cdef inline void refuse(Batches *batches, const uint8_t *deck, Py_ssize_t deal) noexcept nogil:
-    if deal < batches.refused:
-        batches.refused = deal
-        batches.refused_deck = deck

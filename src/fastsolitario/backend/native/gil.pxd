@@ -1,6 +1,6 @@
 # Releases the GIL as `with nogil` does, but only for work that is long enough to pay for it.
-# Around each bad deal there are many short calls, and each release would hand the GIL to another
-# thread, and wait to get it back. Between the two calls, no Python object may be touched.
+# A release hands the GIL to another thread, and then waits to get it back. Between the two calls,
+# no Python object may be touched.
 
 cdef extern from "Python.h":
     ctypedef struct PyThreadState

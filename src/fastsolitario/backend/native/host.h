@@ -1,11 +1,4 @@
-/* What built this module, what the machine can run, and how its system reads a file. */
-#ifdef _WIN32 /* There, no source has a descriptor to give. */
-#  define read_at(descriptor, to, size, offset) ((void)(descriptor), (void)(offset), -1)
-#else
-#  include <unistd.h>
-#  define read_at pread
-#endif
-
+/* What built this module, and what the machine can run. */
 #if defined(__clang__)
 #  define BUILT_BY __VERSION__
 #elif defined(__GNUC__)

@@ -3,7 +3,6 @@
 from libc.stdint cimport uint8_t
 
 from .buffers cimport Span
-from .cards cimport USUAL_RANKS
 from .lanes cimport *  # no-cython-lint
 from .separators cimport IS_BLANK, is_digit
 
@@ -30,13 +29,13 @@ cdef extern from "Python.h":
     bint Py_UNICODE_ISALPHA(int code) nogil  # it only looks in a table
 
 
-cdef inline bint may_hold_deal(Span text) noexcept nogil:
-    """Whether a number and a suit come ten times in a row. Any byte past ASCII may separate."""
+cdef inline bint may_hold_cards(Span text, int count) noexcept nogil:
+    """Whether a number and a suit come so many times in a row. Any byte past ASCII may separate."""
     cdef Place place = OUTSIDE
     cdef int cards = 0
     cdef uint8_t byte
     cdef Py_ssize_t i
-    if most_cards_in(text) < USUAL_RANKS:  # which is far quicker, and mostly enough
+    if most_cards_in(text) < count:  # which is far quicker, and mostly enough
         return False
     for i in range(text.end - text.start):
         byte = text.start[i]
@@ -52,7 +51,7 @@ cdef inline bint may_hold_deal(Span text) noexcept nogil:
         elif is_suit(byte) and (place == IN_VALUE or place == AFTER_VALUE):
             place = AT_SUIT
             cards += 1
-            if cards == USUAL_RANKS:
+            if cards == count:
                 return True
         else:
             place = OUTSIDE

@@ -1,45 +1,53 @@
 # Goes through deals whose bounds are known, as card codes or as texts, and fills the batches.
+# A bad one is marked in its place.
 
-from cpython.pyport cimport PY_SSIZE_T_MAX
-from libc.stdint cimport int64_t, uint8_t
+from libc.stdint cimport uint8_t
 from libc.string cimport memcmp, memcpy
 
 from .batches cimport (
     CODES,
     JOINED_TEXT,
+    PAIRS,
     SPACED_TEXT,
     Batches,
     add_deal,
-    add_pairs,
     add_run,
+    be_wary,
     finish_all,
+    put_bad_deal,
+    put_copy,
     room_for,
-    spare_deck,
     spare_pairs,
 )
+from .blocks cimport LEGAL, Finding
 from .buffers cimport Span
 from .cards cimport MOST_CARDS, SUITS, suit_width
 from .decks cimport DECK_ROWS
-from .gaps cimport ONE_INPUT, Gap, read_gap
+from .gaps cimport Gap, read_gap
 from .rounds cimport LOAD
 from .scanner cimport OVERREAD
 from .separators cimport back_over_separators, is_digit, skip_separators
 from .single cimport LONGEST_TEXT, read_text
+from .slowly cimport read_cell
 from .squeezer cimport PAIRS_SIZE, PAIRS_SPILL, Squeezed, squeeze
 
 
 cdef inline void walk_codes(
     Batches *batches, const uint8_t *deck, const uint8_t *end, const uint8_t *counts, size_t deals
 ) noexcept nogil:
-    """Takes decks that lie end to end, given their suit counts, until one is illegal."""
+    """Takes decks that lie end to end, given their suit counts. It stops if one is not there."""
     cdef const uint8_t *last = counts + deals
     cdef int suits, size, taken
-    while counts < last and batches.refused > batches.deals:
+    while counts < last:
         suits, size, taken = counts[0], batches.ranks * counts[0], 1
-        if not 1 <= suits <= SUITS or end - deck < size:
+        if suits > SUITS or end - deck < size:
             break
-        if end - deck < DECK_ROWS:
-            add_copy(batches, suits, deck)
+        if not suits:
+            batches.deals += 1
+            put_bad_deal(batches, batches.deals - 1)
+        elif end - deck < DECK_ROWS:
+            batches.deals += 1
+            put_copy(batches, size, deck, batches.deals - 1)
         elif (
             room_for(batches, CODES, suits) == LOAD
             and last - counts >= LOAD
@@ -50,35 +58,61 @@ cdef inline void walk_codes(
             add_run(batches, CODES, suits, deck, size, LOAD)
         else:
             add_deal(batches, CODES, suits, deck)
+        mark_doubts_as_bad(batches)
         deck += taken * size
         counts += taken
     finish_all(batches)
+    mark_doubts_as_bad(batches)
+
+
+cdef inline void mark_doubts_as_bad(Batches *batches) noexcept nogil:
+    while batches.doubts:
+        batches.doubts -= 1
+        put_bad_deal(batches, batches.doubted[batches.doubts])
 
 
 cdef inline void walk_cells(
-    Batches *batches, Span text, const int64_t *starts, const int64_t *stops, Py_ssize_t cells
+    Batches *batches, const Span *cells, Py_ssize_t count, const uint8_t *end
 ) noexcept nogil:
-    """Takes a deal from between each start and its stop, until there is something else."""
-    cdef Py_ssize_t doubted = -1  # the cell that was refused, which only the tokeniser can settle
-    cdef Span cell
-    cdef bint is_taken
-    while True:
-        while batches.deals < min(cells, batches.refused):
-            cell.start = text.start + starts[batches.deals]
-            cell.end = text.start + stops[batches.deals]
-            if not text.start <= cell.start <= cell.end <= min(text.end, cell.start + LONGEST_TEXT):
-                break
-            is_taken = batches.deals != doubted and take_by_vectors(batches, cell, text.end)
-            if not (is_taken or take_tokenised_cell(batches, cell)):
-                break
+    """Takes a deal from each cell. The text that they lie in may be read as far as `end`."""
+    cdef Py_ssize_t deal
+    for deal in range(count):
+        if not take_by_vectors(batches, cells[deal], end):
+            batches.deals += 1
+            put_cell(batches, cells[deal], deal)
+        settle_cells(batches, cells)
+    finish_all(batches)
+    if batches.doubts:
+        settle_cells(batches, cells)
         finish_all(batches)
-        if batches.refused == PY_SSIZE_T_MAX:
-            return
-        batches.refused, doubted = PY_SSIZE_T_MAX, batches.deals
+
+
+cdef inline void settle_cells(Batches *batches, const Span *cells) noexcept nogil:
+    cdef Py_ssize_t deal
+    while batches.doubts:
+        batches.doubts -= 1
+        deal = batches.doubted[batches.doubts]
+        if put_cell(batches, cells[deal], deal):  # so its spelling was misleading
+            be_wary(batches)
+
+
+cdef inline bint put_cell(Batches *batches, Span cell, Py_ssize_t deal) noexcept nogil:
+    """Reads a cell without vectors. Returns whether it is a legal deal."""
+    cdef Finding found
+    cdef int size = read_text(cell.start, cell.end, batches.ranks, found.deck)
+    if not size and read_cell(cell, batches.ranks, &found) == LEGAL:
+        size = found.count
+    if size:
+        put_copy(batches, size, found.deck, deal)
+    else:
+        put_bad_deal(batches, deal)
+    return size > 0
 
 
 cdef inline bint take_by_vectors(Batches *batches, Span cell, const uint8_t *end) noexcept nogil:
     """Leaves the cell's deck to the scanner, as it is or squeezed. Returns whether it could."""
+    if cell.end - cell.start > LONGEST_TEXT:
+        return False
     cdef Span deck = without_ending(cell)
     cdef int suits = 0  # unless it has a count
     cdef Gap gap
@@ -87,9 +121,7 @@ cdef inline bint take_by_vectors(Batches *batches, Span cell, const uint8_t *end
     if deck.end - deck.start < 3 or end - deck.end < OVERREAD:
         return False
     if not starts_with_card(deck.start):
-        gap = read_gap(deck.start, deck.end, ONE_INPUT, False)
-        if gap.comments:
-            return False
+        gap = read_gap(deck.start, deck.end, 0)
         if gap.deck != NULL:
             deck.start, suits = gap.deck, gap.suits
     if batches.deals >= batches.trusted and presume(batches, deck, suits):
@@ -140,18 +172,5 @@ cdef inline bint take_squeezed_cell(
     if not 1 <= suits <= SUITS or count not in (0, suits):
         return False
     memcpy(spare_pairs(batches, suits), pairs, PAIRS_SIZE)
-    add_pairs(batches, suits, NULL)
+    add_deal(batches, PAIRS, suits, spare_pairs(batches, suits))
     return True
-
-
-cdef inline bint take_tokenised_cell(Batches *batches, Span cell) noexcept nogil:
-    cdef uint8_t deck[MOST_CARDS]
-    cdef int size = read_text(cell.start, cell.end, batches.ranks, deck)
-    if size:
-        add_copy(batches, size // batches.ranks, deck)
-    return size > 0
-
-
-cdef inline void add_copy(Batches *batches, int suits, const uint8_t *deck) noexcept nogil:
-    memcpy(spare_deck(batches, suits), deck, batches.ranks * suits)
-    add_deal(batches, CODES, suits, spare_deck(batches, suits))

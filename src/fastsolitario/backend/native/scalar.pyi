@@ -1,8 +1,5 @@
-from collections.abc import Sequence
-
 from ...game.rules import Rules
-from ...text.notation import Bytes
-from ..results import Decks, Extent, Histogram, Kept, Outcome, Outcomes
+from ..results import Decks, Histogram, Outcome, Outcomes
 
 compiler: str
 runs: dict[str, bool]
@@ -13,18 +10,6 @@ def pack_rows(rows: list[object], ranks: int) -> Decks: ...
 def spell_verdicts(won: bytes) -> bytes: ...
 def spell_details(outcomes: Outcomes, first: int, ending: bytes) -> bytes: ...
 def spell_deals(decks: Decks) -> bytes: ...
-def split_rows(
-    text: Bytes, delimiter: bytes, width: int, column: int, most: int = -1, ranks: int = 10
-) -> tuple[Extent, bytes, bytes]: ...
-def keep_cells(
-    text: Bytes,
-    delimiter: bytes,
-    column: int,
-    kept: Sequence[int],
-    rows: int,
-    guards: bool = True,
-    ranks: int = 10,
-) -> Kept: ...
 def read_answers(text: bytes) -> bytes: ...
 def shuffle(
     seed: int, first: int, count: int, fewest: int, most: int, ranks: int = 10

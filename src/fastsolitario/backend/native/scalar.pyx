@@ -1,15 +1,11 @@
 # The functions of ../interface.py that use no vectors. Every compiled backend shares them.
 
-from cpython.pyport cimport PY_SSIZE_T_MAX
-from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport getenv
 from libc.string cimport memcpy, memset
 
 from .buffers cimport Span, span_of, unfilled
 from .cards cimport MOST_CARDS, SUITS, Rules, checked_ranks, is_whole, rules_of
-from .csv cimport SHORTEST_DECK, Splitter, next_cell, open_splitter
-from .fields cimport GROWTH, contents_of, put_field
-from .gil cimport regain_gil, release_gil_for
 from .separators cimport is_white_space
 from .shuffle cimport SUIT_COPY, shuffle_one, state_of
 from .single cimport LONGEST_TEXT, PILE, play_piles, read_cards, read_text
@@ -22,12 +18,11 @@ from .spell cimport (
     put_number,
     put_small_number,
     put_verdict,
+    width_of_verdict,
 )
 from .tokeniser cimport prepare_tokeniser
 
-from array import array
-
-from ..results import Decks, Extent, Histogram, Kept, Outcome
+from ..results import Decks, Histogram, Outcome
 
 
 cdef enum:
@@ -83,19 +78,19 @@ def pack_rows(list rows, int ranks):
 def spell_verdicts(bytes won):
     """The text is measured first, since to cut it to size would be a copy that holds the GIL."""
     cdef const uint8_t *verdicts = won
-    cdef Py_ssize_t deal, deals = len(won), wins = 0
+    cdef Py_ssize_t deal, deals = len(won), size = 0
     cdef char last[SPILL]
     if not deals:
         return b""
     with nogil:
         for deal in range(deals):
-            wins += verdicts[deal] != 0
-    cdef bytes text = unfilled(7 * deals - 2 * wins)
+            size += width_of_verdict(verdicts[deal]) + 1
+    cdef bytes text = unfilled(size)
     cdef char *out = text
     with nogil:
         for deal in range(deals - 1):
-            out = put_verdict(out, verdicts[deal] != 0) + 1
-        memcpy(out, last, put_verdict(last, verdicts[deals - 1] != 0) + 1 - last)
+            out = put_verdict(out, verdicts[deal]) + 1
+        memcpy(out, last, put_verdict(last, verdicts[deals - 1]) + 1 - last)
     return text
 
 
@@ -115,10 +110,15 @@ def spell_details(outcomes, uint64_t first, bytes ending):
     cdef char *out = start
     with nogil:
         for deal in range(deals):
-            out = put_small_number(put_number(out, first + deal), suits[deal])
-            out[0] = b","
-            out = put_verdict(out + 1, won[deal] != 0)
-            out = put_small_number(put_small_number(out, placed[deal]), passes[deal])
+            out = put_number(out, first + deal)
+            if suits[deal]:
+                out = put_small_number(out, suits[deal])
+                out[0] = b","
+                out = put_verdict(out + 1, won[deal])
+                out = put_small_number(put_small_number(out, placed[deal]), passes[deal])
+            else:
+                memcpy(out, b",,ERROR,,", 9)
+                out += 9
             if deal < with_cells:
                 size = min(<Py_ssize_t>size_of[deal], left)
                 memcpy(out, kept, size)
@@ -141,7 +141,8 @@ def spell_deals(decks):
     with nogil:
         name_cards(&names, ranks)
         for deal in range(deals):
-            out = put_deal(out, cards.start, suits[deal], ranks, &names)
+            if suits[deal]:
+                out = put_deal(out, cards.start, suits[deal], ranks, &names)
             cards.start += ranks * suits[deal]
     return start[:out - start]
 
@@ -153,99 +154,12 @@ cdef int check_bounds(Span cards, const uint8_t *suits, Py_ssize_t deals, int ra
     with nogil:
         for i in range(deals):
             size += ranks * suits[i]
-            top_count = max(top_count, <uint8_t>(suits[i] - 1))
+            top_count = max(top_count, suits[i])
         for i in range(cards.end - cards.start):
             top_card = max(top_card, cards.start[i])
-    if size > cards.end - cards.start or top_card >= SUITS * ranks or top_count >= SUITS:
+    if size > cards.end - cards.start or top_card >= SUITS * ranks or top_count > SUITS:
         raise ValueError("these are not the card codes of deals")
     return checked_ranks(ranks)
-
-
-def split_rows(
-    text, bytes delimiter, Py_ssize_t width, Py_ssize_t column, Py_ssize_t most=-1, int ranks=10
-):
-    view = memoryview(text)
-    cdef Span span = span_of(view), cell
-    cdef Py_ssize_t rows = 0, room = view.nbytes // SHORTEST_DECK
-    room = room if most < 0 else min(room, most)
-    cdef bytes memory = unfilled(16 * room)
-    cdef int64_t *starts = <int64_t *><char *>memory
-    cdef int64_t *stops = starts + room
-    cdef Splitter splitter = open_splitter(span, delimiter, width, column, checked_ranks(ranks))
-    cdef const uint8_t *line
-    state = release_gil_for(room * SHORTEST_DECK)
-    while rows < room and next_cell(&splitter, &cell):
-        starts[rows], stops[rows] = cell.start - span.start, cell.end - span.start
-        rows += 1
-    line = splitter.taken
-    while rows and line[-1] not in b"\r\n":
-        line -= 1
-    regain_gil(state)
-    extent = Extent(rows, splitter.taken - span.start, splitter.lines, splitter.taken - line)
-    return extent, (<char *>starts)[:8 * rows], (<char *>stops)[:8 * rows]
-
-
-def keep_cells(
-    text, bytes delimiter, Py_ssize_t column, kept, Py_ssize_t rows, bint guards=True, int ranks=10
-):
-    view, places = memoryview(text), array("q", kept).tobytes()
-    cdef Py_ssize_t fields = len(kept), size
-    cdef bytes spans = unfilled(rows * fields * sizeof(Span))
-    cdef Span *cells = <Span *><char *>spans
-    cdef const int64_t *shown = <const int64_t *><const char *>places
-    cdef Splitter splitter = open_splitter(
-        span_of(view), delimiter, PY_SSIZE_T_MAX, column, checked_ranks(ranks)
-    )
-    state = release_gil_for(view.nbytes)
-    rows = find_cells(splitter, shown, fields, rows, cells, &size)
-    regain_gil(state)
-    return spell_cells(cells, fields, rows, size, guards)
-
-
-cdef Py_ssize_t find_cells(
-    Splitter splitter,
-    const int64_t *columns,
-    Py_ssize_t fields,
-    Py_ssize_t rows,
-    Span *cells,
-    Py_ssize_t *size,
-) noexcept nogil:
-    """Returns the rows that were found, and sets `size` to the bytes in their cells."""
-    cdef Splitter after = splitter
-    cdef Py_ssize_t row, field
-    size[0] = 0
-    for row in range(rows):
-        for field in range(fields):  # a row is split again for each
-            after = splitter
-            after.shown = columns[field]
-            if not next_cell(&after, cells):
-                return row
-            size[0] += cells.end - cells.start
-            cells += 1
-        splitter = after
-    return rows
-
-
-cdef spell_cells(
-    const Span *cells, Py_ssize_t fields, Py_ssize_t rows, Py_ssize_t size, bint guards
-):
-    cdef Py_ssize_t row, field, changed = 0, room = GROWTH * (size + rows * fields) + SPILL
-    cdef bytes memory = unfilled(room + size), sizes = unfilled(rows * sizeof(uint32_t))
-    cdef uint32_t *size_of = <uint32_t *><char *>sizes
-    cdef char *start = memory
-    cdef uint8_t *scratch = <uint8_t *>start + room
-    cdef char *out = start
-    cdef char *row_start
-    cdef bint is_changed
-    state = release_gil_for(room)
-    for row in range(rows):
-        row_start = out
-        for field in range(row * fields, (row + 1) * fields):
-            out = put_field(out, contents_of(cells[field], scratch), guards, &is_changed)
-            changed += is_changed
-        size_of[row] = out - row_start
-    regain_gil(state)
-    return Kept(start[:out - start], sizes, changed)
 
 
 def read_answers(text):
@@ -307,6 +221,7 @@ def tally(outcomes):
     memset(counts, 0, sizeof(counts))
     with nogil:
         for deal in range(deals):
-            counts[suits[deal] - 1][0][placed[deal]] += 1
-            counts[suits[deal] - 1][1][passes[deal]] += 1
+            if suits[deal]:
+                counts[suits[deal] - 1][0][placed[deal]] += 1
+                counts[suits[deal] - 1][1][passes[deal]] += 1
     return Histogram((<char *>counts)[:sizeof(counts)])

@@ -41,19 +41,14 @@ cdef inline int separator_width(const uint8_t *at, const uint8_t *end) noexcept 
     return 3 if 0xE28080 <= utf8 <= 0xE2808B or utf8 == 0xE280AF or utf8 == 0xEFBBBF else 0
 
 
-cdef inline bint ends_line(uint8_t before, uint8_t byte) noexcept nogil:
-    return (byte == b"\r") | ((byte == b"\n") & (before != b"\r"))
-
-
-cdef inline Py_ssize_t count_lines(const uint8_t *start, const uint8_t *end) noexcept nogil:
-    cdef Py_ssize_t i, lines = start < end and ends_line(0, start[0])
-    cdef uint8_t some  # a sum of bytes is many times quicker than one of longer numbers
-    while end - start > 1:
-        some = 0
-        for i in range(1, min(end - start, 256)):
-            some += ends_line(start[i - 1], start[i])
-        lines += some
-        start += i
+cdef inline Py_ssize_t count_lines(const uint8_t *at, const uint8_t *end) noexcept nogil:
+    cdef Py_ssize_t lines = 0
+    while end - at > LANES:
+        lines += count_bits(bits(line_ends_in(load(at), load(at + 1))))
+        at += LANES
+    while at < end:
+        lines += at[0] == b"\n" or (at[0] == b"\r" and (end - at == 1 or at[1] != b"\n"))
+        at += 1
     return lines
 
 
@@ -95,15 +90,26 @@ cdef inline const uint8_t *back_over_separators(
 
 cdef inline const uint8_t *next_line_end(const uint8_t *at, const uint8_t *end) noexcept nogil:
     """Returns the first CR or LF, or `end` if there is none."""
+    return next_on_line(b"\n", at, end)
+
+
+cdef inline const uint8_t *next_on_line(
+    uint8_t byte, const uint8_t *at, const uint8_t *end
+) noexcept nogil:
+    """Returns the first such byte, CR or LF, or `end` if there is none."""
     cdef uint64_t found
     while end - at >= LANES:
-        found = bits(eq(load(at), splat(b"\n")) | eq(load(at), splat(b"\r")))
+        found = bits(on_line(byte, load(at)))
         if found:
             return at + lowest_bit(found)
         at += LANES
-    while at < end and at[0] not in b"\r\n":
+    while at < end and at[0] != byte and at[0] not in b"\r\n":
         at += 1
     return at
+
+
+cdef inline mask on_line(uint8_t byte, lanes text) noexcept nogil:
+    return eq(text, splat(byte)) | eq(text, splat(b"\n")) | eq(text, splat(b"\r"))
 
 
 cdef inline mask line_ends_in(lanes text, lanes following) noexcept nogil:

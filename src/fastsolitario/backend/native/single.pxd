@@ -7,13 +7,13 @@ from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memcpy, strcmp, strncmp
 
 from .cards cimport MOST_CARDS, SUITS, Rules
-from .gaps cimport ONE_INPUT, read_gap, skip_zeros
+from .gaps cimport read_gap, skip_zeros
 from .separators cimport skip_separators
 from .tokeniser cimport rank_of, tokenise
 
 
 cdef enum:
-    LONGEST_TEXT = 65000  # a longer one is left to Python, which knows the exact limit
+    LONGEST_TEXT = 65000  # a longer one is left to `read_cell`, which knows the exact limit
     NOT_READ = -1  # for a card or a value that is bad, or is left to Python
     NEVER_WANTED = 63
     AT_ONCE = 8  # cards that are copied for each turn, of which only the draw counts
@@ -59,12 +59,12 @@ cdef inline int read_text(
     cdef uint8_t letters = 0
     if end - at > LONGEST_TEXT:
         return 0
-    gap = read_gap(at, end, ONE_INPUT, False)
+    gap = read_gap(at, end, 0)
     if gap.deck == NULL:
         for i in range(end - at):
             letters += b"A" <= at[i] <= b"z"
         gap.deck, gap.suits = at, letters // ranks
-    if gap.comments or not 1 <= gap.suits <= SUITS:
+    if not 1 <= gap.suits <= SUITS:
         return 0
     cdef const uint8_t *after = tokenise(gap.deck, end, gap.suits, ranks, deck)
     if after == NULL:

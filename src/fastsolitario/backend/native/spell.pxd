@@ -3,6 +3,7 @@
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memcmp, memcpy, memset
 
+from .blocks cimport BAD
 from .cards cimport MOST_CARDS, SUITS, value_of
 from .separators cimport is_white_space
 
@@ -16,14 +17,19 @@ cdef struct Names:  # of the cards, each with a space after it
     uint8_t width[MOST_CARDS]
 
 cdef extern from *:
-    """static const char VERDICT_LINES[2][8] = {"PIERDE\\n", "GANA\\n"};"""
-    const char VERDICT_LINES[2][8]
+    """static const char VERDICT_LINES[3][8] = {"PIERDE\\n", "GANA\\n", "ERROR\\n"};"""
+    const char VERDICT_LINES[3][8]
 
 
-cdef inline char *put_verdict(char *out, bint won) noexcept nogil:
+cdef inline char *put_verdict(char *out, uint8_t verdict) noexcept nogil:
     """Returns the address of the newline after the word."""
-    memcpy(out, VERDICT_LINES[won], 8)
-    return out + 6 - 2 * won
+    verdict = min(verdict, BAD)
+    memcpy(out, VERDICT_LINES[verdict], 8)
+    return out + width_of_verdict(verdict)
+
+
+cdef inline uint8_t width_of_verdict(uint8_t verdict) noexcept nogil:
+    return 6 - 2 * (verdict == 1) - (verdict > 1)
 
 
 cdef inline char *put_number(char *out, uint64_t number) noexcept nogil:

@@ -1,25 +1,27 @@
 # One compiled backend: the functions of ../interface.py. Each instruction set includes this
 # file in a module of its own, and takes those that use no vectors from the scalar module.
 
-from cpython.buffer cimport PyObject_CheckBuffer
-from libc.stdint cimport int64_t, uint8_t
-from libc.string cimport memmove
+from libc.stdint cimport int64_t, uint8_t, uint32_t
+from libc.string cimport memchr, memcpy, memmove, memset
 
-from .batches cimport Batches, make_room, open_batches
+from .batches cimport Batches, open_batches
+from .blocks cimport *  # no-cython-lint
 from .buffers cimport Span, span_of, unfilled
 from .cards cimport MOST_CARDS, rules_of
 from .decks cimport DECK_ROWS
-from .gaps cimport Reach
+from .faults cimport Cursor, column_of, fault_of, fault_types, move_to
 from .gil cimport regain_gil, release_gil_for
 from .lanes cimport INSTRUCTIONS
 from .rows cimport walk_cells, walk_codes
 from .scanner cimport CACHE_LINE
+from .slowly cimport find_misfit, read_cell
 from .tokeniser cimport prepare_tokeniser
-from .walk cimport LONGEST_DEAL, SHORTEST_DEAL, walk_text
+from .walk cimport SHORTEST_DEAL, Walk, end_of_deals, read_slowly, walk_text
 
-from ..results import Decks, Extent, Outcomes
+from ...text.notation import Extent
+from .. import blocks
+from ..results import NO_CELLS, Decks, Kept, Outcomes, Scan
 from .scalar import (  # no-cython-lint
-    keep_cells,
     pack_rows,
     play_one,
     read_answers,
@@ -28,170 +30,216 @@ from .scalar import (  # no-cython-lint
     spell_deals,
     spell_details,
     spell_verdicts,
-    split_rows,
     tally,
 )
-
-
-cdef enum:
-    MEMORY_PAGE = 4096
-
-cdef extern from "host.h":
-    Py_ssize_t read_at(int descriptor, void *to, size_t size, int64_t offset) nogil
 
 instructions = INSTRUCTIONS.decode()
 chunk_size = 1 << 20
 prepare_tokeniser()
 
 
-def judge(text, bint details, rules=None, int reach=0):
-    if not PyObject_CheckBuffer(text):
-        descriptor, offset, size, view = text.place
-        memory = open_to_play(rules, size // SHORTEST_DEAL, details)
-        held_in(memory).reach = <Reach>reach
-        extent = take_file(held_in(memory), descriptor, offset, size, span_of(view))
-    else:
-        view = memoryview(text)
-        memory = open_to_play(rules, view.nbytes // SHORTEST_DEAL, details)
-        held_in(memory).reach = <Reach>reach
-        extent = take_text(held_in(memory), span_of(view))
-    return extent, outcomes_of(held_in(memory))
+cdef enum Goal:
+    VERDICTS
+    DETAILS
+    DECKS
 
 
-def read(text, rules=None, int reach=0):
-    view = memoryview(text)
-    memory = open_to_list(rules, view.nbytes // SHORTEST_DEAL)
-    held_in(memory).reach = <Reach>reach
-    return take_text(held_in(memory), span_of(view)), decks_of(held_in(memory))
+def judge(block, bint details, rules=None):
+    cdef Work work = Work.__new__(Work, DETAILS if details else VERDICTS, rules)
+    return take(work, block), work.outcomes()
 
 
-def judge_cells(text, starts, stops, bint details, rules=None):
-    memory = open_to_play(rules, memoryview(starts).nbytes // 8, details)
-    take_cells(held_in(memory), memoryview(text), memoryview(starts), memoryview(stops))
-    return outcomes_of(held_in(memory))
-
-
-def read_cells(text, starts, stops, rules=None):
-    memory = open_to_list(rules, memoryview(starts).nbytes // 8)
-    take_cells(held_in(memory), memoryview(text), memoryview(starts), memoryview(stops))
-    return decks_of(held_in(memory))
+def read(block, rules=None):
+    cdef Work work = Work.__new__(Work, DECKS, rules)
+    return take(work, block), work.decks()
 
 
 def play(decks, bint details, rules=None):
+    cdef Work work = Work.__new__(Work, DETAILS if details else VERDICTS, rules)
+    walk_decks(work, decks)
+    return work.outcomes()
+
+
+cdef take(Work work, block):
+    if type(block) is blocks.Text:
+        return take_text(work, block)
+    if type(block) is blocks.Rows:
+        return take_rows(work, block)
+    if type(block) is blocks.Cells:
+        return take_cells(work, block)
+    return take_decks(work, block)
+
+
+cdef class Work:
+    """The memory of one call: its batches, which would fill a small stack, and its results."""
+
+    cdef Goal goal
+    cdef object rules, kept
+    cdef bytes memory
+    cdef Batches *batches
+
+    def __cinit__(self, Goal goal, rules):
+        self.goal, self.rules, self.kept = goal, rules, NO_CELLS
+
+    cdef void *open(self, Py_ssize_t deals, Py_ssize_t spare_each) except NULL:
+        """Makes room for so many deals. Returns memory that has so many bytes more for each."""
+        if <size_t>deals >> 31:
+            raise OverflowError("too many deals for one call")  # lanes number them in four bytes
+        cdef Py_ssize_t each = spare_each + (1 + DECK_ROWS if self.goal == DECKS else 4)
+        self.memory = unfilled(CACHE_LINE + sizeof(Batches) + deals * each)
+        cdef char *start = self.memory
+        cdef Batches *batches = <Batches *>(start + (CACHE_LINE - <size_t>start % CACHE_LINE))
+        open_batches(batches, rules_of(self.rules))
+        batches.suits = <uint8_t *>(batches + 1) + deals * spare_each
+        if self.goal == DECKS:
+            batches.cards = batches.suits + deals
+        else:
+            batches.rounds.won = batches.suits + deals
+            memset(batches.rounds.won, 0, deals)  # each counts as lost until it is won
+        if self.goal == DETAILS:
+            batches.rounds.placed = batches.suits + 2 * deals
+            batches.rounds.passes = batches.suits + 3 * deals
+        self.batches = batches
+        return batches + 1
+
+    cdef Py_ssize_t next_bad_deal(self, Py_ssize_t first) noexcept:
+        """Returns the first bad deal from that one on, or else how many deals there are."""
+        cdef uint8_t *suits = self.batches.suits
+        cdef uint8_t *found = <uint8_t *>memchr(suits + first, 0, self.batches.deals - first)
+        return self.batches.deals if found == NULL else found - suits
+
+    cdef outcomes(self):
+        cdef Batches *batches = self.batches
+        cdef Py_ssize_t deals = batches.deals
+        won = batches.rounds.won[:deals]
+        if self.goal == VERDICTS:
+            return Outcomes(won, b"", b"", b"", self.kept)
+        placed, passes = batches.rounds.placed[:deals], batches.rounds.passes[:deals]
+        return Outcomes(won, batches.suits[:deals], placed, passes, self.kept)
+
+    cdef decks(self):
+        cdef Batches *batches = self.batches
+        cdef Py_ssize_t deal, size = 0
+        state = release_gil_for(batches.deals * MOST_CARDS)
+        for deal in range(batches.deals):
+            memmove(batches.cards + size, batches.cards + DECK_ROWS * deal, MOST_CARDS)
+            size += batches.ranks * batches.suits[deal]
+        regain_gil(state)
+        return Decks(batches.cards[:size], batches.suits[:batches.deals], batches.ranks)
+
+
+cdef scan_of(Py_ssize_t deals, Cursor end, faults, Stop stop, fault, bytes ends):
+    extent = tuple.__new__(Extent, (deals, end.at - end.start, end.lines, column_of(&end)))
+    return tuple.__new__(Scan, (extent, faults, <int>stop, fault, ends))
+
+
+cdef take_text(Work work, block):
+    cdef Walk walk
+    cdef Text *text = &walk.text
+    given, text.ending, text.starts_line, text.two_lines, text.goes_on, text.skips = block
+    view = memoryview(given)
+    cdef Span span = span_of(view)
+    cdef Py_ssize_t size = span.end - span.start
+    if size >> 31:
+        raise OverflowError("too much text for one call")
+    cdef Py_ssize_t room = size // SHORTEST_DEAL + min(size, MOST_FAULTS) * text.goes_on + 1
+    walk.ends = <uint32_t *>work.open(room, sizeof(uint32_t))
+    walk.batches = work.batches
+    text.start, text.end, text.ranks = span.start, span.end, work.batches.ranks
+    state = release_gil_for(size)
+    cdef Stop stop = walk_text(&walk)
+    regain_gil(state)
+
+    cdef Py_ssize_t deals = work.batches.deals
+    cdef Cursor end = Cursor(span.start, end_of_deals(&walk, deals), work.batches.lines)
+    faults = faults_in_text(work, &walk) if walk.faults else []
+    fault = None
+    if stop == AT_FAULT:
+        fault = fault_of(fault_types(), &walk.last, deals, end, text.ranks, b"")
+    ends = (<char *>walk.ends)[:sizeof(uint32_t) * deals] if work.goal == DECKS else b""
+    return scan_of(deals, end, faults, stop, fault, ends)
+
+
+cdef list faults_in_text(Work work, const Walk *walk):
+    cdef Cursor cursor = Cursor(walk.text.start, walk.text.start, 0)
+    cdef Py_ssize_t deal = work.next_bad_deal(0)
+    cdef Finding found
+    cdef list faults = []
+    cdef tuple types = fault_types()
+    cdef Walk once = walk[0]
+    once.text.goes_on = False  # where each ends is known already
+    while deal < work.batches.deals:
+        move_to(&cursor, read_slowly(&once, deal, &found))
+        faults.append(fault_of(types, &found, deal, cursor, walk.text.ranks, b""))
+        deal = work.next_bad_deal(deal + 1)
+    return faults
+
+
+cdef take_cells(Work work, block):
+    text, starts, stops = map(memoryview, block)
+    cdef Span span = span_of(text)
+    cdef const int64_t *start_of = <const int64_t *>span_of(starts).start
+    cdef const int64_t *stop_of = <const int64_t *>span_of(stops).start
+    cdef Py_ssize_t deal, deals = min(starts.nbytes, stops.nbytes) // 8
+    cdef Span *cells = <Span *>work.open(deals, sizeof(Span))
+    for deal in range(deals):
+        if not 0 <= start_of[deal] <= stop_of[deal] <= span.end - span.start:
+            raise ValueError("a cell lies outside its text")
+        cells[deal] = Span(span.start + start_of[deal], span.start + stop_of[deal])
+    cdef Batches *batches = work.batches
+    state = release_gil_for(deals * MOST_CARDS)
+    walk_cells(batches, cells, deals, span.end)
+    regain_gil(state)
+
+    cdef Finding found
+    cdef Cursor cursor
+    cdef list faults = []
+    deal = work.next_bad_deal(0)
+    cdef tuple types = fault_types() if deal < deals else None
+    while deal < deals:
+        if cells[deal].start < cells[deal].end:
+            read_cell(cells[deal], batches.ranks, &found)
+            cursor = Cursor(cells[deal].start, cells[deal].start, 0)
+            faults.append(fault_of(types, &found, deal, cursor, batches.ranks, b""))
+        deal = work.next_bad_deal(deal + 1)
+    return Scan(Extent(deals), faults)
+
+
+cdef walk_decks(Work work, decks):
     view = memoryview(decks.cards)
     cdef Span cards = span_of(view)
     cdef bytes suits = decks.suits
     cdef const uint8_t *counts = suits
     cdef Py_ssize_t deals = len(suits)
-    memory = open_to_play(rules, deals, details)
-    cdef Batches *batches = held_in(memory)
+    work.open(deals, 0)
+    cdef Batches *batches = work.batches
     state = release_gil_for(cards.end - cards.start)
-    make_room(batches, deals)
     walk_codes(batches, cards.start, cards.end, counts, deals)
     regain_gil(state)
-    return outcomes_of(batches)
+    if batches.deals < deals:
+        raise ValueError("these are not the card codes of deals")
 
 
-cdef bytes open_to_play(rules, Py_ssize_t deals, bint details):
-    cdef bytes memory = open_with(rules, deals, 4)
-    cdef Batches *batches = held_in(memory)
-    batches.rounds.won = batches.suits + deals
-    if details:
-        batches.rounds.placed = batches.suits + 2 * deals
-        batches.rounds.passes = batches.suits + 3 * deals
-    return memory
+cdef take_decks(Work work, decks):
+    walk_decks(work, decks)
+    cdef Py_ssize_t deal, deals = work.batches.deals
+    if work.next_bad_deal(0) == deals:
+        return Scan(Extent(deals), [])
+    view = memoryview(decks.cards)
+    cdef const uint8_t *cards = span_of(view).start
+    cdef const uint8_t *counts = decks.suits
+    cdef int ranks = work.batches.ranks
+    cdef Finding found
+    cdef list faults = []
+    cdef tuple types = fault_types()
+    for deal in range(deals):
+        if counts[deal] and not work.batches.suits[deal]:
+            found.count = found.expected = ranks * counts[deal]
+            memcpy(found.deck, cards, found.count)
+            note(&found, find_misfit(&found, ranks), cards, cards)
+            faults.append(fault_of(types, &found, deal, Cursor(cards, cards, 0), ranks, b""))
+        cards += ranks * counts[deal]
+    return Scan(Extent(deals), faults)
 
 
-cdef bytes open_to_list(rules, Py_ssize_t deals):
-    cdef bytes memory = open_with(rules, deals, 1 + DECK_ROWS)
-    held_in(memory).cards = held_in(memory).suits + deals
-    return memory
-
-
-cdef bytes open_with(rules, Py_ssize_t deals, int bytes_each):
-    """Memory for the batches, which would fill a small stack, and for so many deals' results."""
-    if <size_t>deals >> 31:
-        raise OverflowError("too many deals for one call")  # lanes number them in four bytes
-    cdef bytes memory = unfilled(CACHE_LINE + sizeof(Batches) + deals * bytes_each)
-    open_batches(held_in(memory), rules_of(rules))
-    held_in(memory).suits = <uint8_t *>(held_in(memory) + 1)
-    return memory
-
-
-cdef inline Batches *held_in(bytes memory) noexcept:
-    cdef char *start = memory
-    return <Batches *>(start + (CACHE_LINE - <size_t>start % CACHE_LINE))
-
-
-cdef take_text(Batches *batches, Span text):
-    """Walks the text, and returns the extent of what was taken."""
-    cdef Py_ssize_t size, last_line = 0
-    state = release_gil_for(text.end - text.start)
-    size = walk_chunk(batches, text, &last_line)
-    regain_gil(state)
-    return extent_of(batches, size, last_line)
-
-
-cdef take_file(Batches *batches, int descriptor, int64_t offset, Py_ssize_t size, Span memory):
-    """The same for a stretch of a file. What a chunk leaves over is read again with the next."""
-    cdef Py_ssize_t done = 0, last_line = 0, got, taken
-    cdef Py_ssize_t room = memory.end - memory.start - MEMORY_PAGE
-    cdef uint8_t *start
-    with nogil:
-        while True:
-            start = <uint8_t *>memory.start + (offset + done) % MEMORY_PAGE
-            got = max(read_at(descriptor, start, min(room, size - done), offset + done), 0)
-            taken = walk_chunk(batches, Span(start, start + got), &last_line)
-            done += taken
-            if not taken or got - taken > LONGEST_DEAL:  # no more text could change that
-                break
-    return extent_of(batches, done, last_line)
-
-
-cdef Py_ssize_t walk_chunk(Batches *batches, Span text, Py_ssize_t *last_line) noexcept nogil:
-    """Returns the bytes that were taken, and keeps count of those after the last line end."""
-    cdef Py_ssize_t lines = batches.lines
-    make_room(batches, (text.end - text.start) // SHORTEST_DEAL)
-    cdef const uint8_t *at = walk_text(batches, text.start, text.end)
-    cdef const uint8_t *line = text.start
-    if batches.lines > lines:
-        line, last_line[0] = at, 0
-        while line[-1] not in b"\r\n":
-            line -= 1
-    last_line[0] += at - line
-    return at - text.start
-
-
-cdef extent_of(Batches *batches, Py_ssize_t size, Py_ssize_t last_line):
-    comments, titles = batches.commented < batches.deals, batches.titled < batches.deals
-    return Extent(batches.deals, size, batches.lines, last_line, comments, titles)
-
-
-cdef take_cells(Batches *batches, text, starts, stops):
-    cdef Span span = span_of(text)
-    cdef const int64_t *start_of = <const int64_t *>span_of(starts).start
-    cdef const int64_t *stop_of = <const int64_t *>span_of(stops).start
-    cdef Py_ssize_t cells = min(starts.nbytes, stops.nbytes) // 8
-    state = release_gil_for(cells * MOST_CARDS)
-    make_room(batches, cells)
-    walk_cells(batches, span, start_of, stop_of, cells)
-    regain_gil(state)
-
-
-cdef outcomes_of(Batches *batches):
-    cdef Py_ssize_t deals = batches.deals
-    won = batches.rounds.won[:deals]
-    if batches.rounds.placed == NULL:
-        return Outcomes(won)
-    placed, passes = batches.rounds.placed[:deals], batches.rounds.passes[:deals]
-    return Outcomes(won, batches.suits[:deals], placed, passes)
-
-
-cdef decks_of(Batches *batches):
-    cdef Py_ssize_t deal, size = 0
-    state = release_gil_for(batches.deals * MOST_CARDS)
-    for deal in range(batches.deals):
-        memmove(batches.cards + size, batches.cards + DECK_ROWS * deal, MOST_CARDS)
-        size += batches.ranks * batches.suits[deal]
-    regain_gil(state)
-    return Decks(batches.cards[:size], batches.suits[:batches.deals], batches.ranks)
+include "tables.pxi"

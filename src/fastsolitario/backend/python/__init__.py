@@ -4,22 +4,19 @@ It plays with real piles, as the rules read. The kernel uses another method
 altogether, so the two are a real check on each other.
 """
 
-import os
 from array import array
 from itertools import takewhile
-from typing import TYPE_CHECKING
 
-from ...game.cards import SUITS, USUAL_RANKS, pack_of
+from ...game.cards import SUITS, USUAL_RANKS, Pack, pack_of
 from ...game.rules import USUAL, Rules
-from ...text.notation import WORDS, Bytes, spell_deal
+from ...text.faults import Cause, Fault
+from ...text.notation import WORDS, Extent, spell_deal
 from ...text.notation import spell_verdicts as spell_verdicts
-from ..results import ONE_INPUT, Decks, Extent, Histogram, Outcome, Outcomes
-from .deals import read_cell, scan
-from .tables import keep_cells as keep_cells
-from .tables import split_rows as split_rows
-
-if TYPE_CHECKING:
-    from ..interface import InFile
+from ..blocks import Block, Cells, Rows, Text
+from ..results import BAD, NO_CELLS, Decks, Histogram, Kept, Outcome, Outcomes, Scan
+from .deals import Bad, find_misfit, read_cell
+from .tables import scan_rows
+from .texts import Places, read_plain_cell, scan_text
 
 instructions = "Python"
 chunk_size = 1 << 15
@@ -52,45 +49,60 @@ def play_piles(deck: bytes, rules: Rules) -> tuple[int, int]:
     return len(deck) - len(hand), passes
 
 
-def judge(
-    text: "Bytes | InFile", details: bool, rules: Rules | None = None, reach: int = ONE_INPUT
-) -> tuple[Extent, Outcomes]:
+def judge(block: Block, details: bool, rules: Rules | None = None) -> tuple[Scan, Outcomes]:
     rules = rules or USUAL
-    if hasattr(text, "place"):
-        descriptor, offset, size, _ = text.place
-        text = os.pread(descriptor, size, offset)
-    extent, decks = scan(bytes(text), rules.ranks, reach)
-    return extent, _outcomes(decks, details, rules)
+    scan, decks, kept = _scan(block, pack_of(rules.ranks))
+    return scan._replace(ends=b""), _outcomes(decks, details, rules, kept)
 
 
-def read(text: Bytes, rules: Rules | None = None, reach: int = ONE_INPUT) -> tuple[Extent, Decks]:
+def read(block: Block, rules: Rules | None = None) -> tuple[Scan, Decks]:
     ranks = (rules or USUAL).ranks
-    extent, decks = scan(bytes(text), ranks, reach)
-    return extent, Decks.of(decks, ranks)
-
-
-def judge_cells(
-    text: Bytes, starts: Bytes, stops: Bytes, details: bool, rules: Rules | None = None
-) -> Outcomes:
-    return play(read_cells(text, starts, stops, rules), details, rules)
-
-
-def read_cells(text: Bytes, starts: Bytes, stops: Bytes, rules: Rules | None = None) -> Decks:
-    ranks = (rules or USUAL).ranks
-    bounds = zip(array("q", bytes(starts)), array("q", bytes(stops)), strict=True)
-    decks = (read_cell(bytes(text[start:stop]), ranks) for start, stop in bounds)
-    return Decks.of(list(takewhile(bool, decks)), ranks)
+    scan, decks, _ = _scan(block, pack_of(ranks))
+    return scan, Decks.of(decks, ranks)
 
 
 def play(decks: Decks, details: bool, rules: Rules | None = None) -> Outcomes:
-    legal = list(takewhile(pack_of(decks.ranks).is_whole, decks))
-    return _outcomes(legal, details, rules or USUAL)
+    return judge(decks, details, rules)[1]
+
+
+def _scan(block: Block, pack: Pack) -> tuple[Scan, list[bytes], Kept]:
+    """Returns how far it read, each deal's deck, which is empty for a bad one, and any cells."""
+    if isinstance(block, Rows):
+        return scan_rows(block, pack)
+    if isinstance(block, Text):
+        return *scan_text(block, pack), NO_CELLS
+    decks, faults = _read_cells(block, pack) if isinstance(block, Cells) else _check(block, pack)
+    return Scan(Extent(len(decks)), faults), decks, NO_CELLS
+
+
+def _read_cells(block: Cells, pack: Pack) -> tuple[list[bytes], list[Fault]]:
+    decks: list[bytes] = []
+    faults = []
+    bounds = zip(array("q", bytes(block.starts)), array("q", bytes(block.stops)), strict=True)
+    for start, stop in bounds:
+        cell = bytes(block.text[start:stop])
+        try:
+            decks.append(cell and (read_plain_cell(cell, pack) or read_cell(cell, pack).deck))
+        except Bad as bad:
+            faults.append(Places(cell).fault(len(decks), 0, bad))
+            decks.append(b"")
+    return decks, faults
+
+
+def _check(block: Decks, pack: Pack) -> tuple[list[bytes], list[Fault]]:
+    decks = list(block)
+    faults = []
+    for deal, deck in enumerate(decks):
+        if not pack.is_whole(deck) and (misfit := find_misfit(deck, len(deck), pack)):
+            faults.append(Fault(deal, 0, 0, Cause(misfit.kind, misfit.found, len(deck), len(deck))))
+            decks[deal] = b""
+    return decks, faults
 
 
 def play_one(deal: object, rules: Rules | None = None) -> Outcome | None:
     rules = rules or USUAL
     if isinstance(deal, str):
-        deal = read_cell(deal.encode(errors="surrogatepass"), rules.ranks)
+        deal = read_plain_cell(deal.encode(errors="surrogatepass"), pack_of(rules.ranks))
     if not isinstance(deal, bytes) or not pack_of(rules.ranks).is_whole(deal):
         return None
     placed, passes = play_piles(deal, rules)
@@ -107,13 +119,13 @@ def spell_details(outcomes: Outcomes, first: int, ending: bytes) -> bytes:
     kept_lines = (row.cells for row in outcomes.kept.slices(1))
     lines = []
     for deal, (won, suits, placed, passes) in enumerate(rows, first):
-        details = f"{deal},{suits},{WORDS[won]},{placed},{passes}".encode()
-        lines.append(details + next(kept_lines, b"") + ending)
+        details = f"{deal},{suits},{WORDS[won]},{placed},{passes}" if suits else f"{deal},,ERROR,,"
+        lines.append(details.encode() + next(kept_lines, b"") + ending)
     return b"".join(lines)
 
 
 def spell_deals(decks: Decks) -> bytes:
-    return b"".join(spell_deal(deck, decks.ranks) for deck in decks)
+    return b"".join(spell_deal(deck, decks.ranks) for deck in decks if deck)
 
 
 def shuffle(
@@ -132,10 +144,11 @@ def select(decks: Decks, won: bytes, wanted: bool) -> Decks:
 def tally(outcomes: Outcomes) -> Histogram:
     counts = array("Q", bytes(Histogram.SIZE))
     for suits, placed, passes in zip(outcomes.suits, outcomes.placed, outcomes.passes, strict=True):
-        by_placed = 2 * Histogram.BINS * (suits - 1)
-        by_passes = by_placed + Histogram.BINS
-        counts[by_placed + placed] += 1
-        counts[by_passes + passes] += 1
+        if suits:
+            by_placed = 2 * Histogram.BINS * (suits - 1)
+            by_passes = by_placed + Histogram.BINS
+            counts[by_placed + placed] += 1
+            counts[by_passes + passes] += 1
     return Histogram(counts.tobytes())
 
 
@@ -177,13 +190,14 @@ def _shuffle_one(state: int, fewest: int, most: int, ranks: int) -> bytes:
     return bytes(deck)
 
 
-def _outcomes(decks: list[bytes], details: bool, rules: Rules) -> Outcomes:
-    """Plays legal decks, and returns their outcomes."""
+def _outcomes(decks: list[bytes], details: bool, rules: Rules, kept: Kept) -> Outcomes:
+    """Plays decks that are legal, or empty for a bad deal, and returns their outcomes."""
     rows = bytearray()
     for deck in decks:
         placed, passes = play_piles(deck, rules)
-        rows.extend((placed == len(deck), len(deck) // rules.ranks, placed, passes))
+        verdict = placed == len(deck) if deck else BAD
+        rows.extend((verdict, len(deck) // rules.ranks, placed, passes))
     table = bytes(rows)
     if not details:
-        return Outcomes(won=table[0::4])
-    return Outcomes(won=table[0::4], suits=table[1::4], placed=table[2::4], passes=table[3::4])
+        return Outcomes(table[0::4], kept=kept)
+    return Outcomes(table[0::4], table[1::4], table[2::4], table[3::4], kept)

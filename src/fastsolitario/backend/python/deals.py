@@ -1,156 +1,233 @@
-"""Reads deals from text with regular expressions."""
+"""Reads one deal, and says what is wrong with it. `../native/slowly.pxd` is its twin."""
 
 import re
-from functools import cache
-from operator import add
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from ...game.cards import SUIT_COUNTS, SUITS, pack_of
-from ...text.notation import (
-    LONGEST_DEAL,
-    MOST_TITLES,
-    SEPARATOR,
-    blanked,
-    blanked_with_comments,
-    measure,
-    starts_with_letter,
-)
-from ..results import ONE_INPUT, PAST_TITLES, Extent
+from ...errors import QUOTED_BYTES
+from ...game.cards import SUIT_COUNTS, SUITS, Pack
+from ...text.faults import LONGEST_FOUND, Cause, Kind
+from ...text.notation import CTRL_Z, LINE_END, LONGEST_DEAL, Ending, blanked
+from .tokens import Token, Tokens, TooSoon, is_suit
 
-LONGEST_CELL = 65_000
+LONGEST_CARDS = 500  # bytes: less than a sector of a disk, so a zeroed one is never one bad deal
+MOST_EXTRA_CARDS = 4
+HIGHEST_VALUE = 13  # in any pack
 
-_COUNT = re.compile(rb" *+\d++ ++\d")  # a number before the first card's value is a suit count
-_LONG_VALUES = {b"10": b"w", b"11": b"x", b"12": b"y", b"13": b"z"}  # as one byte each
-
-# These are compiled on first use, since most input needs none of them.
-_GAP = rb'[\t-\r ,;"\x80-\xff]'  # a byte that may be part of a separator
-_TEN_CARDS = rb"\d%s*+[OCEBoceb](?:%s++\d++%s*+[OCEBoceb]){9}" % (_GAP, _GAP, _GAP)
-_BLANK = rb"(?:%s|[\r\n])*+" % SEPARATOR
-_FINAL_ZERO = rb"0++(?P<after>(?:%s|[\r\n\x1a])++)" % SEPARATOR
-_TEXT_LINE = rb"(?P<line>[\t -\xff]++)(?=[\r\n])%s" % _BLANK
+_END_OF_CELL = re.compile(rb" *+0*+ *+\x1a? *+")
 
 
-def scan(text: bytes, ranks: int, reach: int = ONE_INPUT) -> tuple[Extent, list[bytes]]:
-    """Returns the extent and the decks of the legal deals that the text starts with."""
-    pattern = _deal_pattern(ranks)
-    table = _numbers_table(ranks)
-    is_whole = pack_of(ranks).is_whole
-    plain = blanked_with_comments(text, b"\n").upper()
-    decks: list[bytes] = []
-    joints = []
-    at = 0
-    while True:
-        deal = pattern.match(plain, at)
-        joint = None
-        if not deal and reach != ONE_INPUT:
-            joint = _Joint(text, plain, at, reach, follows_deal=bool(decks))
-            deal = pattern.match(plain, joint.end)
-        if not deal or deal.end() - at > LONGEST_DEAL:
-            break
-        cards = deal[deal.lastindex or 0]
-        for value, sign in _LONG_VALUES.items():
-            cards = cards.replace(value, sign)
-        # This leaves two numbers for each card, its rank and its suit's ace, whose sum is its code.
-        numbers = cards.translate(table, delete=b" 0")
-        deck = bytes(map(add, numbers[::2], numbers[1::2]))
-        if not is_whole(deck):
-            break
-        decks.append(deck)
-        if joint:
-            joints.append(joint)
-        at = deal.end()
-    has_comments = b"\n" in plain[:at] or any(joint.has_comments for joint in joints)
-    has_titles = any(joint.has_titles for joint in joints)
-    return Extent(len(decks), at, *measure(text[:at]), has_comments, has_titles), decks
+class Bad(Exception):
+    """The deal or the row has this fault, at that offset."""
+
+    def __init__(
+        self, offset: int, kind: Kind, found: bytes = b"", count: int = 0, expected: int = 0
+    ) -> None:
+        self.offset = offset
+        self.cause = Cause(kind, found[:LONGEST_FOUND], count, expected)
 
 
-def read_cell(text: bytes, ranks: int) -> bytes:
-    """Returns the deck of a text that is one legal deal, and no cards for any other."""
-    if len(text) > LONGEST_CELL:
-        return b""
-    plain = blanked(text).upper() + b" "
-    if not _COUNT.match(plain):
-        cards = sum(map(plain.count, SUITS.encode()))
-        plain = b"%d %s" % (cards // ranks, plain)
-    extent, decks = scan(plain, ranks)
-    rest = plain[extent.size :].strip()
-    if len(decks) == 1 and not rest.strip(b"0"):
-        return decks[0]
-    return b""
+class Deal(NamedTuple):
+    """A legal deal: its card codes, and its last token."""
+
+    deck: bytes
+    last: Token
 
 
-def may_hold_deal(text: bytes) -> bool:
-    """Whether a number and a suit come ten times in a row."""
-    return bool(re.search(_TEN_CARDS, text))
+def read_deal(tokens: Tokens, count: Token, pack: Pack, two_lines: bool) -> Deal:
+    """Reads the deal that starts with this token. Raises `Bad` or `TooSoon`.
+
+    It stands only if its line ends after its last card, or a suit count or a 0 follows that.
+    """
+    if not count.is_known:
+        raise TooSoon
+    if 1 <= count.number <= HIGHEST_VALUE and (end := tokens.end_of_card(count)):
+        raise Bad(count.start, Kind.NO_COUNT, tokens.text[count.start : end])
+    if not count.is_count:
+        raise Bad(count.start, Kind.BAD_COUNT, count.word)
+    size = pack.ranks * count.number
+    deal = _Deck(tokens, count, count.start, size, pack, two_lines).read()
+    if tokens.at(deal.last.stop).lines:
+        return deal
+    extra = tokens.known_after(deal.last)
+    if not extra.word or tokens.starts_deal(extra):
+        return deal
+    if end := tokens.end_of_card(extra):
+        raise Bad(extra.start, Kind.EXTRA_CARD, tokens.text[extra.start : end], size, size)
+    raise Bad(extra.start, Kind.EXTRA_TEXT, extra.word, size, size)
 
 
-class _Joint:
-    """What lies between two joined inputs, from `start` on: each final 0, and any titles.
+def end_of_bad_deal(tokens: Tokens, count: Token, pack: Pack, two_lines: bool) -> int | None:
+    """Returns where a bad deal that starts a line ends, if it can be passed. May raise `TooSoon`.
 
-    end: where the next suit count starts, or the end of the text if the parser has to look.
+    Its suit count must be sound, and its cards must keep to one line: the count's own, or with
+    `two_lines` the next. That line must not look like more than one deal's, or like a part of the
+    next deal. If it was torn, the line after it fails in its turn, so no more is looked at.
+    """
+    if not count.is_count or tokens.end_of_card(count):
+        return None
+    start = count.stop
+    if two_lines:
+        line_end = LINE_END.search(tokens.text, start, tokens.at(start).start)
+        if line_end is None:
+            return None
+        start = line_end.end()
+    elif not tokens.starts_deal(count):
+        return None
+    line_end = LINE_END.search(tokens.text, start, tokens.end)
+    stop = line_end.start() if line_end else tokens.end
+    if stop - start > LONGEST_CARDS or (line_end is None and tokens.ending == Ending.END):
+        return None
+    if line_end is None:
+        raise TooSoon
+    line = tokens.up_to(stop)
+    if two_lines and _holds_a_count(line, start, pack):
+        return None
+
+    cards = 0
+    end = count.stop
+    token = line.at(start)
+    while token.word:
+        card_end = line.end_of_card(token)
+        cards += card_end is not None
+        end = card_end or token.stop
+        token = line.at(end)
+    return end if cards <= pack.ranks * count.number + MOST_EXTRA_CARDS else None
+
+
+def _holds_a_count(line: Tokens, start: int, pack: Pack) -> bool:
+    """Whether a line that should hold cards is a lone number, or starts with a legal deal."""
+    first = line.at(start)
+    if first.word.isdigit() and not line.at(first.stop).word:
+        return True
+    if not first.is_count:
+        return False
+    try:
+        _Deck(line, first, start, pack.ranks * first.number, pack).read()
+    except Bad:
+        return False
+    return True
+
+
+def read_cell(cell: bytes, pack: Pack) -> Deal:
+    """Reads a text that should be one deal, whose suit count and final 0 are optional."""
+    cell = cell.removesuffix(CTRL_Z)
+    tokens = Tokens(cell, blanked(cell), len(cell), Ending.END)
+    first = tokens.at(0)
+    if not first.word:
+        raise Bad(0, Kind.EMPTY_CELL)
+    if first.word.isdigit() and tokens.at(first.stop).word[:1].isdigit():
+        if first.is_zero:
+            raise Bad(first.start, Kind.ONLY_ZERO)
+        if not first.is_count:
+            raise Bad(first.start, Kind.BAD_COUNT, first.word)
+        before, suits = first, first.number
+    else:
+        cards = sum(word[:1].isdigit() for word in tokens.plain.split(b" "))
+        before = Token(0, b"")
+        suits = min(max((cards + pack.ranks // 2) // pack.ranks, 1), max(SUIT_COUNTS))
+    size = pack.ranks * suits
+    deal = _Deck(tokens, before, first.start, size, pack).read()
+    if not _END_OF_CELL.fullmatch(tokens.plain, deal.last.stop):
+        raise Bad(tokens.at(deal.last.stop).start, Kind.MORE_IN_CELL, b"", size, size)
+    return deal
+
+
+class _Deck:
+    """Reads the `size` cards that follow a token, for a deal that began at `start`.
+
+    two_lines: whether whatever starts the line after that token is a card's value.
     """
 
     def __init__(
-        self, text: bytes, plain: bytes, start: int, reach: int, follows_deal: bool
+        self,
+        tokens: Tokens,
+        token: Token,
+        start: int,
+        size: int,
+        pack: Pack,
+        two_lines: bool = False,
     ) -> None:
-        self.has_comments = False
-        self.has_titles = False
-        self._text = text
-        self._reach = reach
-        blank = re.compile(rb"[ \n]*+").match(plain, start)
-        self.end = blank.end() if blank else start
-        while zero := re.compile(_FINAL_ZERO).match(text, self.end):
-            follows_delimiter = text[start : self.end].rstrip(b' \t"').endswith((b",", b";"))
-            may_be_cell = follows_delimiter or not follows_deal
-            if may_be_cell and not re.search(rb"[\r\n]", zero["after"]):
-                self.end = len(text)
-            else:
-                self.end = self._after_titles(zero.end())
+        self._tokens = tokens
+        self._token = token
+        self._start = start
+        self._size = size
+        self._pack = pack
+        self._two_lines = two_lines
+        self._cards: list[int] = []
+        self._offsets: list[int] = []  # of their values
 
-    def _after_titles(self, at: int) -> int:
-        text = self._text
-        titles = 0
-        while at < len(text) and not text[at : at + 1].isdigit():
-            found = re.compile(_TEXT_LINE).match(text, at)
-            if not found:
-                return len(text)
-            if found["line"].startswith(b"#"):
-                self.has_comments = True
-            else:
-                self.has_titles = True
-                titles += 1
-                is_allowed = self._reach == PAST_TITLES and titles <= MOST_TITLES
-                if not (is_allowed and _is_title(found["line"])):
-                    return len(text)
-            at = found.end()
-        return at
+    def read(self) -> Deal:
+        try:
+            while len(self._cards) < self._size:
+                self._read_card()
+        except Bad:
+            self._check_cards()  # a repeated card that came sooner is the first fault
+            raise
+        self._check_cards()
+        return Deal(bytes(self._cards), self._token)
+
+    def _read_card(self) -> None:
+        value = self._step(2 if self._two_lines and not self._cards else 1)
+        if value.number not in self._pack.values or value.letters[:1] in (b".", b"\0"):
+            raise self._bad(value.start, Kind.BAD_VALUE, value.word)
+        suit = value if value.letters else self._step(1)
+        letter = value.letters or suit.word
+        if not is_suit(letter):
+            raise self._bad(suit.start, Kind.BAD_SUIT, suit.word)
+        ace = self._pack.aces[SUITS.encode().index(letter.upper())]
+        self._cards.append(ace + self._pack.values.index(value.number))
+        self._offsets.append(value.start)
+
+    def _step(self, lines: int) -> Token:
+        """Moves to the next token. After so many line ends, that may start another deal."""
+        token = self._token = self._tokens.known_after(self._token)
+        is_at_cut = not token.word and self._tokens.ending == Ending.CUT
+        if token.lines >= lines and (is_at_cut or self._tokens.starts_deal(token)):
+            raise self._bad(self._start, Kind.NEXT_DEAL)
+        if is_at_cut:
+            raise TooSoon
+        # A long token is wrong whatever follows, and has a better message of its own.
+        if token.stop - self._start > LONGEST_DEAL and len(token.word.lstrip(b"0")) <= QUOTED_BYTES:
+            raise self._bad(self._start, Kind.LONG_DEAL)
+        if not token.word:
+            raise self._bad(self._start, Kind.CUT_SHORT)
+        return token
+
+    def _check_cards(self) -> None:
+        if misfit := find_misfit(self._cards, self._size, self._pack):
+            raise self._bad(self._offsets[misfit.place], misfit.kind, misfit.found)
+
+    def _bad(self, offset: int, kind: Kind, found: bytes = b"") -> Bad:
+        return Bad(offset, kind, found, len(self._cards), self._size)
 
 
-def _is_title(line: bytes) -> bool:
-    """It leaves out the letters with which UTF-16 and bzip2 begin."""
-    if line.startswith((b"\xfe", b"\xff", b"BZh")):
-        return False
-    return starts_with_letter(line) and not may_hold_deal(line)
+class Misfit(NamedTuple):
+    """A card that a deal cannot hold: its place among the cards, and what a `Cause` says of it."""
+
+    place: int
+    kind: Kind
+    found: bytes
 
 
-@cache
-def _deal_pattern(ranks: int) -> re.Pattern[bytes]:
-    """Returns the pattern of a deal, whose one matching group holds the cards.
+def find_misfit(cards: Sequence[int], size: int, pack: Pack) -> Misfit | None:
+    """Returns the first misfit in a deal of `size` cards, of which these may be only the first."""
+    suits: list[int] = []
+    for place, card in enumerate(cards):
+        if card >= pack.size:
+            return Misfit(place, Kind.BAD_CODE, bytes([card]))
+        if card in cards[:place]:
+            return Misfit(place, Kind.REPEATED, bytes([card, *_missing(cards, size, pack)]))
+        if card // pack.ranks not in suits:
+            if len(suits) * pack.ranks == size:
+                return Misfit(place, Kind.OTHER_SUIT, bytes([card, *suits]))
+            suits.append(card // pack.ranks)
+    return None
 
-    It matches upper case, with spaces for all separators and LF for each byte of a comment.
-    """
-    values = pack_of(ranks).values
-    highest_digit = max(value for value in values if value < 10)
-    value = rb"0*+(?:1[0-%d]|[1-%d])" % (max(values) - 10, highest_digit)
-    card = rb" ++%s *+[OCEB]" % value
-    # Each suit count is followed by just as many cards as it calls for.
-    decks = [rb"%d((?:%s){%d})" % (count, card, ranks * count) for count in SUIT_COUNTS]
-    return re.compile(rb"[ \n]*+0*+(?:%s)(?= )" % b"|".join(decks))
 
-
-@cache
-def _numbers_table(ranks: int) -> bytes:
-    """Returns a table for `bytes.translate`: a value gives its rank, and a suit its ace's code."""
-    pack = pack_of(ranks)
-    values = [b"%d" % value for value in pack.values]
-    signs = b"".join(_LONG_VALUES.get(value, value) for value in values)
-    return bytes.maketrans(signs + SUITS.encode(), bytes([*range(ranks), *pack.aces]))
+def _missing(cards: Sequence[int], size: int, pack: Pack) -> list[int]:
+    """The cards that a deal lacks, which can be told if it has all its cards and suits."""
+    suits = {card // pack.ranks for card in cards}
+    if len(cards) != size or len(suits) * pack.ranks != size or max(cards) >= pack.size:
+        return []
+    return [card for card in range(pack.size) if card // pack.ranks in suits and card not in cards]

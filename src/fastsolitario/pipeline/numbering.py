@@ -1,0 +1,104 @@
+"""Adds up the places of what is found in one input, and so turns it into events with messages."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Generic
+
+from ..errors import InputError, InputWarning
+from ..files.inputs import Input
+from ..text.notation import Extent
+from .events import BadDeal, Event, Result, SetAside, Waiting, Warned
+from .forms import DAMAGE, NO_ZERO, Finding, Judged, Note
+from .jobs import Options
+from .seams import Follower
+from .tasks import R
+
+if TYPE_CHECKING:
+    from ..text.faults import Fault
+
+MOST_TYPED = 100  # deals; an input of no more may lack its final 0, since it was probably typed
+
+
+class Numbering(Generic[R]):
+    """Follows one input. `done` is the extent of all that it has been through."""
+
+    def __init__(self, file: Input, options: Options, follower: Follower[R]) -> None:
+        self.done = Extent()
+        self._file = file
+        self._options = options
+        self._follower = follower
+        self._room = options.most_problems or sys.maxsize  # for problems
+        self._topics: set[str] = set()  # of the warnings so far
+        self._latest_bad_deal = 0
+
+    def events(self, findings: Iterator[Finding[R] | Waiting]) -> Iterator[Event[R]]:
+        """Yields the events, up to any limit in the options. A last fault is raised."""
+        for finding in findings:
+            if isinstance(finding, Waiting):
+                yield finding
+            elif isinstance(finding, Note):
+                yield from self._warn(finding)
+            else:
+                extent, faults, _, last_fault, _ = finding.scan
+                if faults:
+                    yield from self._set_aside(faults)
+                if isinstance(finding, Judged) and extent.deals:
+                    yield Result(self._file, finding.result, extent.deals - len(faults))
+                before = self.done
+                self.done = before.then(extent)
+                if 0 < self._options.most_deals <= self.done.deals:
+                    return
+                if last_fault and self._room:
+                    deal, line, column, reason, _ = self._worded([last_fault], before)[0]
+                    raise InputError(reason, self._file.name, line, column, deal)
+            if not self._room:
+                return
+
+    def _set_aside(self, faults: "Sequence[Fault]") -> Iterator[SetAside]:
+        if self._options.canonical:
+            faults = [fault for fault in faults if self._is_news(fault)]
+        deals = self._worded(faults[: self._room], self.done)
+        self._room -= len(deals)
+        yield SetAside(self._file, deals)
+
+    def _is_news(self, fault: "Fault") -> bool:
+        """A fault of form is listed only if its deal has had no fault yet."""
+        from ..text.faults import Kind
+
+        deal = self.done.deals + fault.deal + 1
+        is_news = fault.cause.kind < Kind.NOT_CANONICAL or deal != self._latest_bad_deal
+        self._latest_bad_deal = deal
+        return is_news
+
+    def _worded(self, faults: "Sequence[Fault]", before: Extent) -> list[BadDeal]:
+        """Returns the faults of the block after that extent, with their places in the input."""
+        form = self._follower.form
+        assert form is not None  # only its blocks have faults
+        deals = []
+        for deal, line, column, cause, kept in faults:
+            deal += before.deals + 1
+            column += 1 if line else before.last_line + 1
+            deals.append(
+                (deal, before.lines + line + 1, column, form.reason_for(cause, deal), kept)
+            )
+        return deals
+
+    def _warn(self, note: Note) -> Iterator[Warned]:
+        """Yields the first warning on each topic. Raises `InputError` for what is damage."""
+        if note.topic in self._topics:
+            return
+        self._topics.add(note.topic)
+        before = self.done.then(note.ahead)
+        reason = note.reason
+        is_damage = note.topic == DAMAGE or self._options.strict
+        if note.topic == NO_ZERO and before.deals:
+            reason += ", found the end of the input; add the 0, if the input is whole"
+            is_damage = is_damage or before.deals > MOST_TYPED
+        elif note.topic == NO_ZERO:
+            reason += ", found an empty input; a lone 0 means no deals"
+            is_damage = True
+        place = self._file.name, before.lines + 1, before.last_line + 1, before.deals + 1
+        if is_damage:
+            raise InputError(reason, *place)
+        self._room -= 1
+        yield Warned(self._file, InputWarning(reason, *place))

@@ -1,0 +1,174 @@
+"""The way in to the pipeline, for the library and the commands alike."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import ExitStack, closing
+from functools import partial
+from itertools import groupby
+from typing import TYPE_CHECKING, cast
+
+from ..backend.resources import Resources
+from ..files.choosing import Choice
+from ..files.inputs import Input
+from ..files.listing import Listing
+from ..files.sources import Meter
+from ..game.rules import Rules
+from ..system.machine import keep_heap
+from ..system.threads import ordered_map
+from .events import Busy, Event, Faulted, FileEvent, Problem, Result, Unreadable, Waiting, Warned
+from .jobs import Job, Options
+from .plan import CatchUp, Examiner, Piece, Share, Sizes, Split, Turn, plan
+from .seams import Found
+from .tasks import R, Task
+from .work import Done, read_parts, weigh, work
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+LEAST_CHUNKS = 8  # in a part of a plain file
+MOST_CHUNKS = 64
+
+
+def warn_caller(warning: Warning) -> None:
+    """Issues a warning in the name of the first caller outside this package."""
+    import warnings
+
+    level = 1
+    frame = sys._getframe()
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith("fastsolitario."):
+        level += 1
+        frame = frame.f_back
+    warnings.warn(warning, stacklevel=level)
+
+
+class Reader:
+    """Runs tasks over inputs: with a Dask `client` on its cluster, and otherwise on threads.
+
+    Both hooks run on the caller's thread. `on_warning` runs between the results before and after
+    its cause, and may raise. `on_progress` gets a label, the bytes read, and those in all or 0.
+    """
+
+    def __init__(
+        self,
+        resources: Resources,
+        client: Client | None = None,
+        on_warning: Callable[[Warning], None] = warn_caller,
+        on_progress: Callable[[str, int, int], None] | None = None,
+    ) -> None:
+        self.resources = resources
+        self.client = client
+        self.on_warning = on_warning
+        self.on_progress = on_progress
+
+    def events(
+        self, inputs: Listing | Iterable[Input], task: Task[R], options: Options
+    ) -> Generator[Event[R], None, None]:
+        """Yields each input's results and problems, in order. No bad input stops the next."""
+        job = Job(task, options, self.resources)
+        meter = Meter()
+        listing = (
+            inputs
+            if isinstance(inputs, Listing)
+            else list_inputs(inputs, options, task.rules, self.resources)
+        )
+        label = listing.label if self.on_progress else ""
+        total = listing.size if listing.is_sized else 0
+        with ExitStack() as stack:
+            for event in _events_of(self._work(listing, job, meter, stack)):
+                yield event
+                if self.on_progress and meter.done:
+                    self.on_progress(label, min(meter.done, total or meter.done), total)
+        if self.on_progress and meter.done:
+            self.on_progress(label, total or meter.done, total)
+
+    def results(
+        self, inputs: Listing | Iterable[Input], task: Task[R], options: Options
+    ) -> Generator[R, None, None]:
+        """Yields the results alone. It warns of each warning, and raises the first error."""
+        with closing(self.events(inputs, task, options)) as events:
+            yield from self.results_in(events)
+
+    def results_in(self, events: Iterable[Event[R]]) -> Iterator[R]:
+        """Yields the results among some events, and reports the problems."""
+        for event in events:
+            if isinstance(event, Result):
+                yield event.value
+            elif isinstance(event, Warned | Faulted | Unreadable):
+                self.report(event)
+
+    def report(self, problem: Problem) -> None:
+        """Warns of a warning, and raises any other problem."""
+        if isinstance(problem, Warned):
+            self.on_warning(problem.warning)
+        else:
+            raise problem.error
+
+    def _work(
+        self, listing: Listing, job: Job[R], meter: Meter, stack: ExitStack
+    ) -> Iterator[Done[R]]:
+        """Plans the pieces and starts the work on them. Closing the stack ends it."""
+        if self.client is not None:
+            from .cluster import Cluster
+
+            return stack.enter_context(closing(Cluster(self.client, job, meter))).work(listing)
+        size = self.resources.chunk_size
+        threads = 1
+        if listing.size > size or not listing.is_sized:
+            keep_heap()
+            threads = self.resources.threads()
+        sizes = Sizes(listing.size, threads, LEAST_CHUNKS * size, MOST_CHUNKS * size)
+        examined = stack.enter_context(closing(Examiner(job, meter, sizes).examine(listing)))
+        worked = ordered_map(
+            partial(work, job, meter),
+            plan(examined, sizes),
+            lambda: threads,
+            inline=_is_for_caller,
+            weigh=partial(weigh, job),
+        )
+        return stack.enter_context(closing(worked))
+
+
+def list_inputs(
+    inputs: Iterable[Input], options: Options, rules: Rules, resources: Resources
+) -> Listing:
+    """Returns the inputs, with each folder replaced by its files if the options say so."""
+
+    def new_choice() -> Choice:
+        from .sniffing import choice_for
+
+        return choice_for(options, rules, resources)
+
+    return Listing(inputs, new_choice if options.folders else None, keeps_aliases=options.answers)
+
+
+def by_file(events: Iterable[Event[R]]) -> Iterator[tuple[Input, Iterator[FileEvent[R]]]]:
+    """Yields each input with its own events."""
+    of_files = (event for event in events if not isinstance(event, Busy | Waiting))
+    return groupby(of_files, key=lambda event: event.file)
+
+
+def _is_for_caller(piece: Piece[R]) -> bool:
+    return isinstance(piece, Turn | CatchUp)
+
+
+def _events_of(done: Iterator[Done[R]]) -> Iterator[Event[R]]:
+    """Yields the events of a whole run. Only shares need joining: other pieces give events."""
+    for split, group in groupby(done, key=_split_of):
+        if split is None:
+            for _, events in group:
+                yield from cast("Iterator[Event[R]]", events)
+            continue
+        shares = cast("Iterator[tuple[Share[R], Iterator[Found[R]]]]", group)
+        worked = ((split.source, share.part, found) for share, found in shares)
+        yield from read_parts(split.file, split.source, split.shape, worked)
+        split.is_over = True
+        for _ in worked:  # no thread may still be reading it when it is closed
+            pass
+        split.held.close()
+
+
+def _split_of(done: Done[R]) -> Split[R] | None:
+    piece, _ = done
+    return piece.split if isinstance(piece, Share) else None

@@ -1,0 +1,42 @@
+"""Tells by its start whether a file holds deals, so that it is neither left out nor replaced."""
+
+from contextlib import suppress
+from functools import partial
+
+from ..backend.resources import Resources
+from ..errors import InputError
+from ..files.choosing import Choice
+from ..files.decoding import text_start
+from ..files.inputs import Input
+from ..game.rules import Rules
+from ..text.notation import Ending
+from .forms import Judged
+from .jobs import Job, Options
+from .seams import Follower
+from .tasks import Check
+
+SAMPLE = 1 << 17  # bytes of text that are looked at
+KING = b"12"  # every deal has this value, in every pack
+
+
+def choice_for(options: Options, rules: Rules, resources: Resources) -> Choice:
+    """Returns what chooses the inputs of one folder or archive."""
+    sniff = partial(holds_deals, column=options.column, rules=rules, resources=resources)
+    return Choice(options.globs, options.column is not None, sniff)
+
+
+def holds_deals(file: Input, column: str | None, rules: Rules, resources: Resources) -> bool:
+    """Whether the file starts with a legal deal, or is a table that has one in `column`."""
+    text = b""
+    with suppress(InputError, OSError):
+        text = text_start(file, SAMPLE)
+    if KING not in text:
+        return False
+    ways = [Options()]
+    if column is not None:
+        ways.append(Options(column, goes_on=True))
+    for options in ways:
+        for finding in Follower(Job(Check(rules), options, resources)).judge(text, Ending.END):
+            if isinstance(finding, Judged) and finding.scan.extent.deals > len(finding.scan.faults):
+                return True
+    return False

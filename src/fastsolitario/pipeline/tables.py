@@ -1,0 +1,76 @@
+"""The form of a CSV file that has its deals in one column."""
+
+import re
+from itertools import islice
+
+from ..backend.blocks import Rows, Table
+from ..backend.results import Stop
+from ..text.faults import Cause
+from ..text.headers import Header
+from ..text.notation import CTRL_Z, Bytes, Cut, Ending
+from ..text.wording import Setting, reason_for
+from .forms import Form, Judged, Judging, Passed
+from .jobs import Job
+from .tasks import R
+
+MOST_GUESSES = 64  # line ends that are tried, in search of one between two rows
+
+_LINE_END = re.compile(rb"\r|(?<!\r)\n")
+
+
+class TableForm(Form[R]):
+    """The rows under a header. Raises `Damage` unless that has each named column once."""
+
+    def __init__(self, job: Job[R], header: Header, column: str) -> None:
+        self.job = job
+        options = job.options
+        width = len(header.names)
+        self.table = Table(
+            header.row,
+            header.delimiter if width > 1 else b"",
+            width,
+            header.place_of(column),
+            tuple(map(header.place_of, options.keep)),
+            guards=not options.raw,
+            is_joined=options.concatenated,
+        )
+        self._setting = Setting(job.task.rules.ranks, column, self.table.column)
+
+    def find_cut(self, text: Bytes) -> Cut | None:
+        """Guesses at a line end, which may lie in quotes. Then the block before is unfinished.
+
+        One that follows a legal row on one line is the likeliest not to.
+        """
+        view = memoryview(text)
+        ends = (found.start() for found in islice(_LINE_END.finditer(text, 1), MOST_GUESSES))
+        first = start = next(ends, None)
+        if first is None or start is None:
+            return None
+        backend = self.job.resources.backend
+        for stop in ends:
+            scan, _ = backend.read(
+                Rows(view[start:stop], Ending.CUT, self.table), self.job.task.rules
+            )
+            if scan.extent.deals:
+                return Cut(stop, False)
+            if scan.stop != Stop.UNFINISHED:
+                start = stop
+        return Cut(first, False)
+
+    def judge(self, text: memoryview, ending: Ending, starts_line: bool) -> Judging[R]:
+        if ending == Ending.END and text[-1:] == CTRL_Z:
+            text = text[:-1]
+        at = 0
+        while True:
+            scan, result = self.job.run(
+                Rows(text[at:], ending, self.table, self.job.options.goes_on)
+            )
+            yield Judged(scan, result) if scan.extent.deals else Passed(scan)
+            at += scan.extent.size
+            if scan.stop == Stop.FAULT:
+                return None
+            if scan.stop != Stop.FULL:
+                return None if ending == Ending.END else Cut(at, False)
+
+    def reason_for(self, cause: Cause, deal: int) -> str:
+        return reason_for(cause, self._setting, deal == 1)

@@ -1,0 +1,203 @@
+"""Legal input stays with the backend and on the threads, however it is spelled.
+
+Nothing here is timed. Each test counts how often the slow readers are reached.
+"""
+
+import random
+import re
+import threading
+import uuid
+from collections import Counter
+from functools import cache
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from packing import framed
+from support import (
+    JOINTS,
+    LOOSE_SPELLINGS,
+    SPELLINGS,
+    WIN,
+    canonical,
+    events_of,
+    in_memory,
+    random_decks,
+    respell,
+    rows_of,
+)
+
+import fastsolitario as fs
+from fastsolitario.files.inputs import Input
+from fastsolitario.reading import deal_parser, faults, tables
+from fastsolitario.pipeline.parser import Parser
+
+DECKS = random_decks(3000)
+WON = [row[0] for row in rows_of(DECKS)]
+TEXT = canonical(DECKS)
+CARDS = TEXT.splitlines()[1::2]
+CHUNK = 1 << 13  # so that each text has several parts
+
+
+def in_inputs(deals, before=b"", after=b""):
+    starts = range(0, len(DECKS), deals)
+    return b"".join(before + canonical(DECKS[at : at + deals]) + after for at in starts)
+
+
+def table(header, row):
+    rng = random.Random(0)
+    ids = (str(uuid.UUID(int=rng.getrandbits(128))).encode() for _ in CARDS)
+    rows = (row % {b"deal": cards, b"id": next(ids)} for cards in CARDS)
+    return header + b"\n" + b"\n".join(rows)
+
+
+TEXTS = {
+    **{
+        name: lambda spell=spell: spell(TEXT)
+        for name, spell in (SPELLINGS | LOOSE_SPELLINGS).items()
+    },
+    "anything legal": lambda: respell(DECKS, random.Random(0), 0.5),
+    "padded lines": lambda: TEXT.replace(b"\n", b"," * 700 + b"\n"),
+    "a comment before each": lambda: re.sub(rb"(?m)^([1-4])$", rb"# 3 E 4 5\n\1", TEXT),
+}
+JOINED = {
+    "three deals in each": lambda: in_inputs(3),
+    "on one line": lambda: in_inputs(3).replace(b"\n", b" "),
+    "a BOM and a Ctrl-Z": lambda: in_inputs(3, b"\xef\xbb\xbf", b"\x1a").replace(b"\n", b"\r\n"),
+    "titles": lambda: in_inputs(3, "Último caso, 2026-01-02 03:04:05\n#a\n".encode()),
+    "empty inputs": lambda: in_inputs(3, after=b"0\n"),
+}
+TABLES = {
+    "a note of two lines": (b"deal,note", b'%(deal)s,"seen\n2026-01-02 03:04:05.678901"'),
+    "a long note first": (b"note,deal", b'"' + b"a line\n" * 20 + b'",%(deal)s'),
+    "an id and a trailing comma": (b"deal,id", b"%(deal)s,%(id)s,"),
+    "lines and a trailing comma": (b"deal,id", b'%(deal)s,"a\n%(id)s",,,'),
+    "text after a quote": (b"note,deal", b'"a" b"c,"%(deal)s" '),
+    "another deal, in lines": (b"deal,other", b'%(deal)s,"\n%(deal)s"'),
+    "blank rows": (b"id,deal", b"%(id)s,%(deal)s\n \t,\xc2\xa0;"),
+    "a padded cell": (b"id,deal", b"7,%(deal)s" + b" " * 300 + b"00"),
+    "one column": (b"deal", b'"%(deal)s"\r'),
+}
+
+
+@pytest.fixture
+def slow(monkeypatch):
+    """Counts the legal deals and rows that are read slowly, and the bytes that parsers are fed."""
+    counts = Counter()
+
+    def counting(name, real, amount=lambda *_: 1):
+        def spy(*arguments, **keywords):
+            counts[name] += amount(*arguments)
+            return real(*arguments, **keywords)
+
+        return spy
+
+    def read_deal(*arguments, real=faults._read_deal):
+        cards, end = real(*arguments)
+        counts["deals"] += bool(cards)
+        return cards, end
+
+    def on_caller(_, chunk):
+        return len(chunk) if threading.current_thread() is threading.main_thread() else 0
+
+    monkeypatch.setattr(faults, "_read_deal", read_deal)
+    monkeypatch.setattr(Parser, "hold", counting("bytes", Parser.hold, on_caller))
+    for name, kind, method in [
+        ("rows", tables.TableParser, "_read_row"),
+        ("zeros", deal_parser.DealParser, "_read_ending"),
+    ]:
+        monkeypatch.setattr(kind, method, counting(name, getattr(kind, method)))
+    return counts
+
+
+def verdicts(data, tmp_path, backend=None, **options):
+    (tmp_path / "t").write_bytes(data)
+    found = events_of([Input.of(tmp_path / "t")], 2, CHUNK, backend, **options)
+    return [won for _, won in found if isinstance(won, int)]
+
+
+@cache
+def made(name):
+    return table(*TABLES[name]) if name in TABLES else (TEXTS | JOINED)[name]()
+
+
+@pytest.mark.parametrize("name", [*TEXTS, *JOINED, *TABLES])
+def test_no_legal_deal_is_read_slowly(name, slow, tmp_path):
+    options = {"column": "deal" if name in TABLES else None, "concatenated": name in JOINED}
+    assert verdicts(made(name), tmp_path, **options) == WON
+    assert slow["deals"] == slow["rows"] == 0
+    assert slow["zeros"] < 40
+    # The first comment or title is looked for again, to give its place in a warning.
+    has_warning = "comment" in name or "titles" in name
+    assert slow["bytes"] < 0.15 * len(made(name)) + has_warning * 17 * CHUNK
+
+
+@pytest.mark.parametrize("name", ["three deals in each", "a note of two lines", "anything legal"])
+def test_every_backend_takes_the_same(name, backend, slow, tmp_path):
+    options = {"column": "deal" if name in TABLES else None, "concatenated": name in JOINED}
+    assert verdicts(made(name), tmp_path, backend, **options) == WON
+    assert slow["deals"] == slow["rows"] == 0
+
+
+def test_nor_is_a_canonical_deal(slow):
+    assert fs.validate(in_memory(in_inputs(3)).source, canonical=True, concatenated=True) == []
+    assert slow["deals"] == 0
+
+
+@pytest.mark.parametrize("spelling", LOOSE_SPELLINGS)
+def test_nor_a_text_in_a_column(spelling, slow):
+    texts = [LOOSE_SPELLINGS[spelling](cards).decode() for cards in CARDS]
+    assert list(fs.judge_array(texts)) == WON
+    assert slow["deals"] == 0
+
+
+@pytest.mark.parametrize("ending", [b"0", b"0 \r\n\r\n", b"0,,,\n", b"0\n\x1a"])
+def test_a_short_input_needs_no_parser(ending, slow):
+    assert list(fs.judge_text(b"\xef\xbb\xbf" + WIN + ending)) == [True]
+    assert not slow
+
+
+@pytest.mark.parametrize("kind", ["plain", "zstd frames"])
+@pytest.mark.parametrize("column", [None, "deal"])
+def test_the_threads_go_on_past_a_bad_deal(column, kind, slow, tmp_path):
+    lines = (table(b"id,deal", b"7,%(deal)s") if column else TEXT).split(b"\n")
+    for at in range(101, len(lines), 400):
+        lines[at] = lines[at].replace(b"7 ", b"8 ")
+    text = b"\n".join(lines)
+    data = text if kind == "plain" else framed(kind, text, 5000)
+    found = verdicts(data, tmp_path, column=column, recovers=True)
+    assert len(found) == len(DECKS) - len(range(101, len(lines), 400))
+    assert slow["bytes"] < 0.1 * len(text)
+
+
+@given(
+    st.lists(st.lists(st.sampled_from(JOINTS), max_size=6).map(b"".join), max_size=5),
+    st.integers(8, 300),
+    st.booleans(),
+)
+@settings(max_examples=600)
+def test_the_backend_passes_a_zero_only_where_the_parser_would(joints, chunk, recovers):
+    text = b"".join(WIN[:-1] + b"\n0\n" * (len(joint) % 2) + joint for joint in joints) + WIN
+    options = {"concatenated": True, "recovers": recovers, "archives": False}
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("PAST_ZEROS", "PAST_TITLES"):
+            patch.setattr(deal_parser, name, deal_parser.ONE_INPUT)
+        expected = events_of([Input.of(Trickle(text), "t")], **options)
+    assert events_of([in_memory(text)], **options) == expected
+    assert events_of([in_memory(text)], 2, chunk, **options) == expected
+
+
+class Trickle:
+    """Its chunks are so short that only the parser reads them."""
+
+    def __init__(self, text):
+        self.chunks = (text[at : at + 50] for at in range(0, len(text), 50))
+
+    def read(self, _):
+        return next(self.chunks, b"")
+
+
+def test_joined_inputs_draw_one_warning_for_their_titles():
+    found = events_of([in_memory(made("titles"))], 2, CHUNK, concatenated=True)
+    warnings = [event for _, event in found if isinstance(event, str)]
+    assert [warning.split(": ")[0] for warning in warnings] == ["t:1:1", "t:2:1"]
