@@ -4,7 +4,7 @@ from typing import get_type_hints
 
 import pytest
 
-from fastsolitario.cli import running
+from fastsolitario.cli import parsing
 from fastsolitario.cli.options import COMMANDS
 
 REQUIRED = {"check": ["a", "b"], "grade": ["a"], "package": ["a"], "generate": ["1"]}
@@ -12,5 +12,5 @@ REQUIRED = {"check": ["a", "b"], "grade": ["a"], "package": ["a"], "generate": [
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_the_parser_fills_just_the_declared_arguments(command):
-    args = running.parse([command, *REQUIRED.get(command, [])])
+    args = parsing.parse([command, *REQUIRED.get(command, [])])
     assert vars(args).keys() == get_type_hints(type(args)).keys()

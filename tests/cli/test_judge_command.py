@@ -9,7 +9,7 @@ import pytest
 from support import BAD, CASES, GOOD, SAMPLE, SAMPLE_OUT, WIN, run
 
 import fastsolitario as fs
-from fastsolitario.cli import running
+from fastsolitario.cli import parsing
 from fastsolitario.cli.options import COMMANDS
 
 
@@ -80,14 +80,14 @@ def test_help_and_version():
 
 @pytest.mark.parametrize("options", ["-qj 2", "-j2", "-q --threads 2", "--plot a.png --threads=2"])
 def test_the_command_is_found_after_options(options):
-    assert running.parse([*options.split(), "stats", "x"]).files == ["x"]
+    assert parsing.parse([*options.split(), "stats", "x"]).files == ["x"]
 
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_every_option_with_a_value_is_known_as_one(command):
     text = run(command, "--help").stdout.decode().partition("\noptions:")[2]
     valued = re.findall(r"^  (?:-\w[^,\n]*, )?(--[\w-]+) [A-Z{]", text, re.MULTILINE)
-    assert {"--threads"} <= set(valued) <= running._parser_of(command).options_with_values()
+    assert {"--threads"} <= set(valued) <= parsing._parser_of(command).options_with_values()
 
 
 @pytest.mark.parametrize("words", [["--\x1b[2J"], ["info", "\x1b[2J"], ["\x1b[2J"]])
@@ -140,5 +140,5 @@ def test_a_name_or_a_token_is_never_taken_for_a_hint(name, tmp_path):
 
 @pytest.mark.parametrize("words", [["-o", "stats"], ["--column", "info"], ["-qo", "grade"]])
 def test_a_value_is_not_taken_for_the_command(words):
-    args = running.parse([*words, "x"])
+    args = parsing.parse([*words, "x"])
     assert (args.run.__module__, args.files) == ("fastsolitario.cli.judge", ["x"])

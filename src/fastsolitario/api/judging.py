@@ -16,8 +16,8 @@ from ..game.rules import Rules, settle
 from ..pipeline.events import Faulted, SetAside, Unreadable, Warned
 from ..pipeline.jobs import ONE_FILE, Job, Options
 from ..pipeline.reader import Reader
+from ..pipeline.short import judge_short
 from ..pipeline.tasks import Check, Judge, ListDecks, Tally
-from ..pipeline.work import judge_short
 from ..text.gaps import holds_cards
 from ..text.notation import Bytes
 from .arrays import play_all
@@ -86,7 +86,8 @@ def judge_text(
     job = Job(Judge(details, settle(rules)), ONE_FILE, Resources(backend, threads))
     short = judge_short(data, job) if isinstance(data, bytes) else None
     if short:
-        return as_verdicts(short.result, details)
+        _, outcomes = short
+        return as_verdicts(outcomes, details)
     parts = Reader(job.resources).results([OpenSource(Memory(data), "<text>")], job.task, ONE_FILE)
     return as_verdicts(Outcomes.concatenate(list(parts)), details)
 

@@ -3,7 +3,8 @@
 from enum import IntFlag
 from typing import NamedTuple
 
-from ..text.notation import Bytes, Ending
+from ..text.notation import Bytes
+from ..text.places import Ending
 from .results import Decks
 
 

@@ -7,13 +7,11 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
 from io import BytesIO
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ..game.cards import SUIT_COUNTS, SUITS, USUAL_RANKS
-from ..text.notation import Bytes, Extent
-
-if TYPE_CHECKING:
-    from ..text.faults import Fault
+from ..text.notation import Bytes
+from ..text.places import Extent, Fault
 
 BAD = 2  # in a column of verdicts, where 0 is a loss and 1 a win
 
@@ -38,9 +36,9 @@ class Scan(NamedTuple):
     """
 
     extent: Extent
-    faults: "Sequence[Fault]" = ()
+    faults: Sequence[Fault] = ()
     stop: int = Stop.GAP
-    fault: "Fault | None" = None
+    fault: Fault | None = None
     ends: bytes = b""
 
 

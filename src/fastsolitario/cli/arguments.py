@@ -2,19 +2,23 @@
 
 Each command's `Arguments` builds on one of these, and the parser fills it in. They do not derive
 from `argparse.Namespace`, since a type checker lets that have any attribute.
+
+A value given here is the default, which the parser leaves alone unless the option is given.
 """
 
 from collections.abc import Callable
 from typing import Self
+
+from ..game.rules import USUAL
 
 
 class CommonArguments:
     """What every command takes. `run` is the command's function."""
 
     run: Callable[[Self], int]
-    threads: int | None
-    backend: str | None
-    quiet: bool
+    threads: int | None = None
+    backend: str | None = None
+    quiet: bool = False
 
     def reads_stdin(self) -> bool:
         """Whether the deals are to come from standard input."""
@@ -24,9 +28,9 @@ class CommonArguments:
 class RuleArguments(CommonArguments):
     """What a command takes if it plays the game."""
 
-    draw: int
-    passes: int | None
-    ranks: int
+    draw: int = USUAL.draw
+    passes: int | None = USUAL.passes
+    ranks: int = USUAL.ranks
 
 
 class RecipeArguments(RuleArguments):
@@ -41,9 +45,9 @@ class FileArguments(RuleArguments):
     """What a command takes if it reads any number of inputs."""
 
     files: list[str]
-    column: str | None
-    glob: list[str] | None
-    concatenated: bool
+    column: str | None = None
+    glob: list[str] | None = None
+    concatenated: bool = False
 
     def reads_stdin(self) -> bool:
         return "-" in self.files
@@ -52,6 +56,6 @@ class FileArguments(RuleArguments):
 class BulkArguments(FileArguments):
     """What a command takes if it can set faults aside, and run on a cluster."""
 
-    strict: bool
-    rejects: str | None
-    scheduler: str | None
+    strict: bool = False
+    rejects: str | None = None
+    scheduler: str | None = None

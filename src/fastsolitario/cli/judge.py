@@ -10,9 +10,9 @@ examples:
 from __future__ import annotations
 
 import sys
-from argparse import ArgumentParser
 from collections.abc import Iterator
 from contextlib import closing
+from typing import TYPE_CHECKING
 
 from ..backend.results import Outcomes
 from ..errors import ChangedCells, UsageError, counted, describe
@@ -29,6 +29,9 @@ from .output import complain, warn
 from .progress import Bar
 from .results import conclude, open_results
 
+if TYPE_CHECKING:
+    from argparse import ArgumentParser
+
 ONE_INPUT_ONLY = (
     "with several inputs, a folder or an archive, --rejects needs --details, --keep or --only, "
     "since plain verdicts would not show which files were dropped as damaged"
@@ -36,12 +39,12 @@ ONE_INPUT_ONLY = (
 
 
 class Arguments(BulkArguments):
-    output: str | None
-    answers: bool
-    details: bool
-    only: str | None
-    keep: list[str]
-    raw: bool
+    output: str | None = None
+    answers: bool = False
+    details: bool = False
+    only: str | None = None
+    keep: list[str] | None = None
+    raw: bool = False
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -58,7 +61,6 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--keep",
         action="append",
-        default=[],
         metavar="NAME",
         help="--details, with this column of the table copied; may be repeated",
     )
@@ -79,7 +81,7 @@ def run(args: Arguments) -> int:
     if args.only:
         return _judge(args, Pick(args.only == "gana", rules), DealLines())
     if args.details or args.keep:
-        details = Details(len(args.files) > 1, args.keep, args.raw)
+        details = Details(len(args.files) > 1, args.keep or (), args.raw)
         return _judge(args, Judge(details=True, rules=rules), details)
     return _judge(args, Judge(rules=rules), VerdictLines())
 
@@ -114,7 +116,7 @@ def _judge(args: Arguments, task: Task[R], output_format: Format[R]) -> int:
         args.column,
         args.glob or (),
         args.concatenated,
-        keep=args.keep,
+        keep=args.keep or (),
         raw=args.raw,
         strict=args.strict,
         goes_on=args.rejects is not None,
@@ -122,7 +124,7 @@ def _judge(args: Arguments, task: Task[R], output_format: Format[R]) -> int:
     inputs = listed(args, options)
     deals_path = args.output if args.only else None
     results = open_results(
-        args, inputs, args.output, keep=args.keep, raw=args.raw, deals_path=deals_path
+        args, inputs, args.output, keep=args.keep or (), raw=args.raw, deals_path=deals_path
     )
     changes = _Changes()
     with (

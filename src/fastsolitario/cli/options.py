@@ -1,12 +1,17 @@
 """The commands, and the options that several of them take."""
 
-import argparse
+from __future__ import annotations
+
 import re
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from ..game.cards import VALUES
 from ..game.rules import DRAWS, USUAL, Rules
 from .arguments import RuleArguments
+
+if TYPE_CHECKING:
+    import argparse
 
 COMMANDS = {
     "judge": "print GANA or PIERDE for each deal (the default)",
@@ -59,7 +64,6 @@ def add_rules(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--draw",
         type=at_least(1, DRAWS[-1]),
-        default=USUAL.draw,
         metavar="N",
         help="cards turned at a time, 1 to 5 (default: 2)",
     )
@@ -68,7 +72,6 @@ def add_rules(parser: argparse.ArgumentParser) -> None:
         "--ranks",
         type=int,
         choices=tuple(VALUES),
-        default=USUAL.ranks,
         help="cards in a suit (default: 10)",
     )
 
@@ -134,10 +137,10 @@ def at_least(lowest: int, highest: int = LARGEST) -> Callable[[str], int]:
         number = _whole_number(text)
         if number is not None and lowest <= number <= highest:
             return number
+        from argparse import ArgumentTypeError
+
         limit = "up" if highest == LARGEST else f"to {highest}"
-        raise argparse.ArgumentTypeError(
-            f"expected a whole number from {lowest} {limit}, found {text!r}"
-        )
+        raise ArgumentTypeError(f"expected a whole number from {lowest} {limit}, found {text!r}")
 
     return convert
 

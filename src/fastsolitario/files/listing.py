@@ -1,18 +1,20 @@
-"""Lists the inputs of a run: it looks into folders, and notes each file's size and identity."""
+"""Lists the inputs of a run, with those in its folders, and notes their sizes and identities."""
 
 from __future__ import annotations
 
-import errno
 import os
 import stat
 from array import array
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from ..errors import InputError, counted
-from .choosing import Choice, Names, is_hidden
 from .inputs import DiskFile, FileObject, Input, NamedFile, Refused, regular_size
 from .names import is_url, local_file, member_name
+
+if TYPE_CHECKING:
+    from .choosing import Choice
 
 _NOT_REGULAR = -1  # in an array of sizes
 
@@ -73,42 +75,19 @@ class Listing:
 
     def _add_folder(self, folder: NamedFile, choice: Choice) -> None:
         """Adds the faults of the choice first, so that they are met before any deal is judged."""
+        from .folders import choose_in_folder
+
         try:
-            is_alias = dict(_walk(folder.path))
+            refusals, inners = choose_in_folder(folder, choice, self._keeps_aliases)
         except OSError as error:
             self._entries.append(Refused(error, folder.name))
             return
-        ranks = {inner: choice.learn(inner) for inner in sorted(is_alias)}
-        best = choice.best
-        if best is None:
-            no_inputs = IsADirectoryError(errno.EISDIR, choice.why_none, folder.name)
-            self._entries.append(Refused(no_inputs, folder.name))
-            return
-
         prefix = os.path.join(folder.path, "")
-        inners = [inner for inner, rank in ranks.items() if rank == best]
-        others = [inner for inner, rank in ranks.items() if rank != best]
-        if any(is_alias.values()):
-            copies = _copies(prefix, inners, others, is_alias)
-            others = [inner for inner in others if inner not in copies]
-            if not self._keeps_aliases:
-                inners = [inner for inner in inners if inner not in copies]
-        for inner in others:
-            self._leave_out(
-                NamedFile(prefix + inner, member_name(folder.name, inner), inner), choice
-            )
-        names = Names(folder.name, inners)
-        self._entries += names.refusals()
-        for inner in names.twins:
-            self._note(prefix + inner)
-        inners = [inner for inner in inners if inner not in names.twins]
+        for refusal in refusals:
+            self._note(prefix + (refusal.inner or ""))  # so that no output replaces it
+        self._entries += refusals
         sizes = array("q", [self._note(prefix + inner) for inner in inners])
         self._entries.append(_Folder(prefix, folder.name, inners, sizes))
-
-    def _leave_out(self, file: NamedFile, choice: Choice) -> None:
-        if os.path.isfile(file.path) and (refusal := choice.refusal_to_leave_out(file)):
-            self._note(file.path)  # so that no output replaces it
-            self._entries.append(refusal)
 
     def _measured(self, file: Input) -> Input:
         """Counts an input that is no folder. Returns it, as a `DiskFile` if it proves to be one."""
@@ -167,53 +146,3 @@ def _identity(status: os.stat_result) -> int:
 def _version(status: os.stat_result) -> int:
     """A number that changes when the file does."""
     return hash((status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns))
-
-
-def _copies(
-    prefix: str, inners: list[str], others: list[str], is_alias: dict[str, bool]
-) -> set[str]:
-    """Returns the paths in a folder that lead to an input which has a better path.
-
-    inners, others: the paths that are chosen as inputs, and those that are not.
-    """
-    copies = set()
-    read = set()
-    for inner in sorted(inners, key=is_alias.__getitem__):
-        real = os.path.realpath(prefix + inner)
-        if is_alias[inner] and real in read:
-            copies.add(inner)
-        read.add(real)
-    return copies | {inner for inner in others if os.path.realpath(prefix + inner) in read}
-
-
-def _walk(top: str) -> Iterator[tuple[str, bool]]:
-    """Yields the path of each file under a folder, and whether it is an *alias*.
-
-    An alias goes through a link that points into this same folder. Links are followed, but never
-    in a circle.
-    """
-    inside = os.path.join(os.path.realpath(top), "")
-    waiting: list[tuple[str, str, bool, frozenset[int]]] = [(top, "", False, frozenset())]
-    while waiting:
-        folder, inner, is_under_alias, above = waiting.pop()
-        identity = _identity(os.stat(folder))
-        if identity in above:
-            continue
-        with os.scandir(folder) as entries:
-            for entry in entries:
-                name = f"{entry.name}/" if entry.is_dir() else entry.name
-                if is_hidden(name):
-                    continue
-                is_alias = is_under_alias or (entry.is_symlink() and _points(entry.path, inside))
-                if name.endswith("/"):
-                    waiting.append((entry.path, inner + name, is_alias, above | {identity}))
-                else:
-                    yield inner + name, is_alias
-
-
-def _points(link: str, inside: str) -> bool:
-    """Whether a link names a path that starts with `inside`, or leads to one in the end."""
-    target = os.path.join(os.path.realpath(os.path.dirname(link)), os.readlink(link))
-    return any(
-        resolve(target).startswith(inside) for resolve in (os.path.normpath, os.path.realpath)
-    )

@@ -13,7 +13,6 @@ from ..pipeline.events import Busy, Faulted, Opened, Result, SetAside, Unreadabl
 from ..pipeline.reader import Reader
 from ..pipeline.tasks import R
 from ..system.threads import thread_map
-from .records import csv_field, csv_header
 
 if TYPE_CHECKING:
     from ..backend.interface import Backend
@@ -93,6 +92,8 @@ class Details(VerdictLines):
         return file.name if self.several or file.inner is not None else ""
 
     def header(self, has_names: bool) -> bytes:
+        from .records import csv_header
+
         last = "file" if has_names or self.several else ""
         return csv_header(self.COLUMNS, self.keep, self.raw, last)
 
@@ -106,7 +107,11 @@ class Details(VerdictLines):
         ]
 
     def _end_of_row(self, name: str) -> bytes:
-        return b",%s\n" % csv_field(name).encode() if name else b"\n"
+        if not name:
+            return b"\n"
+        from .records import csv_field
+
+        return b",%s\n" % csv_field(name).encode()
 
 
 class DealLines(Format[Decks]):

@@ -8,9 +8,10 @@ from collections.abc import Iterator
 
 from ..backend.blocks import Skips, Text
 from ..backend.results import Decks, Scan
-from ..text.faults import Cause, Fault, Kind
 from ..text.gaps import Gap, Place
-from ..text.notation import Bytes, Extent, blanked, extent_of, first_difference, spell_deal
+from ..text.kinds import Kind
+from ..text.notation import Bytes, blanked, first_difference, spell_deal
+from ..text.places import Cause, Extent, Fault, extent_of
 from .forms import DealForm, Finding, Passed
 from .tasks import R
 

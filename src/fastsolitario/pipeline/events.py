@@ -10,6 +10,10 @@ from ..errors import InputError, InputWarning, forget_frames
 from ..files.inputs import Input
 from .tasks import R
 
+# Bytes of memory, by which those that wait are limited: for any event, and for each bad deal.
+ITEM_WEIGHT = 1024
+FAULT_WEIGHT = 320
+
 # A bad deal's number, line and column, the reason, and any kept cells as CSV with a comma first.
 BadDeal = tuple[int, int, int, str, bytes]
 

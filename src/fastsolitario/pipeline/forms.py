@@ -4,18 +4,18 @@ An input has one *form*, which its opening shows: plain deals, or a table. What 
 block has places that count from the block's start, since no block knows what came before it.
 """
 
+from __future__ import annotations
+
 from collections.abc import Generator, Iterator, Sequence
-from typing import TYPE_CHECKING, Generic
+from typing import Generic
 
 from ..backend.blocks import Skips, Text
 from ..backend.results import Scan, Stop
 from ..text.gaps import TRY_COLUMN, Damage, Gap, Place, Remark, read_gap
-from ..text.notation import CTRL_Z, Bytes, Cut, Ending, Extent, extent_of
+from ..text.notation import CTRL_Z, Bytes
+from ..text.places import Cause, Cut, Ending, Extent, extent_of
 from .jobs import Job
 from .tasks import R
-
-if TYPE_CHECKING:
-    from ..text.faults import Cause
 
 # The topics of two notes that are more than warnings.
 DAMAGE = "damage"
@@ -70,7 +70,7 @@ class Form(Generic[R]):
         """
         raise NotImplementedError
 
-    def reason_for(self, cause: "Cause", deal: int) -> str:
+    def reason_for(self, cause: Cause, deal: int) -> str:
         """Returns the words for a fault in the deal with that number."""
         raise NotImplementedError
 
@@ -145,7 +145,7 @@ class DealForm(Form[R]):
         if gap.ends_input and not gap.has_zero:
             yield Note(NO_ZERO, "expected a deal or the final 0", Extent())
 
-    def reason_for(self, cause: "Cause", deal: int) -> str:
+    def reason_for(self, cause: Cause, deal: int) -> str:
         from ..text.wording import Setting, reason_for
 
         reason = reason_for(cause, Setting(self.job.task.rules.ranks), deal == 1)

@@ -4,7 +4,8 @@ from array import array
 
 from ..backend.blocks import Cells
 from ..backend.results import Scan, Stop
-from ..text.notation import LONGEST_DEAL, Bytes, Cut, Ending, Extent
+from ..text.notation import LONGEST_DEAL, Bytes
+from ..text.places import Cut, Ending, Extent
 from .forms import DealForm, Judged, Judging, Passed
 from .tasks import R
 

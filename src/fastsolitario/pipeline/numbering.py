@@ -1,20 +1,19 @@
 """Adds up the places of what is found in one input, and so turns it into events with messages."""
 
+from __future__ import annotations
+
 import sys
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Generic
+from typing import Generic
 
 from ..errors import InputError, InputWarning
 from ..files.inputs import Input
-from ..text.notation import Extent
+from ..text.places import Extent, Fault
 from .events import BadDeal, Event, Result, SetAside, Waiting, Warned
 from .forms import DAMAGE, NO_ZERO, Finding, Judged, Note
 from .jobs import Options
 from .seams import Follower
 from .tasks import R
-
-if TYPE_CHECKING:
-    from ..text.faults import Fault
 
 MOST_TYPED = 100  # deals; an input of no more may lack its final 0, since it was probably typed
 
@@ -54,23 +53,23 @@ class Numbering(Generic[R]):
             if not self._room:
                 return
 
-    def _set_aside(self, faults: "Sequence[Fault]") -> Iterator[SetAside]:
+    def _set_aside(self, faults: Sequence[Fault]) -> Iterator[SetAside]:
         if self._options.canonical:
             faults = [fault for fault in faults if self._is_news(fault)]
         deals = self._worded(faults[: self._room], self.done)
         self._room -= len(deals)
         yield SetAside(self._file, deals)
 
-    def _is_news(self, fault: "Fault") -> bool:
+    def _is_news(self, fault: Fault) -> bool:
         """A fault of form is listed only if its deal has had no fault yet."""
-        from ..text.faults import Kind
+        from ..text.kinds import Kind
 
         deal = self.done.deals + fault.deal + 1
         is_news = fault.cause.kind < Kind.NOT_CANONICAL or deal != self._latest_bad_deal
         self._latest_bad_deal = deal
         return is_news
 
-    def _worded(self, faults: "Sequence[Fault]", before: Extent) -> list[BadDeal]:
+    def _worded(self, faults: Sequence[Fault], before: Extent) -> list[BadDeal]:
         """Returns the faults of the block after that extent, with their places in the input."""
         form = self._follower.form
         assert form is not None  # only its blocks have faults

@@ -3,12 +3,15 @@
 The modules for the rarer forms are imported only if they are needed.
 """
 
+from __future__ import annotations
+
 import re
 from codecs import BOM_UTF8
 from typing import Generic
 
 from ..text.gaps import Damage, Place, read_gap
-from ..text.notation import CTRL_Z, LINE_END, LONGEST_DEAL, Ending, blanked
+from ..text.notation import CTRL_Z, LINE_END, LONGEST_DEAL, blanked
+from ..text.places import Ending
 from ..text.signatures import TAR_START, UNPACK, is_tar
 from .forms import DealForm, Finding, Form, note_of, pass_over
 from .jobs import Job

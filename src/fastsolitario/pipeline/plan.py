@@ -1,17 +1,21 @@
 """Turns inputs into pieces, cheaply and lazily. A *piece* is what one thread can do alone."""
 
+from __future__ import annotations
+
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import ExitStack
-from typing import Generic
+from typing import TYPE_CHECKING, Generic
 
 from ..errors import InputError, MissingExtra
 from ..files.inputs import Input, Passing, Refused
-from ..files.parts import Part
 from ..files.sources import Meter, Source
 from ..files.streams import Contents
 from .jobs import Job
-from .shapes import Archive, Divisible, classify
 from .tasks import R
+
+if TYPE_CHECKING:
+    from ..files.parts import Part
+    from .shapes import Archive, Divisible
 
 FILE_COST = 1 << 14  # the bytes that take as long to judge as a file takes to open and finish
 MEMORY_COST = 8  # how many times a byte counts if it stays in memory until its piece is joined
@@ -155,6 +159,8 @@ class Examiner(Generic[R]):
                 yield Refused(error, file.name, file.inner)
 
     def _open(self, file: Input) -> Iterator[Examined[R]]:
+        from .shapes import Archive, Divisible, classify
+
         with ExitStack() as held:
             contents = held.enter_context(file.open(self._meter))
             shape = classify(file, contents, self._job)

@@ -10,7 +10,6 @@ from itertools import groupby
 from typing import TYPE_CHECKING, cast
 
 from ..backend.resources import Resources
-from ..files.choosing import Choice
 from ..files.inputs import Input
 from ..files.listing import Listing
 from ..files.sources import Meter
@@ -20,12 +19,15 @@ from ..system.threads import ordered_map
 from .events import Busy, Event, Faulted, FileEvent, Problem, Result, Unreadable, Waiting, Warned
 from .jobs import Job, Options
 from .plan import CatchUp, Examiner, Piece, Share, Sizes, Split, Turn, plan
-from .seams import Found
 from .tasks import R, Task
-from .work import Done, read_parts, weigh, work
+from .work import weigh, work
 
 if TYPE_CHECKING:
     from distributed import Client
+
+    from ..files.choosing import Choice
+    from .seams import Found
+    from .work import Done
 
 LEAST_CHUNKS = 8  # in a part of a plain file
 MOST_CHUNKS = 64
@@ -160,6 +162,8 @@ def _events_of(done: Iterator[Done[R]]) -> Iterator[Event[R]]:
             for _, events in group:
                 yield from cast("Iterator[Event[R]]", events)
             continue
+        from .texts import read_parts
+
         shares = cast("Iterator[tuple[Share[R], Iterator[Found[R]]]]", group)
         worked = ((split.source, share.part, found) for share, found in shares)
         yield from read_parts(split.file, split.source, split.shape, worked)

@@ -22,7 +22,8 @@ from .plan import Bundle
 from .seams import Found
 from .shapes import Divisible, classify
 from .tasks import R
-from .work import judge_share, read_files
+from .texts import judge_share
+from .work import read_files
 
 STAMPED = 1024  # bytes at a file's start by which its copies are compared
 

@@ -11,6 +11,8 @@ If a seam does not end between two deals, the cut after it was wrong, as in a qu
 caller then drops that thread's work, and reads on through the part itself.
 """
 
+from __future__ import annotations
+
 from collections.abc import Generator, Iterable, Iterator
 from typing import Generic
 
@@ -18,12 +20,13 @@ from ..backend.results import Scan
 from ..errors import InputError
 from ..files.parts import Part
 from ..files.sources import Source
-from ..text.notation import Bytes, Ending, Extent
-from .events import Waiting
-from .forms import Finding, Form, Passed
+from ..text.notation import Bytes
+from ..text.places import Ending, Extent
+from .events import FAULT_WEIGHT, ITEM_WEIGHT, Waiting
+from .forms import Finding, Form, Judged, Passed
 from .jobs import Job
 from .opening import read_opening
-from .tasks import R
+from .tasks import R, Task
 
 
 class Head:
@@ -130,6 +133,16 @@ def judge_part(
             yield Tail(follower.rest, follower.starts_line, unread=reader.done)
             return
     yield Tail(follower.rest, follower.starts_line)
+
+
+def weigh_found(task: Task[R], item: object) -> int:
+    """Returns the bytes of memory that something takes while it waits for the caller."""
+    if isinstance(item, Judged):
+        size = task.weigh(item.result)
+        if item.scan.faults:  # which have copies of their kept cells
+            size += size + FAULT_WEIGHT * len(item.scan.faults)
+        return ITEM_WEIGHT + size
+    return ITEM_WEIGHT + (len(item.text) if isinstance(item, Head | Tail) else 0)
 
 
 def join(

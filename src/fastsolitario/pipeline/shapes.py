@@ -1,5 +1,7 @@
 """Tells by its start how an open input is to be read: as an archive, in parts, or in order."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from typing import Generic
 
@@ -8,7 +10,7 @@ from ..files.inputs import Input, Passing
 from ..files.parts import Cuts
 from ..files.sources import Source
 from ..files.streams import Contents
-from ..text.notation import Ending
+from ..text.places import Ending
 from ..text.signatures import COMPRESSIONS, TAR_START, format_of, is_tar
 from .forms import Form
 from .jobs import Job

@@ -9,7 +9,7 @@ from ..files.choosing import Choice
 from ..files.decoding import text_start
 from ..files.inputs import Input
 from ..game.rules import Rules
-from ..text.notation import Ending
+from ..text.places import Ending
 from .forms import Judged
 from .jobs import Job, Options
 from .seams import Follower

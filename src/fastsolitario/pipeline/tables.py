@@ -5,9 +5,9 @@ from itertools import islice
 
 from ..backend.blocks import Rows, Table
 from ..backend.results import Stop
-from ..text.faults import Cause
 from ..text.headers import Header
-from ..text.notation import CTRL_Z, Bytes, Cut, Ending
+from ..text.notation import CTRL_Z, Bytes
+from ..text.places import Cause, Cut, Ending
 from ..text.wording import Setting, reason_for
 from .forms import Form, Judged, Judging, Passed
 from .jobs import Job

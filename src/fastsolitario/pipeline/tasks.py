@@ -1,5 +1,7 @@
 """What is to be computed from the deals. To compute something else, write another `Task`."""
 
+from __future__ import annotations
+
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from ..backend.blocks import Block
@@ -18,7 +20,7 @@ class Task(Generic[R]):
     def __init__(self, rules: Rules = USUAL) -> None:
         self.rules = rules
 
-    def run(self, backend: "Backend", block: Block) -> tuple[Scan, R]:
+    def run(self, backend: Backend, block: Block) -> tuple[Scan, R]:
         """Returns how far the backend read in the block, and the result for those deals."""
         raise NotImplementedError
 
@@ -34,7 +36,7 @@ class Judge(Task[Outcomes]):
         self.details = details
         self.rules = rules
 
-    def run(self, backend: "Backend", block: Block) -> tuple[Scan, Outcomes]:
+    def run(self, backend: Backend, block: Block) -> tuple[Scan, Outcomes]:
         return backend.judge(block, self.details, self.rules)
 
     def weigh(self, result: Outcomes) -> int:
@@ -44,7 +46,7 @@ class Judge(Task[Outcomes]):
 class ListDecks(Task[Decks]):
     """Gives the deals themselves."""
 
-    def run(self, backend: "Backend", block: Block) -> tuple[Scan, Decks]:
+    def run(self, backend: Backend, block: Block) -> tuple[Scan, Decks]:
         scan, decks = backend.read(block, self.rules)
         return scan._replace(ends=b""), decks
 
@@ -59,7 +61,7 @@ class Pick(ListDecks):
         self.won = won
         self.rules = rules
 
-    def run(self, backend: "Backend", block: Block) -> tuple[Scan, Decks]:
+    def run(self, backend: Backend, block: Block) -> tuple[Scan, Decks]:
         scan, decks = super().run(backend, block)
         return scan, backend.select(decks, backend.play(decks, False, self.rules).won, self.won)
 
@@ -67,7 +69,7 @@ class Pick(ListDecks):
 class Tally(Task[Histogram]):
     """Counts the games by their cards placed and their passes."""
 
-    def run(self, backend: "Backend", block: Block) -> tuple[Scan, Histogram]:
+    def run(self, backend: Backend, block: Block) -> tuple[Scan, Histogram]:
         scan, outcomes = backend.judge(block, True, self.rules)
         return scan, backend.tally(outcomes)
 
@@ -78,7 +80,7 @@ class Tally(Task[Histogram]):
 class Check(Task[None]):
     """Only reads the deals, and plays none."""
 
-    def run(self, backend: "Backend", block: Block) -> tuple[Scan, None]:
+    def run(self, backend: Backend, block: Block) -> tuple[Scan, None]:
         scan, _ = backend.read(block, self.rules)
         return scan._replace(ends=b""), None
 

@@ -8,7 +8,8 @@ block before the cut is left unfinished, which shows.
 
 import re
 
-from .notation import LINE_END, LONGEST_DEAL, Bytes, Cut, blanked
+from .notation import LINE_END, LONGEST_DEAL, Bytes, blanked
+from .places import Cut
 
 NEAR = 1 << 10  # bytes in which a line is looked for
 WIDEST_SEPARATOR = 3  # bytes, of which a text may start with any

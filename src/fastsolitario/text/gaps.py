@@ -8,16 +8,8 @@ import re
 from typing import NamedTuple
 
 from ..errors import QUOTED_BYTES, Advice, quote
-from .notation import (
-    CTRL_Z,
-    LINE_END,
-    LONGEST_DEAL,
-    WORDS,
-    Bytes,
-    Ending,
-    blanked,
-    starts_with_letter,
-)
+from .notation import CTRL_Z, LINE_END, LONGEST_DEAL, WORDS, Bytes, blanked, starts_with_letter
+from .places import Ending
 from .signatures import TAR_START, format_of
 
 MOST_TITLES = 5  # lines before an input's first deal

@@ -7,8 +7,8 @@ from unicodedata import normalize
 
 from . import hints
 from .cells import LONGEST_ROW, cells_in, contents, may_hold_deal, row_pattern
-from .faults import Kind
 from .gaps import Damage, Remark, check_title, holds_cards, title_remark
+from .kinds import Kind
 from .notation import LINE_END
 from .wording import ROW_REASONS
 

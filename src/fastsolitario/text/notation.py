@@ -2,8 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from enum import IntEnum
-from typing import NamedTuple
 
 from ..game.cards import USUAL_RANKS, pack_of
 
@@ -29,42 +27,6 @@ _LONE_NO_BREAK_SPACE = (
 _TO_SPACE = bytes.maketrans(b'\t\n\v\f\r,;"', b" " * 8)
 
 
-class Ending(IntEnum):
-    """What is known of the text after a block."""
-
-    OPEN = 0  # nothing: it may stop anywhere
-    CUT = 1  # the next deal's suit count comes straight after it, or the next row's line end
-    END = 2  # there is none
-
-
-class Cut(NamedTuple):
-    """The offset at which a block starts, and whether only separators precede that on its line."""
-
-    offset: int
-    starts_line: bool
-
-
-class Extent(NamedTuple):
-    """A stretch of text: its deals, bytes and line ends, and the bytes after the last of those."""
-
-    deals: int = 0
-    size: int = 0
-    lines: int = 0
-    last_line: int = 0
-
-    def then(self, after: "Extent") -> "Extent":
-        """Returns the extent of this stretch and the one after it."""
-        deals, size, lines, last_line = after
-        if not lines:
-            last_line += self.last_line
-        return Extent(self.deals + deals, self.size + size, self.lines + lines, last_line)
-
-
-def extent_of(text: Bytes, deals: int = 0) -> Extent:
-    """Returns the extent of a text that holds so many deals."""
-    return Extent(deals, len(text), *measure(bytes(text)))
-
-
 def spell_cards(deck: Iterable[int], ranks: int = USUAL_RANKS) -> str:
     """Returns the cards' names on one line, such as "1 O 12 E"."""
     names = pack_of(ranks).names
@@ -88,13 +50,6 @@ def blanked(text: bytes) -> bytes:
         text = re.sub(_WIDE_SPACE, b"   ", text)
         text = re.sub(_LONE_NO_BREAK_SPACE, b" ", text)
     return text.translate(_TO_SPACE)
-
-
-def measure(text: bytes) -> tuple[int, int]:
-    """Returns how many lines end in the text, and how many bytes follow the last of them."""
-    lines = text.count(b"\n") + text.count(b"\r") - text.count(b"\r\n")
-    last_line_end = max(text.rfind(b"\n"), text.rfind(b"\r"))
-    return lines, len(text) - 1 - last_line_end
 
 
 def first_difference(one: bytes, other: bytes) -> int:

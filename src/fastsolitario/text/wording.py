@@ -6,9 +6,10 @@ from typing import NamedTuple
 from ..errors import counted, quote
 from ..game.cards import SUITS, VALUES, Pack, pack_of
 from . import hints
-from .faults import Cause, Kind
 from .gaps import TRY_JOINED
+from .kinds import Kind
 from .notation import blanked
+from .places import Cause
 
 MOST_NAMED = 3  # of the cards that are missing
 

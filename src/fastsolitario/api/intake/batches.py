@@ -14,7 +14,7 @@ from ...backend.results import BAD, Decks, Outcomes
 from ...errors import InputError
 from ...game.cards import pack_of
 from ...game.rules import Rules
-from ...text.faults import Kind
+from ...text.kinds import Kind
 from ...text.wording import Setting, reason_for
 from .values import as_deck, is_null
 

@@ -1,5 +1,5 @@
 # The settings of a block, and what is found in it. Each enum follows its twin in Python:
-# ../blocks.py, ../results.py, ../../text/notation.py and ../../text/faults.py.
+# ../blocks.py, ../results.py, ../../text/places.py and ../../text/kinds.py.
 
 from libc.stdint cimport uint8_t
 

@@ -1,4 +1,4 @@
-# Turns what the slow readers found into the `Fault` of ../../text/faults.py. It needs the GIL.
+# Tells where a fault lies, and what its `Cause` has found: see ../../text/places.py.
 
 from libc.stdint cimport uint8_t, uint64_t
 
@@ -25,22 +25,6 @@ cdef inline Py_ssize_t column_of(const Cursor *cursor) noexcept nogil:
     while cursor.lines and line[-1] not in b"\r\n":
         line -= 1
     return cursor.at - line
-
-
-cdef inline tuple fault_types():
-    """They are imported only once there is a fault."""
-    from fastsolitario.text.faults import Cause, Fault
-    return Fault, Cause
-
-
-cdef inline fault_of(
-    tuple types, const Finding *finding, Py_ssize_t deal, Cursor cursor, int ranks, bytes kept
-):
-    """Returns the fault of that deal, which lies at the cursor or after it."""
-    move_to(&cursor, finding.at)
-    cdef bytes found = found_in(finding, ranks)
-    cause = tuple.__new__(types[1], (<int>finding.kind, found, finding.count, finding.expected))
-    return tuple.__new__(types[0], (deal, cursor.lines, column_of(&cursor), cause, kept))
 
 
 cdef inline bytes found_in(const Finding *finding, int ranks):

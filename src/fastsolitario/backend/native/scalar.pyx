@@ -11,6 +11,7 @@ from .shuffle cimport SUIT_COPY, shuffle_one, state_of
 from .single cimport LONGEST_TEXT, PILE, play_piles, read_cards, read_text
 from .spell cimport (
     SPILL,
+    Four,
     Names,
     get_answer,
     name_cards,
@@ -18,6 +19,8 @@ from .spell cimport (
     put_number,
     put_small_number,
     put_verdict,
+    put_verdicts,
+    spell_fours,
     width_of_verdict,
 )
 from .tokeniser cimport prepare_tokeniser
@@ -35,6 +38,9 @@ cdef extern from "host.h":
 compiler = BUILT_BY.decode()
 runs = {"avx512": RUNS_AVX512, "avx2": RUNS_AVX2, "baseline": True}  # on this machine
 prepare_tokeniser()
+
+cdef Four FOURS[16]
+spell_fours(FOURS)
 
 
 def forced_backend():
@@ -79,18 +85,13 @@ def spell_verdicts(bytes won):
     """The text is measured first, since to cut it to size would be a copy that holds the GIL."""
     cdef const uint8_t *verdicts = won
     cdef Py_ssize_t deal, deals = len(won), size = 0
-    cdef char last[SPILL]
-    if not deals:
-        return b""
     with nogil:
         for deal in range(deals):
             size += width_of_verdict(verdicts[deal]) + 1
     cdef bytes text = unfilled(size)
     cdef char *out = text
     with nogil:
-        for deal in range(deals - 1):
-            out = put_verdict(out, verdicts[deal]) + 1
-        memcpy(out, last, put_verdict(last, verdicts[deals - 1]) + 1 - last)
+        put_verdicts(out, verdicts, deals, FOURS)
     return text
 
 

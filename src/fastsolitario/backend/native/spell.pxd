@@ -12,6 +12,10 @@ cdef enum:
     SPILL = 8
     NOT_A_VERDICT = 2
 
+cdef struct Four:  # verdicts
+    char lines[32]
+    int size
+
 cdef struct Names:  # of the cards, each with a space after it
     char text[MOST_CARDS][8]
     uint8_t width[MOST_CARDS]
@@ -30,6 +34,37 @@ cdef inline char *put_verdict(char *out, uint8_t verdict) noexcept nogil:
 
 cdef inline uint8_t width_of_verdict(uint8_t verdict) noexcept nogil:
     return 6 - 2 * (verdict == 1) - (verdict > 1)
+
+
+cdef inline void spell_fours(Four *fours) noexcept nogil:
+    """Fills in the lines for each of the sixteen runs of four losses and wins."""
+    cdef int wins, deal
+    cdef char *out
+    for wins in range(16):
+        out = fours[wins].lines
+        for deal in range(4):
+            out = put_verdict(out, wins >> deal & 1) + 1
+        fours[wins].size = out - fours[wins].lines
+
+
+cdef inline char *put_verdicts(
+    char *out, const uint8_t *verdicts, Py_ssize_t deals, const Four *fours
+) noexcept nogil:
+    """Writes a line for each, and nothing past those."""
+    cdef const uint8_t *end = verdicts + deals
+    cdef const Four *four
+    cdef char line[SPILL]
+    cdef Py_ssize_t size
+    while verdicts < end:
+        if end - verdicts >= 8 and verdicts[0] | verdicts[1] | verdicts[2] | verdicts[3] < BAD:
+            four = fours + (verdicts[0] | verdicts[1] << 1 | verdicts[2] << 2 | verdicts[3] << 3)
+            memcpy(out, four.lines, sizeof(four.lines))
+            out, verdicts = out + four.size, verdicts + 4
+        else:
+            size = put_verdict(line, verdicts[0]) + 1 - line
+            memcpy(out, line, size)
+            out, verdicts = out + size, verdicts + 1
+    return out
 
 
 cdef inline char *put_number(char *out, uint64_t number) noexcept nogil:

@@ -79,7 +79,6 @@ cdef tuple faults_in_rows(Work work, Splitter *splitter, Split *split, bint goes
     cdef list faults = []
     if deal == split.rows and split.stop != AT_FAULT:
         return faults, None
-    cdef tuple types = fault_types()
     cdef Cursor cursor = Cursor(splitter.text.start, splitter.text.start, 0)
     cdef Finding found
     cdef Row row
@@ -91,15 +90,15 @@ cdef tuple faults_in_rows(Work work, Splitter *splitter, Split *split, bint goes
         diagnose(splitter, &row, &found)
         if found.kind == STRAY_QUOTE or not goes_on:
             work.batches.deals, split.end, split.stop = deal, cursor, AT_FAULT
-            return faults, fault_of(types, &found, deal, cursor, splitter.ranks, b"")
+            return faults, fault_of(&found, deal, cursor, splitter.ranks, b"")
         kept = copy_cells(cells, fields, 1, guards).cells if fields else b""
-        faults.append(fault_of(types, &found, deal, cursor, splitter.ranks, kept))
+        faults.append(fault_of(&found, deal, cursor, splitter.ranks, kept))
         deal = work.next_bad_deal(deal + 1)
     if split.stop != AT_FAULT:
         return faults, None
     found.count = found.expected = 0
     note(&found, split.last.kind, split.last.at, split.last.at)
-    return faults, fault_of(types, &found, deal, split.end, splitter.ranks, b"")
+    return faults, fault_of(&found, deal, split.end, splitter.ranks, b"")
 
 
 cdef void diagnose(const Splitter *splitter, const Row *row, Finding *found) noexcept:

@@ -9,7 +9,7 @@ from .blocks cimport *  # no-cython-lint
 from .buffers cimport Span, span_of, unfilled
 from .cards cimport MOST_CARDS, rules_of
 from .decks cimport DECK_ROWS
-from .faults cimport Cursor, column_of, fault_of, fault_types, move_to
+from .faults cimport Cursor, column_of, found_in, move_to
 from .gil cimport regain_gil, release_gil_for
 from .lanes cimport INSTRUCTIONS
 from .rows cimport walk_cells, walk_codes
@@ -18,7 +18,7 @@ from .slowly cimport find_misfit, read_cell
 from .tokeniser cimport prepare_tokeniser
 from .walk cimport SHORTEST_DEAL, Walk, end_of_deals, read_slowly, walk_text
 
-from ...text.notation import Extent
+from ...text.places import Cause, Extent, Fault
 from .. import blocks
 from ..results import NO_CELLS, Decks, Kept, Outcomes, Scan
 from .scalar import (  # no-cython-lint
@@ -133,6 +133,14 @@ cdef scan_of(Py_ssize_t deals, Cursor end, faults, Stop stop, fault, bytes ends)
     return tuple.__new__(Scan, (extent, faults, <int>stop, fault, ends))
 
 
+cdef fault_of(const Finding *finding, Py_ssize_t deal, Cursor cursor, int ranks, bytes kept):
+    """Returns the fault of that deal, which lies at the cursor or after it."""
+    move_to(&cursor, finding.at)
+    cdef bytes found = found_in(finding, ranks)
+    cause = tuple.__new__(Cause, (<int>finding.kind, found, finding.count, finding.expected))
+    return tuple.__new__(Fault, (deal, cursor.lines, column_of(&cursor), cause, kept))
+
+
 cdef take_text(Work work, block):
     cdef Walk walk
     cdef Text *text = &walk.text
@@ -155,7 +163,7 @@ cdef take_text(Work work, block):
     faults = faults_in_text(work, &walk) if walk.faults else []
     fault = None
     if stop == AT_FAULT:
-        fault = fault_of(fault_types(), &walk.last, deals, end, text.ranks, b"")
+        fault = fault_of(&walk.last, deals, end, text.ranks, b"")
     ends = (<char *>walk.ends)[:sizeof(uint32_t) * deals] if work.goal == DECKS else b""
     return scan_of(deals, end, faults, stop, fault, ends)
 
@@ -165,12 +173,11 @@ cdef list faults_in_text(Work work, const Walk *walk):
     cdef Py_ssize_t deal = work.next_bad_deal(0)
     cdef Finding found
     cdef list faults = []
-    cdef tuple types = fault_types()
     cdef Walk once = walk[0]
     once.text.goes_on = False  # where each ends is known already
     while deal < work.batches.deals:
         move_to(&cursor, read_slowly(&once, deal, &found))
-        faults.append(fault_of(types, &found, deal, cursor, walk.text.ranks, b""))
+        faults.append(fault_of(&found, deal, cursor, walk.text.ranks, b""))
         deal = work.next_bad_deal(deal + 1)
     return faults
 
@@ -195,12 +202,11 @@ cdef take_cells(Work work, block):
     cdef Cursor cursor
     cdef list faults = []
     deal = work.next_bad_deal(0)
-    cdef tuple types = fault_types() if deal < deals else None
     while deal < deals:
         if cells[deal].start < cells[deal].end:
             read_cell(cells[deal], batches.ranks, &found)
             cursor = Cursor(cells[deal].start, cells[deal].start, 0)
-            faults.append(fault_of(types, &found, deal, cursor, batches.ranks, b""))
+            faults.append(fault_of(&found, deal, cursor, batches.ranks, b""))
         deal = work.next_bad_deal(deal + 1)
     return Scan(Extent(deals), faults)
 
@@ -231,13 +237,12 @@ cdef take_decks(Work work, decks):
     cdef int ranks = work.batches.ranks
     cdef Finding found
     cdef list faults = []
-    cdef tuple types = fault_types()
     for deal in range(deals):
         if counts[deal] and not work.batches.suits[deal]:
             found.count = found.expected = ranks * counts[deal]
             memcpy(found.deck, cards, found.count)
             note(&found, find_misfit(&found, ranks), cards, cards)
-            faults.append(fault_of(types, &found, deal, Cursor(cards, cards, 0), ranks, b""))
+            faults.append(fault_of(&found, deal, Cursor(cards, cards, 0), ranks, b""))
         cards += ranks * counts[deal]
     return Scan(Extent(deals), faults)
 

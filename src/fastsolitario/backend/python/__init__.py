@@ -9,9 +9,9 @@ from itertools import takewhile
 
 from ...game.cards import SUITS, USUAL_RANKS, Pack, pack_of
 from ...game.rules import USUAL, Rules
-from ...text.faults import Cause, Fault
-from ...text.notation import WORDS, Extent, spell_deal
+from ...text.notation import WORDS, spell_deal
 from ...text.notation import spell_verdicts as spell_verdicts
+from ...text.places import Cause, Extent, Fault
 from ..blocks import Block, Cells, Rows, Text
 from ..results import BAD, NO_CELLS, Decks, Histogram, Kept, Outcome, Outcomes, Scan
 from .deals import Bad, find_misfit, read_cell

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from ...errors import QUOTED_BYTES
 from ...game.cards import SUIT_COUNTS, SUITS, Pack
-from ...text.faults import LONGEST_FOUND, Cause, Kind
-from ...text.notation import CTRL_Z, LINE_END, LONGEST_DEAL, Ending, blanked
+from ...text.kinds import LONGEST_FOUND, Kind
+from ...text.notation import CTRL_Z, LINE_END, LONGEST_DEAL, blanked
+from ...text.places import Cause, Ending
 from .tokens import Token, Tokens, TooSoon, is_suit
 
 LONGEST_CARDS = 500  # bytes: less than a sector of a disk, so a zeroed one is never one bad deal

@@ -16,8 +16,9 @@ from ...text.cells import (
     may_hold_deal,
     row_pattern,
 )
-from ...text.faults import Fault, Kind
-from ...text.notation import LINE_END, Ending, blanked, extent_of
+from ...text.kinds import Kind
+from ...text.notation import LINE_END, blanked
+from ...text.places import Ending, Fault, extent_of
 from ..blocks import Rows, Table
 from ..results import NO_CELLS, Kept, Scan, Stop
 from .deals import Bad, read_cell

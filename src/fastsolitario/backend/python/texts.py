@@ -6,8 +6,8 @@ from functools import cache
 from operator import add
 
 from ...game.cards import SUIT_COUNTS, SUITS, Pack, pack_of
-from ...text.faults import Fault
-from ...text.notation import LINE_END, LONGEST_DEAL, Extent, blanked, extent_of
+from ...text.notation import LINE_END, LONGEST_DEAL, blanked
+from ...text.places import Extent, Fault, extent_of
 from ..blocks import Skips, Text
 from ..results import Scan, Stop
 from .deals import Bad, end_of_bad_deal, read_deal

@@ -4,7 +4,8 @@ import re
 from typing import NamedTuple
 
 from ...game.cards import SUIT_COUNTS, SUITS
-from ...text.notation import CTRL_Z, LONGEST_DEAL, Ending, measure
+from ...text.notation import CTRL_Z, LONGEST_DEAL
+from ...text.places import Ending, measure
 
 WINDOW = 3 * LONGEST_DEAL  # bytes from a deal's start that are looked at
 NO_NUMBER = -1

@@ -1,7 +1,6 @@
-"""A fault as data. Backends find faults, and `wording.py` puts them into words."""
+"""The kinds of fault that backends find, and that `wording.py` puts into words."""
 
 from enum import IntEnum
-from typing import NamedTuple
 
 LONGEST_FOUND = 64  # bytes of a token that a fault keeps
 
@@ -35,28 +34,3 @@ class Kind(IntEnum):
     LONG_BLANK = 24
     NOT_CANONICAL = 25  # the byte; `expected` is the one that should be there, or 0 for a count
     SURPLUS = 26  # the byte that follows a canonical text
-
-
-class Cause(NamedTuple):
-    """All that the words for a fault depend on.
-
-    held, expected: the cards that the deal had so far and should have; for a row, its cells.
-    """
-
-    kind: int
-    found: bytes = b""
-    held: int = 0
-    expected: int = 0
-
-
-class Fault(NamedTuple):
-    """A cause, and its place in a block: how many deals, line ends and bytes of its line precede.
-
-    kept: the cells that are copied from its row, as CSV with a comma before each.
-    """
-
-    deal: int
-    line: int
-    column: int
-    cause: Cause
-    kept: bytes = b""

@@ -1,0 +1,163 @@
+"""Reads one open input's text, in parts or in order, and yields its events."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
+from functools import partial
+from typing import TYPE_CHECKING
+
+from ..errors import InputError
+from ..files.decoding import decode, only_chunk
+from ..files.inputs import Input
+from ..files.parts import Part
+from ..files.sources import Memory, Source
+from ..files.streams import Chunks, Contents, chunks_of, unless_changed
+from ..system.threads import ordered_map
+from .events import Busy, Opened, Result, Waiting, failure
+from .forms import Judged, Passed
+from .jobs import Job
+from .numbering import Numbering
+from .seams import Follower, join, judge_part, weigh_found
+from .shapes import Divisible
+from .short import judge_short
+from .tasks import R
+
+if TYPE_CHECKING:
+    from .events import Event
+    from .forms import Finding
+    from .seams import Found, Worked
+
+STREAM_THREADS = 8  # one reader cannot feed more, and each holds its chunks in memory
+VERIFY_LIMIT = 1 << 24  # bytes of a doubtful text that are read in search of its checksum
+
+
+def judge_share(source: Source, shape: Divisible[R], part: Part) -> Iterator[Found[R]]:
+    """Yields what is found in one part of an input that has been classified."""
+    return judge_part(source, part, shape.form, shape.opening_size if part.is_first else 0)
+
+
+def read_in_one_part(file: Input, source: Source, shape: Divisible[R]) -> Iterator[Event[R]]:
+    """Even on one thread, this is quicker than reading in order: a part is copied less."""
+    parts = shape.cuts.parts(source, lambda: source.size)
+    worked = ((source, part, judge_share(source, shape, part)) for part in parts)
+    return read_parts(file, source, shape, worked)
+
+
+def read_parts(
+    file: Input, source: Source, shape: Divisible[R], worked: Iterator[Worked[R]]
+) -> Iterator[Event[R]]:
+    """Yields the events of one input, given each of its parts with what was found in it."""
+    job = shape.form.job
+    follower = Follower(job)
+    findings = join(follower, file.name, job.resources.chunk_size, worked)
+    has_checksum = shape.cuts.compression is not None
+    return _guarded(file, source, _checked(file, job, follower, findings, has_checksum, True))
+
+
+def read_in_order(
+    file: Input, contents: Contents, job: Job[R], threads: Callable[[], int]
+) -> Iterator[Event[R]]:
+    """Reads an input from start to end. Other threads, if there are any, judge its chunks."""
+    return _guarded(file, contents, _read_chunks(file, contents, job, threads))
+
+
+def _read_chunks(
+    file: Input, contents: Contents, job: Job[R], threads: Callable[[], int]
+) -> Iterator[Event[R]]:
+    size = job.resources.chunk_size
+    chunks = chunks_of(contents, size)
+    compression = None
+    if not job.options.canonical:
+        compression, chunks = decode(chunks, file.name, size)
+    has_checksum = contents.has_checksum or compression is not None
+    is_finite = contents.has_checksum or contents.size > 0
+    if is_finite:
+        text, chunks = only_chunk(chunks)
+        if short := judge_short(text, job):
+            scan, result = short
+            yield Result(file, result, scan.extent.deals)
+            return
+        del text
+
+    def thread_count() -> int:
+        most = min(threads(), STREAM_THREADS)
+        return most if is_finite or has_checksum else most - 1  # a pipe's writer needs a CPU too
+
+    follower = Follower(job, is_typed=contents.is_terminal)
+    with closing(_judge_chunks(job, follower, chunks, thread_count)) as worked:
+        findings = join(follower, file.name, size, worked)
+        yield from _checked(file, job, follower, findings, has_checksum, is_finite)
+
+
+def _judge_chunks(
+    job: Job[R], follower: Follower[R], chunks: Chunks, threads: Callable[[], int]
+) -> Generator[Worked[R] | None, None, None]:
+    """Makes a part of each chunk. Threads judge the long ones, once the input's form is known."""
+
+    def is_for_caller(chunk: bytes | None) -> bool:
+        return (
+            chunk is None or len(chunk) <= job.resources.chunk_size // 64 or follower.form is None
+        )
+
+    def judge(chunk: bytes | None) -> Generator[Found[R], None, None]:
+        if chunk and follower.form and not is_for_caller(chunk):
+            yield from judge_part(Memory(chunk), Part(0, len(chunk)), follower.form)
+
+    with closing(
+        ordered_map(judge, chunks, threads, is_for_caller, partial(weigh_found, job.task))
+    ) as worked:
+        for chunk, found in worked:
+            yield None if chunk is None else (Memory(chunk), Part(0, len(chunk)), found)
+
+
+def _checked(
+    file: Input,
+    job: Job[R],
+    follower: Follower[R],
+    findings: Iterator[Finding[R] | Waiting],
+    has_checksum: bool,
+    is_finite: bool,
+) -> Iterator[Event[R]]:
+    """Yields the events for an input's findings. Raises `InputError` for the fault that ends it.
+
+    Damage to a compressed file often shows first as a bad deal, or as a wrong one that is legal.
+    So one that is left early is read on to its checksum, which then has the last word.
+    """
+    numbering = Numbering(file, job.options, follower)
+    try:
+        yield from numbering.events(findings)
+    except InputError:
+        if has_checksum:
+            # A stream may never end, and what is bad from its first deal may be any junk.
+            is_doubtful = not (is_finite and numbering.done.deals)
+            yield from _read_on(follower, findings, VERIFY_LIMIT if is_doubtful else None)
+        for _ in file.verify():
+            yield Busy()
+        raise
+    if has_checksum and job.options.most_deals:
+        yield from _read_on(follower, findings, None)
+
+
+def _read_on(
+    follower: Follower[R], findings: Iterator[Finding[R] | Waiting], limit: int | None
+) -> Iterator[Busy]:
+    """Passes over the rest of a text, or over `limit` bytes of it."""
+    follower.only_passes = True
+    passed = 0
+    for finding in findings:
+        if isinstance(finding, Judged | Passed):
+            passed += finding.scan.extent.size
+        if limit is not None and passed > limit:
+            return
+        yield Busy()
+
+
+def _guarded(file: Input, contents: Contents, events: Iterator[Event[R]]) -> Iterator[Event[R]]:
+    """Yields `Opened`, the input's events, and one more for any error that reading it raises."""
+    yield Opened(file)
+    try:
+        yield from unless_changed(contents, events)
+        contents.check()
+    except (InputError, OSError) as error:
+        yield failure(file, error)
