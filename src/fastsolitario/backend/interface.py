@@ -30,6 +30,12 @@ class Backend(Protocol):
     def play(self, decks: Decks, details: bool, rules: Rules | None = None) -> Outcomes:
         """Returns what `judge` makes of the decks, without their faults."""
 
+    def read_file(self, path: bytes, size: int) -> bytes | None:
+        """Returns a short file's bytes if it has just so many. For any doubt, it may give None.
+
+        With many files, each call to the system is a wait for the GIL. This waits only once.
+        """
+
     def play_one(self, deal: object, rules: Rules | None = None) -> Outcome | None:
         """Plays a legal deal that comes as bytes of card codes; for anything else, may give None.
 

@@ -21,8 +21,6 @@ if TYPE_CHECKING:
 Readable = str | bytes | os.PathLike[str] | os.PathLike[bytes] | BinaryFile
 Readables = Readable | Sequence[Readable] | Iterator[Readable]
 
-_READ = os.O_RDONLY | getattr(os, "O_BINARY", 0)
-
 
 class Input:
     """Something that holds one text of deals, or an archive of them.
@@ -64,10 +62,6 @@ class Input:
         """Returns its stored bytes, which the meter counts as they are read."""
         raise NotImplementedError
 
-    def read_if_short(self, meter: Meter) -> bytes | None:
-        """Returns all its stored bytes, if they are few and that is quicker than `open`."""
-        return None
-
     def verify(self) -> Iterator[object]:
         """Reads any compressed archive that it lies in, in steps, and raises for damage."""
         return iter(())
@@ -106,20 +100,6 @@ class DiskFile(Input):
 
     def open(self, meter: Meter) -> AbstractContextManager[Contents]:
         return _open_path(self.path, self.name, meter)
-
-    def read_if_short(self, meter: Meter) -> bytes | None:
-        """With many files, each call to the system is a wait for the GIL. This makes three."""
-        if not 0 < self.size <= CHUNK:
-            return None
-        descriptor = os.open(self.path, _READ)
-        try:
-            data = os.read(descriptor, self.size + 1)
-        finally:
-            os.close(descriptor)
-        if len(data) != self.size:  # it has changed since it was listed
-            return None
-        meter.done += self.size
-        return data
 
     def __reduce__(self) -> tuple[type[Input], tuple[object, ...]]:
         return DiskFile, (self.path, self.name, self.inner, self.size)

@@ -13,7 +13,7 @@ from ..backend.blocks import Skips, Text
 from ..backend.results import Scan, Stop
 from ..text.gaps import TRY_COLUMN, Damage, Gap, Place, Remark, read_gap
 from ..text.notation import CTRL_Z, Bytes
-from ..text.places import Cause, Cut, Ending, Extent, extent_of
+from ..text.places import Cut, Ending, Extent, extent_of
 from .jobs import Job
 from .tasks import R
 
@@ -53,7 +53,14 @@ Judging = Generator[Finding[R], None, Cut | None]
 
 
 class Form(Generic[R]):
-    """How the blocks of one input are judged. It never changes, so any thread may use it."""
+    """How the blocks of one input are judged. It never changes, so any thread may use it.
+
+    column: the place of the column of deals, if it is a table.
+    hint: what is added to the words for a fault in its first deal or its second.
+    """
+
+    column = 0
+    hint = ""
 
     def __init__(self, job: Job[R]) -> None:
         self.job = job
@@ -70,10 +77,6 @@ class Form(Generic[R]):
         """
         raise NotImplementedError
 
-    def reason_for(self, cause: Cause, deal: int) -> str:
-        """Returns the words for a fault in the deal with that number."""
-        raise NotImplementedError
-
 
 class DealForm(Form[R]):
     """Deals in any spelling, each after its suit count, and then a 0.
@@ -88,7 +91,7 @@ class DealForm(Form[R]):
     ) -> None:
         self.job = job
         self.two_lines = two_lines
-        self.may_be_table = may_be_table
+        self.hint = "; if this is a table, " + TRY_COLUMN if may_be_table else ""
         self.is_typed = is_typed
 
     def find_cut(self, text: Bytes) -> Cut | None:
@@ -144,14 +147,6 @@ class DealForm(Form[R]):
         yield from pass_over(text[: gap.size], gap.remarks)
         if gap.ends_input and not gap.has_zero:
             yield Note(NO_ZERO, "expected a deal or the final 0", Extent())
-
-    def reason_for(self, cause: Cause, deal: int) -> str:
-        from ..text.wording import Setting, reason_for
-
-        reason = reason_for(cause, Setting(self.job.task.rules.ranks), deal == 1)
-        if self.may_be_table and deal <= 2:
-            reason += "; if this is a table, " + TRY_COLUMN
-        return reason
 
 
 def pass_over(text: Bytes, remarks: Sequence[Remark]) -> Iterator[Passed | Note]:

@@ -71,15 +71,29 @@ class Numbering(Generic[R]):
 
     def _worded(self, faults: Sequence[Fault], before: Extent) -> list[BadDeal]:
         """Returns the faults of the block after that extent, with their places in the input."""
+        from ..text.wording import Setting, reason_for
+
         form = self._follower.form
         assert form is not None  # only its blocks have faults
-        deals = []
-        for deal, line, column, cause, kept in faults:
-            deal += before.deals + 1
-            column += 1 if line else before.last_line + 1
-            deals.append(
-                (deal, before.lines + line + 1, column, form.reason_for(cause, deal), kept)
+        setting = Setting(form.job.task.rules.ranks, self._options.column, form.column)
+        reasons = {cause: reason_for(cause, setting) for cause in {one.cause for one in faults}}
+        first, first_line = before.deals + 1, before.lines + 1
+        indent = before.last_line  # of the block's own first line
+        deals = [
+            (
+                first + deal,
+                first_line + line,
+                1 + column + (0 if line else indent),
+                reasons[cause],
+                kept,
             )
+            for deal, line, column, cause, kept in faults
+        ]
+        for index, (deal, line, column, _, kept) in enumerate(deals):
+            if deal > 2:  # only the first two get more hints
+                break
+            reason = reason_for(faults[index].cause, setting, deal == 1) + form.hint
+            deals[index] = deal, line, column, reason, kept
         return deals
 
     def _warn(self, note: Note) -> Iterator[Warned]:

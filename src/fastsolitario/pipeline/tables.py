@@ -7,8 +7,7 @@ from ..backend.blocks import Rows, Table
 from ..backend.results import Stop
 from ..text.headers import Header
 from ..text.notation import CTRL_Z, Bytes
-from ..text.places import Cause, Cut, Ending
-from ..text.wording import Setting, reason_for
+from ..text.places import Cut, Ending
 from .forms import Form, Judged, Judging, Passed
 from .jobs import Job
 from .tasks import R
@@ -34,7 +33,7 @@ class TableForm(Form[R]):
             guards=not options.raw,
             is_joined=options.concatenated,
         )
-        self._setting = Setting(job.task.rules.ranks, column, self.table.column)
+        self.column = self.table.column
 
     def find_cut(self, text: Bytes) -> Cut | None:
         """Guesses at a line end, which may lie in quotes. Then the block before is unfinished.
@@ -71,6 +70,3 @@ class TableForm(Form[R]):
                 return None
             if scan.stop != Stop.FULL:
                 return None if ending == Ending.END else Cut(at, False)
-
-    def reason_for(self, cause: Cause, deal: int) -> str:
-        return reason_for(cause, self._setting, deal == 1)

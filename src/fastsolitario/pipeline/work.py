@@ -8,12 +8,13 @@ Imports are much of a short run, so `texts.py` waits until an input proves not t
 
 from __future__ import annotations
 
+import os
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import nullcontext
 from typing import TYPE_CHECKING
 
 from ..errors import InputError
-from ..files.inputs import Input, Passing
+from ..files.inputs import DiskFile, Input, Passing
 from ..files.sources import Memory, Meter, Source
 from .events import FAULT_WEIGHT, ITEM_WEIGHT, Busy, Opened, Result, SetAside, Waiting, failure
 from .jobs import Job
@@ -64,7 +65,7 @@ def read_files(files: Iterable[Input | Passing], job: Job[R], meter: Meter) -> I
             yield Busy()
             continue
         try:
-            stored = file.read_if_short(meter)
+            stored = _read_if_short(file, job, meter)
             if stored and stored[:1].isdigit() and (short := judge_short(stored, job)):
                 scan, result = short
                 yield Opened(file)
@@ -73,6 +74,14 @@ def read_files(files: Iterable[Input | Passing], job: Job[R], meter: Meter) -> I
                 yield from _read_file(file, stored, job, meter)
         except (InputError, OSError) as error:
             yield failure(file, error)
+
+
+def _read_if_short(file: Input, job: Job[R], meter: Meter) -> bytes | None:
+    if not (isinstance(file, DiskFile) and 0 < file.size <= job.resources.chunk_size):
+        return None
+    stored = job.resources.backend.read_file(os.fsencode(file.path), file.size)
+    meter.done += len(stored or b"")
+    return stored
 
 
 def _read_file(file: Input, stored: bytes | None, job: Job[R], meter: Meter) -> Iterator[Event[R]]:

@@ -11,6 +11,23 @@ cdef enum:
     GROWTH = 4  # the most bytes that one becomes; a field takes as many more
     WIDE_CONTROL = 0xC2  # the first byte of U+0080 to U+009F in UTF-8
 
+cdef enum:  # what a byte may call for
+    QUOTING = 1
+    ESCAPING = 2
+
+cdef extern from *:
+    "static unsigned char NEEDS[256];"
+    uint8_t NEEDS[256]
+
+
+cdef inline void prepare_fields() noexcept nogil:
+    """A module that uses `put_field` calls this when it is imported."""
+    cdef int byte
+    for byte in range(256):
+        NEEDS[byte] = QUOTING if byte in b',;"\r\n' else 0
+        if is_control(byte) or byte == b'"' or byte == WIDE_CONTROL:
+            NEEDS[byte] |= ESCAPING
+
 
 cdef inline Span contents_of(Span cell, uint8_t *scratch) noexcept nogil:
     """What a cell says, without its quoting. That may be put in `scratch`."""
@@ -35,23 +52,21 @@ cdef inline Span contents_of(Span cell, uint8_t *scratch) noexcept nogil:
 
 cdef inline char *put_field(char *out, Span text, bint guards, bint *is_changed) noexcept nogil:
     """Writes a comma and the text as CSV. With `guards`, it may have to be changed."""
-    cdef uint8_t byte, needs_quotes = False, is_plain = True
+    cdef uint8_t needs = 0
     cdef Py_ssize_t i, size = text.end - text.start
     for i in range(size):
-        byte = text.start[i]
-        needs_quotes |= (byte == b",") | (byte == b";") | (byte == b'"')
-        needs_quotes |= (byte == b"\r") | (byte == b"\n")
-        is_plain &= (byte >= b" ") & (byte != 0x7F) & (byte != WIDE_CONTROL) & (byte != b'"')
+        needs |= NEEDS[text.start[i]]
+    cdef int needs_quotes = needs & QUOTING
     is_changed[0] = guards and is_formula(text)
     out[0], out[1] = b",", b'"'
     out += 1 + needs_quotes
     out[0] = b"'"
     out += is_changed[0]
-    if is_plain:
+    if needs & ESCAPING:
+        out = put_escaped(out, text, guards, is_changed)
+    else:
         memcpy(out, text.start, size)
         out += size
-    else:
-        out = put_escaped(out, text, guards, is_changed)
     out[0] = b'"'
     return out + needs_quotes
 

@@ -1,4 +1,17 @@
-/* What built this module, and what the machine can run. */
+/* What built this module, what the machine can run, and how its system reads a short file. */
+#ifdef _WIN32 /* There, Python opens every file. */
+#  define read_start(path, to, most) ((void)(path), (void)(to), -1)
+#else
+#  include <fcntl.h>
+#  include <unistd.h>
+static inline long read_start(const char *path, char *to, size_t most) {
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    long size = descriptor < 0 ? -1 : read(descriptor, to, most);
+    if (descriptor >= 0) close(descriptor);
+    return size;
+}
+#endif
+
 #if defined(__clang__)
 #  define BUILT_BY __VERSION__
 #elif defined(__GNUC__)

@@ -34,6 +34,7 @@ cdef enum:
 cdef extern from "host.h":
     const char *BUILT_BY
     bint RUNS_AVX2, RUNS_AVX512
+    long read_start(const char *path, char *to, size_t most) nogil
 
 compiler = BUILT_BY.decode()
 runs = {"avx512": RUNS_AVX512, "avx2": RUNS_AVX2, "baseline": True}  # on this machine
@@ -47,6 +48,17 @@ def forced_backend():
     """Through os.environ, this would take as long as playing a deal."""
     cdef const char *name = getenv("FASTSOLITARIO_BACKEND")
     return None if name == NULL else name.decode("UTF-8", "replace")
+
+
+def read_file(bytes path, Py_ssize_t size):
+    cdef bytes data = unfilled(max(size, 2))  # Python shares shorter ones
+    cdef const char *name = path
+    cdef char *start = data
+    cdef long got
+    with nogil:
+        got = read_start(name, start, size + 1)  # bytes have room for a NUL after their last
+        start[size] = 0
+    return data if got == size > 1 else None
 
 
 def play_one(deal, rules=None):

@@ -5,10 +5,16 @@ from libc.stdint cimport uint8_t, uint64_t
 
 from .blocks cimport *  # no-cython-lint
 from .buffers cimport Span
-from .cards cimport SUITS
+from .cards cimport SUITS, USUAL_RANKS, value_of
 from .gaps cimport CTRL_Z, skip_zeros
 from .notes cimport is_suit
-from .separators cimport NO_BREAK_SECOND, is_digit, next_line_end, separator_width
+from .separators cimport (
+    NO_BREAK_SECOND,
+    back_over_separators,
+    is_digit,
+    next_line_end,
+    separator_width,
+)
 from .tokeniser cimport rank_of
 
 
@@ -186,8 +192,10 @@ cdef inline Kind read_deck(
     cdef const uint8_t *values[MOST_CARDS]
     note(deal, LEGAL, start, start)
     while deal.count < deal.expected:
-        if read_card(tokens, start, text, deal, &values[deal.count]) != LEGAL:
-            break
+        values[deal.count] = tokens.stop + 1
+        if not read_plain_card(tokens, start, text.ranks, &deal.deck[deal.count]):
+            if read_card(tokens, start, text, deal, &values[deal.count]) != LEGAL:
+                break
         deal.count += 1
     cdef Kind misfit = find_misfit(deal, text.ranks)
     if misfit != LEGAL and deal.kind != UNFINISHED:  # it came before any other fault
@@ -197,16 +205,40 @@ cdef inline Kind read_deck(
     return deal.kind
 
 
+cdef inline bint read_plain_card(
+    Tokens *tokens, const uint8_t *start, int ranks, uint8_t *card
+) noexcept nogil:
+    """Takes a legal card that is spelled as usual, between two spaces. It is only for speed."""
+    cdef const uint8_t *at = tokens.stop
+    if tokens.end - at < 6 or at - start > LONGEST_DEAL - 5:
+        return False
+    cdef int is_long = is_digit(at[2])
+    cdef int value = at[1 + is_long] - ord("0") + 10 * is_long
+    cdef const uint8_t *letter = at + 3 + is_long
+    cdef int rank = value - 1 - 2 * (is_long & (ranks == USUAL_RANKS))
+    cdef bint is_card = (at[0] == b" ") & (letter[-1] == b" ") & (letter[1] == b" ")
+    is_card &= is_digit(at[1]) & (at[1] == b"1" or not is_long) & is_suit(letter[0])
+    if not (is_card and 0 <= rank < ranks and value_of(rank, ranks) == value):
+        return False
+    card[0] = ranks * suit_named(letter[0]) + rank
+    tokens.start, tokens.stop = letter, letter + 1
+    return True
+
+
+cdef inline int suit_named(uint8_t letter) noexcept nogil:
+    letter |= 0x20
+    return (letter == b"c") + 2 * (letter == b"e") + 3 * (letter == b"b")
+
+
 cdef inline Kind read_card(
     Tokens *tokens, const uint8_t *start, const Text *text, Finding *deal, const uint8_t **value
 ) noexcept nogil:
-    cdef const char *letters = b"oceb"
     # In a layout of two lines, whatever starts the line after the count is a card's value.
     if step_in_deal(tokens, start, 1 + (text.two_lines and not deal.count), deal) != LEGAL:
         return deal.kind
     value[0] = tokens.start
     cdef const uint8_t *letter = after_digits(tokens)
-    cdef int suit, rank = rank_of(leading_number(tokens), text.ranks)
+    cdef int rank = rank_of(leading_number(tokens), text.ranks)
     if rank < 0 or (letter < tokens.stop and letter[0] in b".\0"):
         return note(deal, BAD_VALUE, tokens.start, tokens.stop)
     if letter == tokens.stop:
@@ -215,9 +247,7 @@ cdef inline Kind read_card(
         letter = tokens.start
     if not is_lone_suit(letter, tokens.stop):
         return note(deal, BAD_SUIT, tokens.start, tokens.stop)
-    for suit in range(SUITS):
-        if letter[0] | 0x20 == letters[suit]:
-            deal.deck[deal.count] = text.ranks * suit + rank
+    deal.deck[deal.count] = text.ranks * suit_named(letter[0]) + rank
     return LEGAL
 
 
@@ -305,17 +335,25 @@ cdef inline Answer find_end_of_bad_deal(
         return NO if count.ending == END else TOO_SOON
     if text.two_lines and holds_a_count(Span(start, stop), text):
         return NO
+    deal.end = end_of_cards(Span(start, stop), count.stop, deal.expected + MOST_EXTRA_CARDS)
+    return NO if deal.end == NULL else YES
 
-    cdef Tokens line = tokens_from(start, stop, END)
-    cdef const uint8_t *end = count.stop
-    cdef int cards = 0
-    while advance(&line) and line.start < line.stop:
-        cards += find_card(&line) == YES
-        end = line.stop
-    if cards > deal.expected + MOST_EXTRA_CARDS:
-        return NO
-    deal.end = end
-    return YES
+
+cdef inline const uint8_t *end_of_cards(Span line, const uint8_t *end, int most) noexcept nogil:
+    """Returns the end of the line's last token, or else `end`; NULL if it has over `most` cards."""
+    cdef int i, letters = 0, cards = 0
+    cdef uint8_t all_bits = 0
+    for i in range(line.end - line.start):
+        letters += line.start[i] >= b"A"
+        all_bits |= line.start[i]
+    if letters <= most and all_bits < 0x80:  # as nearly always, which spares a look at each token
+        line.end = back_over_separators(line.start, line.end)
+        return end if line.end == line.start else line.end
+    cdef Tokens tokens = tokens_from(line.start, line.end, END)
+    while advance(&tokens) and tokens.start < tokens.stop:
+        cards += find_card(&tokens) == YES
+        end = tokens.stop
+    return end if cards <= most else NULL
 
 
 cdef inline bint holds_a_count(Span line, const Text *text) noexcept nogil:

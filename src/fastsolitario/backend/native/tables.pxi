@@ -2,9 +2,11 @@
 # ones, and copies the kept cells. It is a part of vector.pxi.
 
 from .csv cimport Row, Splitter, names_in, read_row, takes_in_deal
-from .fields cimport GROWTH, contents_of, put_field
+from .fields cimport GROWTH, contents_of, prepare_fields, put_field
 
 from array import array
+
+prepare_fields()
 
 
 cdef struct Split:  # the rows that were taken from a block

@@ -25,6 +25,7 @@ from .scalar import (  # no-cython-lint
     pack_rows,
     play_one,
     read_answers,
+    read_file,
     select,
     shuffle,
     spell_deals,

@@ -98,11 +98,14 @@ cdef inline Stop take_deals(Walk *walk) noexcept nogil:
 cdef inline const uint8_t *read_slowly(
     const Walk *walk, Py_ssize_t deal, Finding *found
 ) noexcept nogil:
-    """Reads what follows so many deals. Returns its start, or NULL if it is no deal at all."""
+    """Reads what follows so many deals. Returns its start, or NULL if it is no deal at all.
+
+    It leaves a 0 to the caller, who can tell whether the deal after it starts a line.
+    """
     cdef const uint8_t *start = end_of_deals(walk, deal)
     cdef const uint8_t *end = walk.text.end
     cdef Py_ssize_t lines = walk.text.starts_line and not deal
-    cdef const uint8_t *at = skip_gap(start, end, walk.text.skips, &lines)
+    cdef const uint8_t *at = skip_gap(start, end, walk.text.skips & SKIPS_COMMENTS, &lines)
     cdef const uint8_t *after = skip_zeros(at, end)
     if at == end or at - start > LONGEST_DEAL or (lines and starts_comment(at, end)):
         return NULL

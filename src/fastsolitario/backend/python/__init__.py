@@ -5,6 +5,7 @@ altogether, so the two are a real check on each other.
 """
 
 from array import array
+from contextlib import suppress
 from itertools import takewhile
 
 from ...game.cards import SUITS, USUAL_RANKS, Pack, pack_of
@@ -97,6 +98,13 @@ def _check(block: Decks, pack: Pack) -> tuple[list[bytes], list[Fault]]:
             faults.append(Fault(deal, 0, 0, Cause(misfit.kind, misfit.found, len(deck), len(deck))))
             decks[deal] = b""
     return decks, faults
+
+
+def read_file(path: bytes, size: int) -> bytes | None:
+    with suppress(OSError), open(path, "rb") as file:
+        data = file.read(size + 1)
+        return data if len(data) == size else None
+    return None
 
 
 def play_one(deal: object, rules: Rules | None = None) -> Outcome | None:
