@@ -42,7 +42,7 @@ bench-full: CHOICE := --full
 bench bench-full: package .venv/has-bench .venv/has-plot
 	@$(BIN)/python -m pytest benchmarks -qs --benchmark-min-rounds=4 $(CHOICE) $(if $(SOLUTION),--solution "$$SOLUTION") $(ARGS)
 
-bench-gate: package
+bench-gate: package .venv/has-bench
 	$(BIN)/python benchmarks/gate.py
 
 bench-record: package

@@ -178,6 +178,20 @@ def race(benchmark, request):
     return race
 
 
+@pytest.fixture
+def figure(benchmark, request):
+    """Reports what one call of `measure` returns, in that unit."""
+
+    def figure(name, measure, unit, target):
+        benchmark.group = heading = schedule.heading_of(request.node)
+        row = report.Figure(heading, name, benchmark.pedantic(measure), unit, target)
+        benchmark.extra_info.update(row._asdict())
+        ROWS.append(row)
+        return row.value
+
+    return figure
+
+
 def _resources(work):
     """What a command is run with. A function says so itself, or gets the defaults."""
     command = "" if callable(work) else work

@@ -17,11 +17,13 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 from pathlib import Path
 
+import faults
 import inputs
 import memory
 import messy
 import spreading
 import timings
+import waits
 from instructions import ONLY_THE_CORE
 from programs import FAST, HERE, MIB, ROOT, WORK, build_commit, build_tree, digest_and_peak, output
 from timings import INCONCLUSIVE, PASSED, RACES, REGRESSION
@@ -160,6 +162,28 @@ def check_messes():
         yield verdict, f"messy input: {name}: {cost:.1f} times the clean form's CPU time"
 
 
+def check_faults():
+    for name in faults.IN_THE_GATE:
+        ours, theirs = faults.our_cost(faults.CASES[name]), faults.duckdb_cost(faults.CASES[name])
+        verdict = PASSED if ours <= LEEWAY * theirs else REGRESSION
+        yield verdict, f"a fault: {name}: {ours * 1e6:.1f} µs, and {theirs * 1e6:.1f} in DuckDB"
+
+
+def check_pipes():
+    for name, feeding in waits.CASES.items():
+        wait = waits.median_wait(feeding)
+        verdict = PASSED if wait <= LEEWAY * feeding.most else REGRESSION
+        yield verdict, f"the wait on a pipe: {name}: {wait * 1000:.2f} ms"
+
+
+def check_eight_threads():
+    """How the threads happen to run moves these peaks, so they are held only to the limit."""
+    for name in memory.ON_EIGHT:
+        peak = memory.peak_on_eight_threads(name, timings.SIZE)
+        verdict = PASSED if peak <= memory.MOST_ON_EIGHT else REGRESSION
+        yield verdict, f"peak MiB on eight threads: {name}: {peak}"
+
+
 def check_clang(counts):
     """Windows and Intel Macs get Clang's build of the avx2 backend."""
     names = [name for name in counts if name.startswith("avx2") and name.endswith("and kernel")]
@@ -172,14 +196,17 @@ def check_clang(counts):
         yield verdict, f"instructions by Clang: {name}: {by_clang[name]}, and {counts[name]} by GCC"
 
 
+TARGETS = [check_eight_threads, check_spreading, check_messes, check_faults, check_pipes]
+
+
 def check(recorded, backends):
     old, new = recorded_instructions(recorded, backends), count_instructions(backends)
     yield from compare("instructions a deal", old, new, lambda was: was * MORE_INSTRUCTIONS)
     yield from check_clang(new)
     old, new = recorded["memory"], measure_memory()
     yield from compare("peak MiB", old, new, lambda was: min(was + MORE_MEMORY, memory.MOST))
-    yield from check_spreading()
-    yield from check_messes()
+    for check_targets in TARGETS:
+        yield from check_targets()
     yield from time_races(recorded["commit"])
 
 

@@ -16,6 +16,8 @@ from pathlib import Path
 import fastsolitario as fs
 from fastsolitario.api.intake.sequences import pack_cells
 from fastsolitario.backend import load
+from fastsolitario.backend.blocks import Text
+from fastsolitario.text.places import Ending
 
 DEALS, CALLS = 20_000, 500
 KINDS = [
@@ -73,20 +75,21 @@ def run_work(name, *paths):
     backend, options = load(name), {"backend": name, "threads": 1}
     print(backend.instructions)
     text = Path(paths[0]).read_bytes()
-    decks = backend.read(text)[1]
+    block = Text(text, Ending.END)
+    decks = backend.read(block)[1]
     deals = fs.generate(DEALS)
     lines = deals[:CALLS].to_text().splitlines()[1::2]
     lists, files = list(map(list, deals[:CALLS])), [f"4\n{line}\n0\n" for line in lines]
     thirteen = fs.Rules(ranks=13)
-    larger = fs.generate(DEALS, rules=thirteen).to_text().encode()
+    larger = Text(fs.generate(DEALS, rules=thirteen).to_text().encode(), Ending.END)
     cells = pack_cells(text.splitlines()[1::2])
     work = {
         "kernel": lambda: backend.play(decks, False),
-        "scanner and kernel": lambda: backend.judge(text, False)[1],
-        "with details": lambda: backend.judge(text, True)[1],
-        "draw 3": lambda: backend.judge(text, False, fs.Rules(draw=3))[1],
+        "scanner and kernel": lambda: backend.judge(block, False)[1],
+        "with details": lambda: backend.judge(block, True)[1],
+        "draw 3": lambda: backend.judge(block, False, fs.Rules(draw=3))[1],
         "ranks 13": lambda: backend.judge(larger, False, thirteen)[1],
-        "a column of texts": lambda: backend.judge_cells(*cells, False),
+        "a column of texts": lambda: backend.judge(cells, False)[1],
         "generate": lambda: fs.generate(DEALS, **options),
         "to_text": lambda: deals.to_text() and deals,
         "wins, text": lambda: [fs.wins(line, backend=name) for line in lines],

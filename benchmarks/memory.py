@@ -9,11 +9,14 @@ import shutil
 import zipfile
 
 import inputs
+import spreading
 from programs import FAST, MIB, WORK, digest_and_peak
 
 import fastsolitario as fs
 
 MOST = 64  # MiB, on two threads
+MOST_ON_EIGHT = MOST + 6 * 8
+ON_EIGHT = ["--only", "--keep", "BGZF", "zstd frames"]  # the work that holds the most on each
 
 
 def _links(name, data, count, suffix):
@@ -77,3 +80,10 @@ def peak(name, times=1):
     arguments, code = make(times * count)
     command = f"{FAST} -j 2 {arguments} > /dev/null 2>&1; test $? = {code}"
     return round(digest_and_peak(command)[1] / MIB)
+
+
+def peak_on_eight_threads(name, size):
+    """The peak MiB of one kind of work in `spreading.WORK`."""
+    kind, options = spreading.WORK[name]
+    made = inputs.make(kind, size)
+    return round(digest_and_peak(f"{FAST} -q -j 8 {options} {made.name}")[1] / MIB)

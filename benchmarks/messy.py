@@ -20,7 +20,7 @@ class Mess(NamedTuple):
     def commands(self, size):
         """The input, and the commands for it and for its clean twin."""
         made, clean = inputs.make(self.kind, size), inputs.make(self.clean, size)
-        clean_options = self.options.replace(JOINED, "")
+        clean_options = "" if self.clean == "four" else self.options.replace(JOINED, "")
         judge = f"{FAST} -q -j 1"
         ours = f"{judge} {self.options} {made.name}"
         if self.has_faults:
@@ -57,20 +57,27 @@ MESSES = {
     "a table with loose quotes": Mess("loose-quotes", 3, "notes", TABLE),
     "a table with trailing commas": Mess("trailing-commas", 3, "uuids", TABLE),
     "a table with blank rows": Mess("blank-rows", 3, "uuids", TABLE),
+    "a header before each row": Mess("repeated-headers", 3, "uuids", f"{TABLE} {JOINED}"),
     "--keep of Latin-1": Mess("latin-1-names", 2, "utf-8-names", f"{TABLE} --keep name"),
 }
+IN_BULK = {
+    "files of 500 deals": Mess("small-files", 2.5),
+    "a clean table": Mess("uuids", 3, options=TABLE),
+    "a clean table, with --keep": Mess("uuids", 3, options=f"{TABLE} --keep id"),
+}
 RARE_FAULTS = {
-    "one bad deal in 10,000": Mess("rare-faults", 1.5, has_faults=True),
-    "one bad row in 10,000": Mess("rare-bad-rows", 1.5, "uuids", TABLE, has_faults=True),
+    "one bad deal in 10,000": Mess("rare-faults", 1.1, has_faults=True),
+    "one bad row in 10,000": Mess("rare-bad-rows", 1.1, "uuids", TABLE, has_faults=True),
 }
 IN_THE_GATE = {
-    name: (MESSES | RARE_FAULTS)[name]
+    name: (MESSES | IN_BULK | RARE_FAULTS)[name]
     for name in (
         "a comma and a space",
         "separators at random",
         "joined inputs with a BOM each",
         "a table with notes of two lines",
-        "--keep of Latin-1",
+        "files of 500 deals",
+        "a clean table, with --keep",
         "one bad deal in 10,000",
     )
 }

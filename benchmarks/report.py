@@ -29,16 +29,28 @@ class Row(NamedTuple):
     deals: int = 0
     size: int = 0
     faults: int = 0  # if there are any, the time beyond the reference's is shared among them
+    duckdb: float = 0  # the seconds that each fault takes there
     target: float | None = None  # for the ratio, or for the seconds of each fault
     chart: str | None = None  # its label there
     curve: str | None = None  # its label in the plot of speed against threads
     shares: tuple[float, ...] = ()  # its CPU time over a plain file's, and where that time goes
 
 
+class Figure(NamedTuple):
+    """A measure that is no race, such as a wait or a peak of memory."""
+
+    heading: str
+    name: str
+    value: float
+    unit: str
+    target: float
+
+
 def show(rows, targets):
     """Prints a table for each heading, and then the chart."""
     for heading, own in groupby(rows, key=lambda row: row.heading):
         print(f"\n{heading}\n\n{table(list(own), targets, spread=True)}")
+    rows = _races(rows)
     if bars := _bars(rows):
         print(f"\n{draw(bars)}")
     if curves := [row for row in rows if row.curve]:
@@ -48,7 +60,7 @@ def show(rows, targets):
 
 
 def update_readme(rows):
-    if bars := _bars(rows):
+    if bars := _bars(_races(rows)):
         README.write_text(CHART.sub(lambda _: draw(bars), README.read_text("utf-8")), "utf-8")
 
 
@@ -85,6 +97,9 @@ def table(rows, targets=False, spread=False):
 
 
 def _cells(row, targets, spread):
+    if isinstance(row, Figure):
+        target = f"{row.target:g}" if targets else ""
+        return {"benchmark": row.name, row.unit: f"{row.value:.3g}", "target": target}
     if row.shares:
         return _cells_of_shares(row, targets)
     low, high = (ratio / row.ratio - 1 for ratio in row.spread)
@@ -118,7 +133,8 @@ def _cells_of_shares(row, targets):
 def _comparison(row):
     if row.faults:
         each = row.seconds * (1 - row.ratio) / row.faults
-        return f"{each * 1e6:.0f} µs a fault more than {row.against}"
+        theirs = f", and {row.duckdb * 1e6:.1f} in DuckDB" if row.duckdb else ""
+        return f"{each * 1e6:.1f} µs a fault more than {row.against}{theirs}"
     return f"{in_words(row.ratio)} as {row.against}"
 
 
@@ -132,6 +148,10 @@ def in_words(ratio):
         return "as fast"
     figure = f"{times:.3g}" if times < 999 else rounded(times)
     return f"{figure} times as {'fast' if ratio > 1 else 'slow'}"
+
+
+def _races(rows):
+    return [row for row in rows if isinstance(row, Row)]
 
 
 def _bars(rows):

@@ -66,6 +66,18 @@ def _table_with_faults(every):
     return header, lambda text: write_rows(_with_faults(every, text))
 
 
+def _table_with_empty_cells(every):
+    header, write_rows = _table(b"deal,id\n", b"%(deal)s,%(id)s\n")
+
+    def emptied(text):
+        lines = text.split(b"\n")
+        for at in range(2 * (every // 2) + 1, len(lines), 2 * every):
+            lines[at] = b""
+        return b"\n".join(lines)
+
+    return header, lambda text: write_rows(emptied(text))
+
+
 ASCII_GAPS = [b" ", b"  ", b"\t", b",", b", ", b";", b"\r\n"]
 comma_and_space = partial(_after_each_card, b", ")
 
@@ -111,6 +123,8 @@ TABLES = {
     "loose-cells": _table(b"deal,id\n", b'"%(deal)s",%(id)s\n', comma_and_space),
     "rare-bad-rows": _table_with_faults(10_000),
     "frequent-bad-rows": _table_with_faults(100),
+    "empty-cells": _table_with_empty_cells(10),
+    "repeated-headers": _table(b"deal,id\n", b"deal,id\n%(deal)s,%(id)s\n"),
     "utf-8-names": _table(b"deal,name\n", "%(deal)s,Begoña Núñez\n".encode()),
     "latin-1-names": _table(b"deal,name\n", "%(deal)s,Begoña Núñez\n".encode("latin-1")),
 }

@@ -5,6 +5,7 @@ import shlex
 import shutil
 
 import inputs
+import memory
 import pytest
 import spreading
 from programs import FAST, PYTHON, WORK, digest_and_peak
@@ -44,6 +45,13 @@ def test_spreading(name, race, size):
     every, one = (f"{FAST} -j {threads} {options} {made.name}" for threads in (CPUS, 1))
     digest = made.digest if options in ("", "--column deal", "--concatenated") else None
     race(name, every, one, "one thread", made, digest=digest, shares=figures)
+
+
+@heading("Memory on eight threads")
+@pytest.mark.parametrize("name", memory.ON_EIGHT)
+def test_memory_on_eight_threads(name, figure, size):
+    most = memory.MOST_ON_EIGHT
+    assert figure(name, lambda: memory.peak_on_eight_threads(name, size), "peak MiB", most) <= most
 
 
 @heading("Threads")

@@ -7,7 +7,7 @@ from schedule import costs, heading
 
 import fastsolitario as fs
 from fastsolitario.backend import load
-from fastsolitario.reading import cluster
+from fastsolitario.pipeline import cluster
 
 pytestmark = [heading("A cluster"), costs(seconds=35, fixed=8, disk=6)]
 

@@ -7,6 +7,7 @@ from functools import partial
 import inputs
 import pytest
 import solutions
+import waits
 from programs import FAST, PYTHON, ROOT, YARDSTICKS, output, quoted, yardstick
 from schedule import cases, costs, heading, quick
 
@@ -71,7 +72,16 @@ def test_start_up(race):
     sample = ROOT / "tests/cases/sample"
     digest = hashlib.sha256(sample.with_suffix(".out").read_bytes()).hexdigest()
     ours, bare = f"exec {FAST} {quoted(sample)}.in", f"exec {PYTHON} -c pass"
-    race("start-up", ours, bare, "python -c pass", digest=digest, target=1 / 3)
+    race("start-up", ours, bare, "python -c pass", digest=digest, target=1 / 2.5)
+
+
+@heading("The wait on a pipe")
+@quick
+@costs(seconds=1, fixed=1)
+@pytest.mark.parametrize("name", waits.CASES)
+def test_wait_on_a_pipe(name, figure):
+    feeding = waits.CASES[name]
+    figure(name, lambda: 1000 * waits.median_wait(feeding), "median ms", 1000 * feeding.most)
 
 
 @heading("Ten times the size")

@@ -12,7 +12,9 @@ from yardstick import textbook
 
 import fastsolitario as fs
 from fastsolitario.backend import load
+from fastsolitario.backend.blocks import Text
 from fastsolitario.game.cards import pack_of
+from fastsolitario.text.places import Ending
 
 pytestmark = [heading("The library"), costs(seconds=6, fixed=3)]
 
@@ -45,7 +47,7 @@ def test_scanning(backend, race, size):
 
     def scan():
         at = deals = 0
-        while (extent := read(text[at : at + (1 << 20)])[0]).deals:
+        while (extent := read(Text(text[at : at + (1 << 20)], Ending.OPEN))[0].extent).deals:
             deals, at = deals + extent.deals, at + extent.size
         return deals
 
@@ -144,6 +146,19 @@ def test_judge_rows(form, race):
         f"judge_rows, {form}", ours, theirs, "judge_array", deals=len(deals), target=1 / 1.5
     )
     assert rows["placed"].to_pylist() == list(theirs().placed)
+
+
+@pytest.mark.parametrize("cell", ["a wrong card", "a null"])
+def test_bad_rows(cell, race):
+    """A bad row may take 5 microseconds, and a null no more than a good row."""
+    pyarrow = optional("pyarrow")
+    good = fs.generate(100_000, seed=1).to_arrow(text=True)
+    texts = [None if cell == "a null" else text.replace("7 E", "8 E") for text in good.to_pylist()]
+    ours = partial(fs.judge_rows, pyarrow.array(texts, good.type), threads=1)
+    theirs = partial(fs.judge_rows, good, threads=1)
+    aim = {"target": 1} if cell == "a null" else {"faults": len(good), "target": 5e-6}
+    rows = race(f"judge_rows, {cell} in each row", ours, theirs, "good rows", **aim)
+    assert rows["error"].null_count == 0
 
 
 @pytest.mark.parametrize("layout", ["string", "dictionary"])

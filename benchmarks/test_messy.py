@@ -1,12 +1,16 @@
 """Input that is not clean, against the same deals in clean form, on one thread."""
 
 import hashlib
+import io
 
+import faults
 import inputs
 import messy
 import pytest
-from programs import FAST, output, yardstick
+from programs import output, yardstick
 from schedule import cases, costs, heading, quick
+
+import fastsolitario as fs
 
 pytestmark = costs(seconds=9)
 TABLES = [name for name, mess in messy.MESSES.items() if messy.TABLE in mess.options]
@@ -35,14 +39,19 @@ def test_messy_table(name, race, size):
     race_with_clean_form(name, race, size)
 
 
-@heading("Tables")
-@pytest.mark.parametrize("options", cases(["", "--keep id"], ["", "--keep id"]))
-def test_clean_table(options, race, size):
-    made = inputs.make("uuids", min(size, messy.SIZE))
-    ours = f"{FAST} -j 1 {messy.TABLE} {options} {made.name}"
-    name = "a clean table, with --keep" if options else "a clean table"
-    digest = None if options else made.digest
-    race(name, ours, f"{FAST} -j 1 {made.canonical}", "a plain file", made, digest=digest)
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param("files of 500 deals", marks=heading("Many files")),
+        pytest.param("a clean table", marks=[heading("Tables"), quick]),
+        pytest.param("a clean table, with --keep", marks=[heading("Tables"), quick]),
+    ],
+)
+def test_against_a_plain_file(name, race, size):
+    mess = messy.IN_BULK[name]
+    made, ours, plain = mess.commands(min(size, messy.SIZE))
+    digest = None if "--keep" in mess.options else made.digest
+    race(name, ours, plain, "a plain file", made, digest=digest, target=1 / mess.most)
 
 
 def with_errors(made, every):
@@ -65,21 +74,36 @@ def test_rare_faults(name, race, size):
 
 
 @heading("Bad deals")
-@pytest.mark.parametrize(
-    ("name", "kind", "clean", "every"),
-    [
-        pytest.param("one bad deal in 100", "frequent-faults", "four", 100, marks=quick),
-        ("one bad row in 100", "frequent-bad-rows", "uuids", 100),
-        ("nothing but bad deals", "only-faults", "four", 1),
-    ],
-    ids=["deals", "rows", "all"],
-)
-def test_frequent_faults(name, kind, clean, every, race, size):
-    options = messy.TABLE if clean == "uuids" else ""
-    mess = messy.Mess(kind, 0, clean, options, has_faults=True)
-    made, ours, theirs = mess.commands(max(min(size, messy.SIZE) * every // 400, 1000))
-    digest, faults = with_errors(made, every)
-    race(name, ours, theirs, "the clean form", made, digest=digest, faults=faults, target=200e-6)
+@pytest.mark.parametrize("name", cases(list(faults.CASES), faults.IN_THE_GATE))
+def test_frequent_faults(name, race, size):
+    case = faults.CASES[name]
+    made, ours, clean = case.commands(size)
+    digest, count = with_errors(made, case.every)
+    costs = {"faults": count, "duckdb": faults.duckdb_cost(case, size)}
+    race(name, ours, clean, "the clean form", made, digest=digest, **costs)
+
+
+@heading("Bad deals")
+@pytest.mark.parametrize("name", faults.CASES)
+def test_faults_on_two_threads(name, race, size):
+    case = faults.CASES[name]
+    made, one, _ = case.commands(size)
+    digest, _ = with_errors(made, case.every)
+    two = one.replace("-j 1", "-j 2")
+    race(f"{name}, two threads", two, one, "one thread", made, digest=digest, target=1)
+
+
+@heading("Ten times the size")
+@costs(seconds=2, fixed=2)
+def test_a_run_of_digits_takes_linear_time(race):
+    def validate(digits):
+        text = fs.generate(1).to_text().removesuffix("0\n") + "7" * digits + "\n0\n"
+        return lambda: fs.validate(io.BytesIO(text.encode()))
+
+    long, short = validate(60_000), validate(6_000)
+    name = "60 KB of digits after a deal"
+    (fault,) = race(name, long, lambda: [short() for _ in range(10)], "ten of 6 KB", target=1)
+    assert fault.deal == 2
 
 
 @heading("Ten times the size")

@@ -35,8 +35,7 @@ def test_figures_are_compared(counts, peak, failure, gate, monkeypatch):
     monkeypatch.setattr(gate, "count_instructions", lambda _: counts)
     monkeypatch.setattr(gate, "measure_memory", lambda: {"file": peak})
     monkeypatch.setattr(gate, "time_races", lambda _: [])
-    monkeypatch.setattr(gate, "check_spreading", list)
-    monkeypatch.setattr(gate, "check_messes", list)
+    monkeypatch.setattr(gate, "TARGETS", [])
     results = gate.check({"commit": "abc", "memory": {"file": 15}}, [])
     failures = [line for verdict, line in results if verdict != "passed"]
     assert failures == ([failure] if failure else [])
@@ -64,6 +63,16 @@ def test_work_that_falls_to_one_thread(caller, busiest, verdict, gate, monkeypat
 def test_messy_input_that_leaves_the_fast_path(times, verdict, gate, monkeypatch):
     monkeypatch.setattr(gate.messy, "cost", lambda mess, _: times * mess.most)
     assert {found for found, _ in gate.check_messes()} == {verdict}
+
+
+@pytest.mark.parametrize(("times", "verdict"), [(0.9, "passed"), (2, "regression")])
+def test_faults_waits_and_peaks_are_held_to_their_targets(times, verdict, gate, monkeypatch):
+    monkeypatch.setattr(gate.faults, "our_cost", lambda _: times * 8e-6)
+    monkeypatch.setattr(gate.faults, "duckdb_cost", lambda _: 8e-6)
+    monkeypatch.setattr(gate.waits, "median_wait", lambda feeding: times * feeding.most)
+    monkeypatch.setattr(gate.memory, "peak_on_eight_threads", lambda *_: times * 112)
+    for check in (gate.check_faults, gate.check_pipes, gate.check_eight_threads):
+        assert {found for found, _ in check()} == {verdict}
 
 
 # The seconds of an attempt's runs, over and over: the recorded commit, this tree twice, that again.
