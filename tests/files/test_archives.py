@@ -2,10 +2,12 @@
 
 import gzip
 import io
+import lzma
 import struct
 import tarfile
 import time
 import zipfile
+import zlib
 
 import pytest
 from packing import PACKERS, packed
@@ -13,7 +15,7 @@ from support import CASES, SAMPLE, SAMPLE_OUT, WIN, events_of, in_memory, run
 
 import fastsolitario as fs
 from fastsolitario.backend.resources import Resources
-from fastsolitario.files import tars
+from fastsolitario.files import libraries, tars
 from fastsolitario.pipeline.jobs import Options
 from fastsolitario.pipeline.reader import Reader
 from fastsolitario.pipeline.tasks import Judge
@@ -35,6 +37,57 @@ ONE = WIN + b"0\n"
 def test_a_refusal_names_its_cause(name, words):
     result = run(ARCHIVES / name)
     assert (result.returncode, words in result.stderr.decode()) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "inners", "deals"),
+    [
+        ("spanning-marker.zip", {"t/a.in", "t/sub/b.in"}, 80),
+        ("pixz.tpxz", {"t/a.in", "t/sub/b.in"}, 80),
+        ("incremental.tar", {"t/a.in", "t/sub/b.in"}, 6),
+        ("volume-label.tar", {"one/deals.txt"}, 50),
+    ],
+)
+def test_what_other_tools_write(name, inners, deals):
+    events = events_of([in_memory((ARCHIVES / name).read_bytes())])
+    assert {name.removeprefix("t/") for name, _ in events} == inners
+    assert [won in (0, 1) for _, won in events] == [True] * deals
+
+
+def test_the_marker_of_a_zip_that_needed_no_second_disk():
+    data = b"PK00" + (ARCHIVES / "spanning-marker.zip").read_bytes()[4:]
+    assert len(fs.judge_file(in_memory(data).source)) == 80
+
+
+@pytest.mark.parametrize("more", [ONE, packed("tar", {"c.in": ONE})], ids=["deals", "a tar"])
+def test_the_index_of_pixz_hides_nothing_after_it(more):
+    data = (ARCHIVES / "pixz.tpxz").read_bytes() + lzma.compress(more)
+    assert events_of([in_memory(data)])[-1] == ("t", "t: other bytes follow a whole tar archive")
+
+
+def test_a_member_that_ends_just_after_a_full_buffer():
+    verdicts = fs.judge_file(ARCHIVES / "ends-after-a-mebibyte.zip")
+    assert (len(verdicts), verdicts.wins) == (23_302, 23_302)
+
+
+def test_a_library_that_asks_for_input_while_text_is_pending(monkeypatch):
+    """isal does so up to 1.8."""
+
+    class Hasty(libraries._Zlib):
+        def decompress(self, data, max_length):
+            text = super().decompress(data, max_length)
+            self.needs_input = True
+            return text
+
+    library = libraries.Library(lambda _: Hasty(libraries.BARE_WINDOW), zlib.error)
+    monkeypatch.setattr("fastsolitario.files.compression.library_for", lambda _: library)
+    assert fs.judge_file(ARCHIVES / "ends-after-a-mebibyte.zip").wins == 23_302
+
+
+def test_a_zip_s_list_of_members_may_be_long():
+    others = {f"{number:0900}.txt": b"" for number in range(10_000)}
+    data = packed("zip", {**others, "a.in": ONE})
+    assert events_of([in_memory(data)], globs=["*.in"]) == [("t/a.in", 1)]
 
 
 @pytest.mark.parametrize("column", [[], ["--column", "deal"]])
@@ -69,11 +122,11 @@ def test_padding_after_a_stream(kind, tmp_path):
     assert (result.returncode, result.stdout) == (0, SAMPLE_OUT)
 
 
-def test_damage_to_the_frame_or_the_key_of_a_pax_record():
+def test_damage_to_the_frame_of_a_pax_record():
     data = packed("tar", {"a.in": ONE, "b" * 120 + ".in": ONE})
     start = data.index(b"133 path=")
     assert len(events_of([in_memory(data)])) == 2
-    for at in [*range(start, start + 9), start + 132]:
+    for at in [*range(start, start + 4), start + 8, start + 132]:
         for bit in range(8):
             damaged = data[:at] + bytes([data[at] ^ 1 << bit]) + data[at + 1 :]
             assert "damaged" in events_of([in_memory(damaged)])[-1][1]
@@ -95,7 +148,7 @@ def test_an_input_whose_name_comes_twice(kind):
     data = packed(kind, [(name, ONE if ".in" in name else b"GANA") for name in names])
     assert events_of([in_memory(data)]) == [("t/d/A.in", 1), ("t/d/a.in", 1)]
     data = packed(kind, [(name, ONE) for name in ["b.in", "a.in", "a.in"]])
-    ((name, fault),) = events_of([in_memory(data)], recovers=True)
+    ((name, fault),) = events_of([in_memory(data)], goes_on=True)
     assert (name, "expected each name once, found a.in twice" in fault) == ("t", True)
 
 
@@ -147,6 +200,13 @@ def test_members_that_overlap_are_refused():
     packed_size_at = data.index(b"PK\1\2") + 20
     struct.pack_into("<I", data, packed_size_at, data[packed_size_at] + 1)
     assert "runs into the next" in events_of([in_memory(bytes(data))])[0][1]
+
+
+def test_two_entries_may_not_share_a_member():
+    data = bytearray(packed("zip", {"a.in": ONE, "b.in": ONE}))
+    struct.pack_into("<I", data, data.rindex(b"PK\1\2") + 42, 0)
+    faults = [fault for _, fault in events_of([in_memory(bytes(data))])]
+    assert ["not where the list says" in fault for fault in faults] == [True, True]
 
 
 def test_a_thread_can_be_stopped_while_it_passes_over_a_large_member(monkeypatch):

@@ -68,6 +68,7 @@ class _FrameDecoder:
         self._start = b""  # its first bytes
         self._length = 0  # how many it has been given
         self._has_text = False  # whether any has come out of it
+        self._has_more = False  # whether it may give more text without being given more bytes
         self._last_length = size  # of the frame before it
         self._padding = 0  # since that one ended
         self._is_bgzf: bool | None = None  # as its first frame shows
@@ -94,7 +95,7 @@ class _FrameDecoder:
 
     def _read_chunk(self, chunk: memoryview) -> Iterator[bytes]:
         at = 0
-        while at < len(chunk) or (self._frame and not self._frame.needs_input):
+        while at < len(chunk) or self._has_more:
             if self._frame:
                 used, text = self._read_frame(self._frame, chunk[at:])
             else:
@@ -138,7 +139,7 @@ class _FrameDecoder:
 
     def _read_frame(self, frame: Decompressor, stored: memoryview) -> tuple[int, bytes]:
         """Takes one step through the frame. Returns the bytes used, and the text that came out."""
-        data = stored[: self._slice_size() if frame.needs_input else 0]
+        data = stored[: 0 if self._has_more else self._slice_size()]
         if len(self._start) < BGZF_START:
             self._check_mark(data)
         try:
@@ -148,6 +149,8 @@ class _FrameDecoder:
         used = len(data)
         self._length += used
         self._has_text |= bool(text)
+        # Up to 1.8, isal asks for input even if text is pending, which only a full buffer shows.
+        self._has_more = not frame.eof and (len(text) == self._size or not frame.needs_input)
         if frame.eof:
             self._note_frame(is_bgzf(self._start), self._has_text)
             unused = len(frame.unused_data)

@@ -22,9 +22,11 @@ from .sources import Memory, Meter, Source, Window
 from .streams import CHUNK, Chunks, Contents, Stream, chunks_of, unless_changed
 
 LONGEST_HEADER = 1 << 20  # bytes: tarfile holds all of a member's attributes in memory
+NOT_FILES = (tarfile.DIRTYPE, b"D", b"V")  # a folder, one of `tar -g`, and a volume's label
 
-_PAX_RECORD = re.compile(rb"(?P<size>[1-9]\d{0,6}) (?P<keyword>[^=\n]+)=")
-_NEARLY_PATH = re.compile(rb"[^p]ath|p[^a]th|pa[^t]h|pat[^h]")
+_PAX_RECORD = re.compile(rb"([1-9]\d{0,6}) [^=\n]+=")  # its size and its keyword
+# What pixz puts after the end: its mark, then each member's name and offset, then the end's.
+_PIXZ_INDEX = re.compile(rb"\xa6L2\.\xd6\x14\xae\xdb(?:[^\0]++\0.{8})*+\0.{8}", re.DOTALL)
 
 
 def read_tar(
@@ -61,10 +63,9 @@ def read_tar(
     yield from (refusal for rank, refusal in refusals if rank != best)
     yield from names.refusals()
     if best > 0 or checks_first:
+        wanted = {inner for inner in tar.inners if choice.rank(inner) == best} - set(names.twins)
         for member in tar.members():
-            is_input = isinstance(member, Input) and choice.rank(member.inner or "") == best
-            is_due = is_input and isinstance(member, Input) and member.inner not in names.twins
-            yield member if is_due else Passing()
+            yield member if isinstance(member, Input) and member.inner in wanted else Passing()
 
 
 class _Tar:
@@ -92,21 +93,24 @@ class _Tar:
             file = _Guarded(Stream(self._unpacked(self._source.meter)), self._name)
         with blamed_on("tar archive", self._name):
             archive = tarfile.TarFile(fileobj=file, tarinfo=_Header)
+        longest_index = CHUNK
         for number in count(1):
             header = self._next_header(archive, file)
             if header is None:
                 break
             check_count(number, self._name)
             check_name(header.name, self._name)
+            longest_index += 4 * len(header.name) + 10
             inner = header.name.removeprefix("./")
-            if not (header.isdir() or is_hidden(inner)):
+            if not (header.type in NOT_FILES or is_hidden(inner)):
                 self.inners.append(inner)
                 yield self._member(archive, header, inner)
             # tarfile would pass all that is left of the member in one call.
             while not self._is_plain and file.pass_some(up_to=archive.offset - 1):
                 yield Passing()
         while rest := file.read(CHUNK):
-            if rest.strip(b"\0"):
+            extra = rest.lstrip(b"\0")
+            if extra and not _PIXZ_INDEX.fullmatch(extra + file.read(longest_index)):
                 raise InputError("other bytes follow a whole tar archive", self._name)
             yield Passing()
 
@@ -191,6 +195,7 @@ class _Guarded(io.RawIOBase):
     def __init__(self, contents: Contents, name: str) -> None:
         self.limit: int | None = LONGEST_HEADER
         self.pax_size = 0  # of the records that the next read starts with
+        self.latest = b""  # what the latest read gave
         self._contents = contents
         self._name = name
 
@@ -221,11 +226,10 @@ class _Guarded(io.RawIOBase):
         chunks = []
         while self.tell() < stop and (chunk := self._contents.read(stop - self.tell())):
             chunks.append(chunk)
-        data = b"".join(chunks)
-        records = data[: self.pax_size].rstrip(b"\0")
+        self.latest = b"".join(chunks)
+        _check_pax(self.latest[: self.pax_size].rstrip(b"\0"))
         self.pax_size = 0
-        _check_pax(records)
-        return data
+        return self.latest
 
 
 def _check_pax(records: bytes) -> None:
@@ -233,22 +237,9 @@ def _check_pax(records: bytes) -> None:
     at = 0
     while at < len(records):
         record = _PAX_RECORD.match(records, at)
-        if record:
-            at += int(record["size"])
-        if not record or not _is_sound(record, at):
+        at += int(record[1]) if record else 0
+        if not record or at <= record.end() or records[at - 1 : at] != b"\n":
             raise tarfile.ReadError("a member's attributes cannot be read")
-
-
-def _is_sound(record: re.Match[bytes], end: int) -> bool:
-    """Whether a pax record that claims to end at that offset shows no damage.
-
-    Any keyword will do, unless it is `path` but for one byte, and its value is too long for a
-    header's own name. To pass over that record would cut the name short, and so hide an input.
-    """
-    if end <= record.end() or record.string[end - 1 : end] != b"\n":
-        return False
-    is_long = end - 1 - record.end() > tarfile.LENGTH_NAME
-    return not (is_long and _NEARLY_PATH.fullmatch(record["keyword"]))
 
 
 class _Header(tarfile.TarInfo):
@@ -265,6 +256,12 @@ class _Header(tarfile.TarInfo):
 
     def _proc_member(self, archive: tarfile.TarFile) -> object:
         """tarfile's hook for reading what follows a header."""
-        if self.type == tarfile.XHDTYPE and isinstance(archive.fileobj, _Guarded):
-            archive.fileobj.pax_size = self.size
+        file = archive.fileobj
+        assert isinstance(file, _Guarded)
+        if self.type == tarfile.XHDTYPE:
+            file.pax_size = self.size
+        # `tar -g` keeps times where POSIX has the start of a name, which tarfile takes them for.
+        if file.latest[257:265] == tarfile.GNU_MAGIC:
+            name = file.latest[: tarfile.LENGTH_NAME].partition(b"\0")[0]
+            self.name = name.decode(archive.encoding, archive.errors)
         return super()._proc_member(archive)  # type: ignore[misc]  # the stubs leave it out

@@ -14,6 +14,7 @@ COMPRESSIONS = {
 }
 SUFFIXES = {".gz": "gzip", ".bgz": "gzip", ".bz2": "bzip2", ".xz": "xz", ".zst": "zstd"}
 UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+EXECUTABLES = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"#!/")  # on Linux, on macOS, and a script
 LONGEST_MARK = 7
 MOST_PADDING = 1 << 20  # NUL bytes after a frame, as tar writes to a pipe
 BGZF_START = 16  # bytes that tell BGZF from other gzip
@@ -25,7 +26,8 @@ UNPACK = "unpack it, or name it as a file to judge, validate or stats"
 _FORMATS = {
     **COMPRESSIONS,
     "UTF-16": UTF16_MARKS,
-    "zip": (b"PK\x03\x04", b"PK\x05\x06"),
+    # A member, the end of an empty zip, or either kind of spanning marker and then a member.
+    "zip": (b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08PK\x03", b"PK00PK\x03"),
     "spreadsheet": (b"\xd0\xcf\x11\xe0",),
     "7z": (b"7z\xbc\xaf",),
     "RAR": (b"Rar!\x1a",),
