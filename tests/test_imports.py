@@ -17,7 +17,7 @@ PACKAGE = Path(fastsolitario.__file__).parent
 
 # Each may import only from itself and those before it.
 LAYERS = [
-    *("version", "errors", "game", "system", "text", "backend", "files", "reading", "output"),
+    *("version", "errors", "game", "system", "text", "backend", "files", "pipeline", "output"),
     *("counting", "generating", "teaching", "api", "cli"),
 ]
 
@@ -64,7 +64,7 @@ def test_the_architecture_page_lists_the_layers_in_order():
 def test_judging_imports_nothing_heavy():
     script = "import sys; from fastsolitario.cli import main; main([]); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], input=SAMPLE).decode().split()
-    assert "fastsolitario.pipeline.parser" in loaded
+    assert "fastsolitario.pipeline.reader" in loaded
     assert not {"dataclasses", "threading", "zipfile", "tarfile", "csv"} & set(loaded)
     assert not {"numpy", "rich", "distributed", "fsspec", "matplotlib", "isal"} & set(loaded)
     assert "fastsolitario.teaching" not in loaded

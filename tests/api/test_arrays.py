@@ -38,7 +38,7 @@ def test_wins(deal, backend):
         (TEXT.replace("7", "8"), "1:14: deal 1: expected a card value"),
         (TEXT + " 1 O", "expected one deal, found more after 10 cards"),
         (TEXT[:-4], "expected 10 cards"),
-        ("", "expected 10 cards"),
+        ("", "expected a deal, found an empty text"),
         (TEXT + " 0 0", "found more after 10 cards"),
         (TEXT + "0", "expected a suit"),
         ([*CODES[1:], None], "found a missing value"),

@@ -1,9 +1,12 @@
+import gzip
 import json
 
 import pytest
 from support import CASES, SAMPLE, VALUES, WIN, canonical, oracle, random_decks, run
 
 import fastsolitario as fs
+
+EIGHT = WIN.replace(b"7 E", b"8 E")
 
 
 def test_games_follow_the_rules():
@@ -76,3 +79,18 @@ def test_a_count_of_one_is_not_part_of_the_first_card(first):
 @pytest.mark.parametrize("ending", ["\x1a", " \x1a", " 0\x1a", "\r\n\x1a"])
 def test_a_lone_deal_may_end_in_ctrl_z(ending):
     assert fs.explain(WIN.decode().strip() + ending).won
+
+
+@pytest.mark.parametrize("is_piped", [False, True])
+@pytest.mark.parametrize("deals", [1, 60_000])
+def test_a_compressed_file_is_read_on_to_its_checksum(deals, is_piped, tmp_path):
+    def extract(data):
+        (tmp_path / "t").write_bytes(data)
+        return run("explain", "-" if is_piped else tmp_path / "t", "--extract", stdin=data)
+
+    whole = gzip.compress(WIN * deals + EIGHT + b"0\n", compresslevel=0)
+    result = extract(whole)
+    assert (result.returncode, result.stdout) == (0, WIN + b"0\n")
+    result = extract(whole.replace(b"2 E 3 E", b"3 E 2 E", 1))  # which is a legal deal too
+    assert (result.returncode, result.stdout) == (1, b"")
+    assert b"the gzip stream is corrupt" in result.stderr

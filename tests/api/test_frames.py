@@ -66,7 +66,7 @@ def test_a_column_of_texts(kind, backend):
     make = OF_TEXTS[kind]
     assert fs.judge_array(make(TEXTS), backend=backend) == fs.judge_array(DEALS)
     assert fs.Deals(make(TEXTS)) == DEALS
-    for bad, words in [(None, "missing value"), ("", "expected 10 cards"), ("1 O 8 O", "no 8")]:
+    for bad, words in [(None, "missing value"), ("", "an empty text"), ("1 O 8 O", "no 8")]:
         refuses(make([*TEXTS[:250], bad, *TEXTS[250:]]), 251, words, backend)
 
 

@@ -94,7 +94,7 @@ def bytes_to_read(column, rows):
     total = 0
     while len(decks) < rows:
         with own_pool() as pool:
-            decks += next(batches).pack(load(), fs.Rules())
+            decks += load().read(next(batches).pack(load(), fs.Rules()))[1]
         total += pool.max_memory()
     assert [list(deck) for deck in decks] == LISTS[:rows]
     assert next(batches, None) is None

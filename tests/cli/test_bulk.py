@@ -5,7 +5,6 @@ import gzip
 import io
 import json
 import warnings
-from array import array
 
 import pytest
 from hypothesis import given, settings
@@ -13,6 +12,7 @@ from hypothesis import strategies as st
 from packing import make
 from support import (
     BAD,
+    CASES,
     GOOD,
     SAMPLE,
     SAMPLE_OUT,
@@ -21,12 +21,21 @@ from support import (
     events_of,
     in_memory,
     oracle,
+    problems_in,
     random_decks,
     run,
+    run_suggested,
 )
 
 import fastsolitario as fs
 from fastsolitario.backend import load
+from fastsolitario.backend.blocks import Rows, Table
+from fastsolitario.backend.resources import Resources
+from fastsolitario.pipeline.events import Result
+from fastsolitario.pipeline.jobs import Options
+from fastsolitario.pipeline.reader import Reader
+from fastsolitario.pipeline.tasks import Judge
+from fastsolitario.text.places import Ending
 
 DECK, ONE = WIN[2:-1].decode(), WIN + b"0\n"
 TABLE = f"id,deal\n7,{DECK}\n".encode()
@@ -75,6 +84,10 @@ def test_keep(tmp_path, backend):
         "-1+2": "'-1+2",
         " =A1": "' =A1",
         "@x": "'@x",
+        "-x7": "'-x7",
+        "'-x7": "''-x7",
+        "''=1": "'''=1",
+        "'x": "'x",
         'a "b"\nc': 'a "b"\nc',
         "\x1b[0m": "\\x1b[0m",
         "José": "José",
@@ -85,14 +98,34 @@ def test_keep(tmp_path, backend):
         writer.writerow(["Año", "deal", "id"])
         for number, cell in enumerate(cells):
             writer.writerows([[cell, DECK, number], ["", "", ""]])
-        file.write(f'loose"quote,{DECK}')
+        file.write(f'loose"quote,{DECK},')
     options = "--column=deal", "--keep=id", "--keep=año", "--backend", backend
-    output = run("t", "t", *options, cwd=tmp_path).stdout.decode()
-    header, *rows = csv.reader(io.StringIO(output, newline=""))
+    output = run("t", "t", *options, cwd=tmp_path).stdout
+    output = output.replace("año".encode(), "año".encode("cp1252"), 1)  # the option's own text
+    header, *rows = csv.reader(io.StringIO(output.decode("cp1252"), newline=""))
     assert header == ["deal", "suits", "verdict", "placed", "passes", "id", "año", "file"]
     expected = [[str(number), cell, "t"] for number, cell in enumerate(cells.values())]
     assert [row[5:] for row in rows] == 2 * [*expected, ["", 'loose"quote', "t"]]
     assert b"named 'x'" in run("--column=deal", "--keep=x", stdin=TABLE).stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "ids"),
+    [
+        ("leading-space.csv", [b" 7", b"7"]),
+        ("mac-roman.csv", [b"Mu\x96oz", b"Mar\x8dal", b"Mar\x8fal"]),
+    ],
+)
+def test_kept_cells_keep_their_bytes_and_spaces(name, ids, backend):
+    result = run(CASES / "rules" / name, "--column=deal", "--keep=id", "--backend", backend)
+    assert [row.split(b",")[5] for row in result.stdout.splitlines()[1:]] == ids
+    assert (result.returncode, result.stderr) == (0, b"")
+
+
+def test_only_kept_cells_of_utf16_are_converted():
+    table = f"id,deal\n Muñoz\xa0 ,{DECK}\n".encode("utf-16")
+    result = run("--column=deal", "--keep=id", stdin=table)
+    assert result.stdout.splitlines()[1] == "1,1,GANA,10,4, Muñoz\xa0 ".encode()
 
 
 def test_kept_ids_stay_beside_their_deals(tmp_path):
@@ -109,7 +142,7 @@ def test_kept_ids_stay_beside_their_deals(tmp_path):
 
 
 CELL_BYTES = [
-    *(bytes([byte]) for byte in b'+-=@.,;eE1 \t\n"\x01\x7f\x80\x81\xa0\xc2\xe9\xed\xf4'),
+    *(bytes([byte]) for byte in b"+-=@'.,;eE1 \t\n\"\x01\x7f\x80\x81\xa0\xc2\xe9\xed\xf4"),
     *(text.encode() for text in "é\x85\x9f€\U0001f0a1"),
 ]
 
@@ -125,10 +158,9 @@ CELL_BYTES = [
 def test_the_backends_keep_cells_alike(cells, is_quoted, guards):
     cells = [b'"%s"' % cell.replace(b'"', b'""') if is_quoted else cell for cell in cells]
     text = b"".join(b"\n%s,%s" % (DECK.encode(), cell) for cell in [*cells, b""])
-    arguments = b",", 0, [1, 2, 0], load().split_rows(text, b",", 9, 0)[0].deals, guards
-    assert load().keep_cells(array("B", text), *arguments) == load("python").keep_cells(
-        text, *arguments
-    )
+    table = Table(b"deal,id", b",", 2, 0, (1, 0), guards)
+    rows = Rows(text, Ending.END, table, goes_on=True)
+    assert load().judge(rows, True) == load("python").judge(rows, True)
 
 
 JOINED = [
@@ -157,17 +189,21 @@ def test_concatenated_inputs_give_what_each_would(backend, inputs, chunk):
 )
 @settings(max_examples=400)
 def test_problems_in_concatenated_inputs_do_not_depend_on_the_cuts(inputs, chunk, joined, strict):
-    options = {"concatenated": joined, "canonical": strict, "recovers": True}
-    text = b"".join(inputs)
-    assert events_of([in_memory(text)], 2, chunk, **options) == events_of(
-        [in_memory(text)], **options
-    )
+    def read(threads, chunk):
+        options = Options(concatenated=joined, canonical=strict, goes_on=True)
+        reader = Reader(Resources(None, threads, chunk))
+        events = list(reader.events([in_memory(b"".join(inputs))], Judge(), options))
+        verdicts = b"".join(event.value.won for event in events if isinstance(event, Result))
+        return verdicts, [str(problem) for event in events for problem in problems_in(event)]
+
+    assert read(2, chunk) == read(1, None)
 
 
 def test_concatenated():
     both = gzip.compress(SAMPLE) + gzip.compress(ONE)
     result = run("-q", stdin=both)
-    assert (result.stdout, b"try --concatenated" in result.stderr) == (SAMPLE_OUT, True)
+    assert (result.returncode, result.stdout) == (1, SAMPLE_OUT)
+    assert b"try --concatenated" in result.stderr
     assert b"--concatenated" in run("-q", stdin=SAMPLE + b"Title\n" + ONE).stderr
     assert run("-q", stdin=SAMPLE + b"The end\n").stderr == b""
     result = run("--concatenated", "--details", stdin=both)
@@ -177,6 +213,21 @@ def test_concatenated():
     assert valid.stdout == b"<stdin>: valid, 4 deals\n"
     assert b":11:14: deal 5: " in run("--concatenated", stdin=SAMPLE + BAD.read_bytes()).stderr
     assert run("--concatenated", stdin=ONE + b" " * 70_000 + ONE).returncode == 1
+
+
+def test_check_and_explain_read_joined_inputs(tmp_path):
+    files = {"joined.in": SAMPLE + ONE, "right": SAMPLE_OUT + b"GANA\n", "half": SAMPLE_OUT}
+    make(tmp_path, "folder", files)
+    for words in ("check joined.in half", "explain joined.in --deal 4"):
+        refused = run(*words.split(), cwd=tmp_path)
+        assert (refused.returncode, refused.stdout) == (1, b"")
+        assert b"try --concatenated" in refused.stderr
+    right = run("check", "joined.in", "right", "--concatenated", cwd=tmp_path)
+    assert (right.returncode, right.stdout) == (0, b"right: accepted, 4 verdicts\n")
+    half = run("check", tmp_path / "joined.in", tmp_path / "half", "--concatenated", "--json")
+    (marked,) = json.loads(half.stdout)["outputs"]
+    assert (half.returncode, marked["missing"]) == (1, 1)
+    assert run_suggested(marked["explain"], "--extract").stdout == ONE
 
 
 @pytest.mark.parametrize("kind", ["folder", "zip", "tar", "tar:gz"])

@@ -54,6 +54,29 @@ def test_warnings_are_quiet_or_strict():
 
 
 @pytest.mark.parametrize(
+    ("text", "before"),
+    [(b"Title\n" + WIN + b"0\n", b""), (WIN + b"# note\n0\n", b"GANA\n"), (WIN, b"GANA\n")],
+    ids=["title", "comment", "no final 0"],
+)
+def test_quiet_hides_a_warning_and_strict_makes_it_damage(text, before):
+    usual, quiet, strict = (run(*flags, stdin=text) for flags in ([], ["-q"], ["--strict", "-q"]))
+    assert (usual.returncode, usual.stdout, usual.stderr.count(b"warning: ")) == (0, b"GANA\n", 1)
+    assert (quiet.returncode, quiet.stdout, quiet.stderr) == (0, b"GANA\n", b"")
+    assert (strict.returncode, strict.stdout) == (1, before)
+    assert strict.stderr == usual.stderr.replace(b"warning: ", b"")
+
+
+@pytest.mark.parametrize(
+    ("text", "remedy"),
+    [(b"", b"a lone 0"), (WIN * 101, b"add the 0"), (SAMPLE * 2, b"--concatenated")],
+    ids=["empty", "no final 0", "deals after the 0"],
+)
+def test_quiet_hides_no_damage(text, remedy):
+    result = run("-q", stdin=text)
+    assert (result.returncode, remedy in result.stderr) == (1, True)
+
+
+@pytest.mark.parametrize(
     "arguments",
     [
         ["absent"],
@@ -129,12 +152,12 @@ def test_little_address_space_means_fewer_threads():
 
 @pytest.mark.parametrize("name", ["try glob=.in", "try column=", "see Rules(ranks=)"])
 def test_a_name_or_a_token_is_never_taken_for_a_hint(name, tmp_path):
-    (tmp_path / name).write_text(f"{name}\n0,1,2")
+    (tmp_path / name).write_text(f"{name}\n{WIN.decode().strip()},0,1,2")
     result = run(name, cwd=tmp_path)
     warning, error = result.stderr.decode().splitlines()
     assert f"{name}:1:1: " in warning
     assert f"starting with '{name}'" in warning
-    assert error.startswith(f"fastsolitario: {name}:2:1: ")
+    assert error.startswith(f"fastsolitario: {name}:3:44: ")
     assert error.endswith("try --column")
 
 

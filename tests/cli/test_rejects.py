@@ -87,9 +87,11 @@ def test_only_and_stats_leave_it_out():
 TABLE = b"id,deal\na,%s\n" % CARDS
 WHOLE_FILE = {
     "damage": ("a.in.gz", gzip.compress(WIN * 900 + b"0\n")[:-9], "cut short|truncated|ends"),
-    "no deal": ("a.in", WIN + b"?" * 200_000, "128 KiB"),
+    "no deal": ("a.in", WIN + b"?" * 200_000, "expected a suit count"),
+    "no final 0": ("a.in", WIN * 101, "add the 0"),
+    "empty": ("a.in", b"", "a lone 0"),
     "data after the 0": ("a.in", SAMPLE + SAMPLE, "after the final 0"),
-    "text after the 0": ("a.in", SAMPLE + b"more\n", "after the final 0"),
+    "text after the 0": ("a.in", SAMPLE + b"more\n" * 20_000, "after the final 0"),
     "no column": ("a.csv", b"id,cards\n", "one column named"),
     "an open quote": ("a.csv", TABLE + b'"b,' + CARDS, "not closed"),
     "a stray quote": ("a.csv", TABLE + b'"b,%s\nc",%s\n' % (CARDS, CARDS), "takes in a deal"),
@@ -104,11 +106,11 @@ def test_a_fault_of_a_whole_file(name, data, words):
     options = ["--rejects", "r.csv", *(["--column", "deal"] if is_table else [])]
     result = run(*inputs, *options, "--details")
     assert (result.returncode, len(result.stderr.splitlines())) == (1, 1)
-    assert result.stdout.endswith(b"\n1,1,GANA,10,4,next\n")
+    assert result.stdout.splitlines()[1:] == [b"1,1,GANA,10,4,next"]
     last = rejected()[-1]
     assert (last["file"], last["deal"]) == (name, "")
     assert any(one in last["reason"] for one in words.split("|"))
-    assert run(*inputs, *options, "--only", "gana").stdout.endswith(b" 1 E\n")
+    assert run(*inputs, *options, "--only", "gana").stdout == WIN + b"0\n"
 
 
 @pytest.mark.parametrize("start", [b"PAR1\x15", b"PK\3\4", "tar"], ids=["Parquet", "zip", "tar"])
@@ -118,10 +120,10 @@ def test_deals_inside_another_kind_of_file_get_no_verdict(start):
     assert (result.returncode, result.stdout, places()) == (1, b"", [("<stdin>", "")])
 
 
-def test_a_table_with_no_column_named_has_one_fault_in_each_row():
+def test_a_table_with_no_column_named_is_damaged():
     result = run("--rejects", "r.csv", stdin=b"id,deal\nx,%s\ny,%s\n" % (CARDS, CARDS))
-    assert result.stdout == b"ERROR\nERROR\n"
-    assert [row["line"] for row in rejected()] == ["2", "3"]
+    assert (result.returncode, result.stdout) == (1, b"")
+    assert [(row["deal"], row["line"]) for row in rejected()] == [("", "2")]
     assert "--column" in rejected()[0]["reason"]
 
 
@@ -136,13 +138,13 @@ def test_a_header_is_written_though_nothing_could_be_opened():
 
 
 @pytest.mark.parametrize("command", [["judge", "--only", "gana"], ["stats"]])
-def test_strict_gives_each_warning_a_row(command):
+def test_strict_makes_the_first_warning_damage(command):
     save("a.in", b"Title\n" + WIN + b"# note\n" + WIN)
     lenient = run(*command, "a.in", "--rejects", "r.csv")
     assert (lenient.returncode, lenient.stderr.count(b"warning"), rejected()) == (0, 3, [])
     strict = run(*command, "a.in", "--rejects", "r.csv", "--strict")
-    assert (strict.returncode, strict.stdout) == (1, lenient.stdout)
-    assert [row["line"] for row in rejected()] == ["1", "4", "7"]
+    assert (strict.returncode, b"0 deals judged, 1 fault" in strict.stderr) == (1, True)
+    assert [(row["deal"], row["line"]) for row in rejected()] == [("", "1")]
     stopped = run(*command, "a.in", "--strict")
     assert (stopped.returncode, stopped.stdout) == (1, b"")
     assert b"a.in:1:1" in stopped.stderr

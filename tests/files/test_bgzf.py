@@ -5,17 +5,18 @@ import random
 
 import pytest
 from packing import bgzf_block, cut_bgzf, make, packed
-from support import CASES, SAMPLE, SAMPLE_OUT, WIN, events_of, in_memory, outcome, run
+from support import CASES, SAMPLE, WIN, events_of, in_memory, outcome, run
 
 import fastsolitario as fs
 from fastsolitario.backend.resources import Resources
-from fastsolitario.errors import UnjudgedDeals
 from fastsolitario.files.inputs import Input
+from fastsolitario.files.listing import Listing
 from fastsolitario.game.rules import USUAL
+from fastsolitario.pipeline.jobs import Options
 from fastsolitario.pipeline.reader import Reader
 from fastsolitario.teaching.cases import read_cases
 
-REASON = "the BGZF end marker is missing, so the file may be cut short"
+REASON = "the BGZF end marker is missing, so the file is cut short: fetch it again"
 MARKER = bgzf_block(b"")
 TABLE = b"deal\n" + WIN[2:] * 100
 CUT = cut_bgzf(TABLE, 300)
@@ -42,37 +43,28 @@ def from_another_system(blocks):
         pytest.param(gzip.compress(TABLE), False, id="no BGZF"),
     ],
 )
-def test_only_a_last_block_with_text_draws_the_warning(data, is_cut):
+def test_only_a_last_block_with_text_is_damage(data, is_cut):
     for way in WAYS:
         rows, warnings, error = outcome(data, None, *way, column="deal")
-        assert (len(rows), warnings, error) == (100, [f"t: {REASON}"] if is_cut else [], None)
+        assert (len(rows), warnings, error) == (100, [], f"t: {REASON}" if is_cut else None)
 
 
 def test_a_last_block_that_is_as_long_as_any():
     noise = random.Random(0).randbytes(0xFF00)
-    data = cut_bgzf(SAMPLE + b" " * 200_000, 500) + bgzf_block(noise)
+    data = cut_bgzf(WIN * 4000 + b"0\n", 500) + bgzf_block(noise)
     for is_stream in (False, True):
-        assert outcome(data, None, 2, 5000, is_stream)[1:] == ([f"t: {REASON}"], None)
+        assert outcome(data, None, 2, 5000, is_stream)[1:] == ([], f"t: {REASON}")
 
 
 def test_a_final_zero_does_not_excuse_it():
-    with pytest.warns(UnjudgedDeals, match=REASON):
-        assert fs.judge_text(cut_bgzf(SAMPLE, 999)) == fs.judge_text(SAMPLE)
+    with pytest.raises(fs.InputError, match=REASON):
+        fs.judge_text(cut_bgzf(SAMPLE, 999))
 
 
-def test_it_comes_before_the_fault_that_it_explains():
-    """But a stream is not always read to its end after a fault, so there it never comes."""
-    data = cut_bgzf(WIN * 100 + WIN[:20], 300)
-    for threads, chunk_size, is_stream in WAYS:
-        _, warnings, error = outcome(data, None, threads, chunk_size, is_stream)
-        assert "deal 101" in error
-        assert warnings == ([] if is_stream else [f"t: {REASON}"])
-
-
-def test_it_never_comes_with_a_bad_first_deal():
+@pytest.mark.parametrize("text", [WIN * 100 + WIN[:20], b"1 99 E\n" + WIN * 100], ids=len)
+def test_it_is_blamed_in_place_of_a_bad_deal(text):
     for way in WAYS:
-        _, warnings, error = outcome(cut_bgzf(b"1 99 E\n" + WIN * 100, 300), None, *way)
-        assert (warnings, "deal 1:" in error) == ([], True)
+        assert outcome(cut_bgzf(text, 300), None, *way)[1:] == ([], f"t: {REASON}")
 
 
 def test_a_cut_inside_a_block_is_just_damage():
@@ -89,22 +81,20 @@ def test_a_member(kind, tmp_path):
     assert (len(events), events[100]) == (201, ("t/a.csv.bgz", f"t/a.csv.bgz: {REASON}"))
 
 
-def test_a_tar_draws_it_under_its_own_name(tmp_path):
+def test_a_tar_is_damaged_under_its_own_name(tmp_path):
     data = cut_bgzf(packed("tar", {"a.in": SAMPLE}), 999)
     assert events_of([in_memory(data)])[2:] == [("t/a.in", 1), ("t", f"t: {REASON}")]
-    with pytest.warns(UnjudgedDeals):
-        (case,) = read_cases(Reader(Resources()), [in_memory(data)], USUAL)
-    assert case.name == "t/a.in"
+    with pytest.raises(fs.InputError, match=f"^t: {REASON}"):
+        read_cases(Reader(Resources()), Listing([in_memory(data)], None), Options(), USUAL)
     (tmp_path / "t").write_bytes(data)
     result = run("--answers", "t", "-o", "out", cwd=tmp_path)
-    assert (result.returncode, REASON in result.stderr.decode()) == (0, True)
-    assert [path.read_bytes() for path in tmp_path.glob("out/*")] == [SAMPLE_OUT]
+    assert (result.returncode, REASON in result.stderr.decode()) == (1, True)
+    assert not list(tmp_path.glob("out/*"))
 
 
-def test_it_is_a_fault_for_validate_and_strict_and_is_never_hidden():
+def test_it_is_a_fault_for_validate_and_is_never_hidden():
     faults = fs.validate(CASES / "bulk/bgzf-cut.csv.gz", column="deal")
     assert [fault.reason for fault in faults] == [REASON]
-    assert run("--column=deal", "--strict", stdin=CUT).returncode == 1
     result = run("--column=deal", "-q", stdin=CUT)
-    assert (result.returncode, result.stdout) == (0, b"GANA\n" * 100)
-    assert result.stderr.decode().splitlines() == [f"fastsolitario: warning: <stdin>: {REASON}"]
+    assert (result.returncode, result.stdout) == (1, b"GANA\n" * 100)
+    assert result.stderr.decode().splitlines() == [f"fastsolitario: <stdin>: {REASON}"]

@@ -25,25 +25,25 @@ def chosen(path, **options):
 
 @kinds
 @pytest.mark.parametrize(
-    ("glob", "expected"),
+    ("globs", "expected"),
     [
-        ("**/*.in", PATHS),
-        ("**/**/top.in", ["top.in"]),
-        ("**/te*.in", []),
-        ("**/op.in", []),
-        ("sub/**/*.in", PATHS[:2]),
-        ("**/sub/**/mid.in", ["sub/mid.in"]),
-        ("*/*.in", PATHS[:3]),
-        ("[^lm]*.in", PATHS[2:]),
-        ("[m[^]*.in", ["sub/mid.in"]),
+        (["**/*.in"], PATHS),
+        (["**/**/top.in"], ["top.in"]),
+        (["**/te*.in"], []),
+        (["**/op.in"], []),
+        (["sub/**/*.in"], PATHS[:2]),
+        (["**/sub/**/mid.in"], ["sub/mid.in"]),
+        (["*/*.in"], PATHS[:3]),
+        (["[^lm]*.in"], PATHS[2:]),
+        (["[m[^]*.in"], ["sub/mid.in"]),
         (["top*", "LOW*"], ["sub/deep/low.in", "top.in"]),
         (("sub/deep/*", "mid.in", "low.in"), PATHS[:2]),
     ],
 )
-def test_patterns(kind, glob, expected, tmp_path):
+def test_patterns(kind, globs, expected, tmp_path):
     make(tmp_path / "t", kind, dict.fromkeys(PATHS, ONE))
     refused = ["t"]
-    assert chosen(tmp_path / "t", glob=glob) == (expected or refused, [])
+    assert chosen(tmp_path / "t", globs=globs) == (expected or refused, [])
 
 
 def test_the_option_may_be_repeated(tmp_path):

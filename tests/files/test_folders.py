@@ -6,21 +6,21 @@ import os
 import random
 import subprocess
 import zipfile
-from contextlib import nullcontext
 from functools import partial
 
 import pytest
 from packing import ZIPS, make, packed
+from processes import expect, start
 from support import SAMPLE, SAMPLE_OUT, WIN, in_memory, posix, run
 
 import fastsolitario as fs
 from fastsolitario.backend.resources import Resources
 from fastsolitario.files import archives
 from fastsolitario.files.inputs import Input
-from fastsolitario.files.sources import Meter
+from fastsolitario.game.rules import USUAL
 from fastsolitario.output.answers import Answers
 from fastsolitario.pipeline.jobs import Options
-from fastsolitario.pipeline.reader import Reader, by_file
+from fastsolitario.pipeline.reader import Reader, by_file, list_inputs
 from fastsolitario.pipeline.tasks import Judge
 
 ONE = WIN + b"0\n"
@@ -207,7 +207,8 @@ def test_a_very_deep_folder(tmp_path):
 @pytest.mark.parametrize("kind", ["folder", "zip"])
 def test_no_answer_is_kept_for_an_input_that_changed(kind, tmp_path):
     make(tmp_path / "t", kind, {"a.in": ONE})
-    inputs, reader = Options().listing([Input.of(tmp_path / "t")]), Reader(Resources())
+    reader = Reader(Resources())
+    inputs = list_inputs([Input.of(tmp_path / "t")], Options(), USUAL, reader.resources)
     events = list(reader.events(inputs, Judge(), Options()))
     make(tmp_path / "t", kind, {"a.in": SAMPLE})
     (error,) = Answers(str(tmp_path / "out"), inputs).write(reader, iter(events))
@@ -236,21 +237,30 @@ def test_answers_are_stale_if_their_input_cannot_be_opened(tmp_path):
     assert b"gone.ans is stale" in result.stderr
 
 
-@pytest.mark.parametrize("has_grown_before", [False, True])
-@pytest.mark.parametrize("is_rewritten", [False, True])
-def test_a_longer_file_with_the_same_start(is_rewritten, has_grown_before, tmp_path):
-    (path := tmp_path / "t").write_bytes(WIN * 1000)
-    with Input.of(path).open(Meter()) as source, path.open("r+b", buffering=0) as file:
-        file.seek(0, os.SEEK_END)
-        if has_grown_before:
-            file.write(WIN * 1000)
-            source.measure()
-        if is_rewritten:
-            file.seek(-len(WIN), os.SEEK_END)
-        file.write(SAMPLE)
-        assert source.measure() == path.stat().st_size
-        with pytest.raises(OSError, match="changed") if is_rewritten else nullcontext():
-            source.check()
+@pytest.mark.parametrize("threads", [1, 2])
+@pytest.mark.parametrize("pack", [bytes, partial(gzip.compress, compresslevel=0)])
+@pytest.mark.parametrize(("end", "more"), [(b"", b"0\n"), (WIN[:9], WIN[9:]), (b"0\n", b"\n")])
+def test_a_file_that_only_grows(end, more, pack, threads, tmp_path):
+    (path := tmp_path / "t").write_bytes(pack(WIN * 30_000 + end))
+    reader = Reader(Resources(None, threads, 4096))
+    next(batches := reader.results([Input.of(path)], Judge(), Options()))
+    with path.open("ab") as file:
+        file.write(pack(more))
+    with pytest.raises(OSError, match="changed while it was being read"):
+        list(batches)
+
+
+@pytest.mark.parametrize("options", [[], ["--rejects", "r.csv"]])
+def test_a_file_that_grows_ends_the_run(options, tmp_path):
+    """The output is more than a pipe holds, so the command cannot finish before it is read."""
+    (path := tmp_path / "t").write_bytes(WIN * 400_000 + b"0\n")
+    with start("t", "--details", "-j1", *options, cwd=tmp_path) as process:
+        expect(process.stdout, b"GANA")
+        with path.open("ab") as file:
+            file.write(b"\n")
+        _, message = process.communicate(timeout=60)
+    assert (process.returncode, os.listdir(tmp_path)) == (2, ["t"])
+    assert message.splitlines() == [b"fastsolitario: t: the file changed while it was being read"]
 
 
 @pytest.mark.parametrize("pack", [bytes, partial(gzip.compress, compresslevel=0, mtime=0)])

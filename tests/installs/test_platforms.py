@@ -69,7 +69,13 @@ def test_older_x86(wheel, tmp_path):
         judge = [*qemu, fresh.python, fresh.command, "--details", CASES / "agreed.in"]
         assert shell(*judge).stdout == (CASES / "agreed.csv").read_text()
         assert shell(*judge, "--backend=avx512", check=False).returncode == 2
-    forced = "from fastsolitario.backend.native import avx512; avx512.judge(b'', False)"
+    forced = """if True:
+        from fastsolitario.backend.blocks import Text
+        from fastsolitario.backend.native import avx512
+        from fastsolitario.text.places import Ending
+
+        avx512.judge(Text(b"1 12 E 2 E 3 E 7 E 11 E 10 E 6 E 5 E 4 E 1 E 0", Ending.END), False)
+    """
     assert shell(*qemu, fresh.python, "-c", forced, check=False).returncode == -signal.SIGILL
 
 

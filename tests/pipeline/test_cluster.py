@@ -21,7 +21,7 @@ from support import CASES, COMMAND, SAMPLE, SAMPLE_OUT, events_of, posix, run, s
 
 import fastsolitario as fs
 from fastsolitario.files.inputs import Input
-from fastsolitario.reading import cluster
+from fastsolitario.pipeline import cluster
 
 # Ranges of one chunk, so that a modest file makes many tasks.
 SMALL_RANGES = "import fastsolitario.pipeline.cluster as c; c.RANGE_CHUNKS = 1"
@@ -86,30 +86,31 @@ def tasks(client):
 
 
 @pytest.mark.parametrize(
-    "command",
+    ("command", "last"),
     [
-        "judge",
-        "judge --details",
-        "judge --strict",
-        "judge --only=gana --concatenated",
-        "stats --json",
+        ("judge", "bad"),
+        ("judge --details", "twice"),
+        ("judge --strict", "bad"),
+        ("judge --only=gana --concatenated", "twice cut"),
+        ("stats --json", ""),
     ],
 )
-def test_same_bytes_as_a_local_run(command, client, large, tmp_path):
+def test_same_bytes_as_a_local_run(command, last, client, large, tmp_path):
     text = large.read_bytes()
     files = {
-        "titled": b"\xef\xbb\xbfCaso e 1 2\r\n" + text.replace(b"\n", b"\r\n")[:-3],
-        "zipped": gzip.compress(text[:-2], 1),
+        "titled": b"\xef\xbb\xbfCaso e 1 2\r\n" + text.replace(b"\n", b"\r\n"),
+        "zipped": gzip.compress(text, 1),
+        "utf16": SAMPLE[:-2].decode().encode("utf-16"),
         "twice": text + text,
-        "utf16": SAMPLE.decode().encode("utf-16"),
+        "cut": text[:-2],
         "bad": text[:15_000_000] + b"?" + text[15_000_000:],
     }
     for name, data in files.items():
         (tmp_path / name).write_bytes(data)
-    names = [large, *files][: -1 if "stats" in command else None]
+    names = large, "titled", "zipped", "utf16", *last.split()
     local = run(*command.split(), *names, cwd=tmp_path)
     remote = run_on(client, *command.split(), *names, cwd=tmp_path)
-    assert local.returncode == ("judge" in command)
+    assert local.returncode == bool(last)
     assert (remote.returncode, remote.stderr) == (local.returncode, local.stderr)
     assert remote.stdout == local.stdout
 
@@ -148,7 +149,7 @@ def test_few_ranges_are_in_flight_and_none_is_left(client, large, monkeypatch):
     called = []
     monkeypatch.setattr(client, "submit", submit)
     next(batches := fs.iter_verdicts(large, client=client))
-    assert called.count("scan") == 5 < large.stat().st_size >> 20
+    assert called.count("judge") == 5 < large.stat().st_size >> 20
     wait_until(lambda: tasks(client))
     batches.close()
     wait_until(lambda: not tasks(client))
@@ -263,18 +264,18 @@ def test_frames_and_tables_are_cut_for_workers(kind, client, large, tmp_path, mo
         remote, local = (events_of(inputs, client=one, column=column) for one in (client, None))
         assert (remote[:40_000], remote[-1]) == (local[:40_000], local[-1])
         assert remote == local or stored != data
-    assert called.count("scan") > 8
+    assert called.count("judge") > 8
 
 
-def test_warnings_about_stored_bytes(client, large, tmp_path):
+def test_damage_to_stored_bytes(client, large, tmp_path):
     tar = packed("tar", [("a.in", SAMPLE), ("b.txt", SAMPLE)])
     texts = {"small": SAMPLE, "large": large.read_bytes(), "tar": tar}
     for name, text in texts.items():
         (tmp_path / name).write_bytes(cut_bgzf(text, 60_000))
-    words = [*texts, "--glob=**/a.in", "--glob=b.*"]
+    words = [*texts, "--glob=**/a.in", "--glob=b.*", "--details", "--rejects=-", "-o", "out.csv"]
     local, remote = (go(*words, cwd=tmp_path) for go in (run, partial(run_on, client)))
     assert (remote.stdout, remote.stderr) == (local.stdout, local.stderr)
-    assert remote.stderr.count(b"end marker") == 3
+    assert remote.stdout.count(b"end marker") == 3
 
 
 def test_rejects(client, large, tmp_path):
