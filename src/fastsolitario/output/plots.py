@@ -14,8 +14,10 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.container import BarContainer
     from matplotlib.figure import Figure
+    from matplotlib.patches import Rectangle
 
 WIDEST_LINEAR_RANGE = 100  # past this ratio of the tallest bar to the wins', they would not show
+WIN_COLOUR = "tab:green"
 
 
 def figure_of(summary: Summary) -> Figure:
@@ -32,9 +34,9 @@ def figure_of(summary: Summary) -> Figure:
         right = figure.add_subplot(len(rows), 2, 2 * place + 2)
         wins_are_rare = 0 < WIDEST_LINEAR_RANGE * row["wins"] < max(row["placed"])
         bars = _draw(left, "cards placed", row["placed"], row["deals"], log=wins_are_rare)
-        bars[-1].set_color("tab:green")  # the wins
+        _mark_wins(left, bars[-1])
         _draw(right, "passes", row["passes"], row["deals"], log=False)
-        title = f"{counted(int(suits), 'suit')}: {rate(row)} won ({interval(row)})"
+        title = f"{counted(int(suits), 'suit')}: {rate(row)} won (95% interval: {interval(row)})"
         left.set_title(title, loc="left", fontsize="medium", usetex=False)
     return figure
 
@@ -59,6 +61,22 @@ def _draw(axes: Axes, label: str, counts: list[int], deals: int, log: bool) -> B
     axes.yaxis.set_minor_formatter(NullFormatter())
     axes.spines[["top", "right"]].set_visible(False)
     return bars
+
+
+def _mark_wins(axes: Axes, bar: Rectangle) -> None:
+    """Gives the bar of the games that placed every card its own colour, and a label on top."""
+    bar.set_color(WIN_COLOUR)
+    axes.annotate(
+        "won",
+        (bar.get_center()[0], bar.get_height()),
+        xytext=(0, 2),
+        textcoords="offset points",
+        ha="center",
+        va="bottom",
+        color=WIN_COLOUR,
+        usetex=False,
+    )
+    axes.margins(y=0.15)  # room for the label, should this be the tallest bar
 
 
 def _tick_label(share: float, _position: object) -> str:
