@@ -28,6 +28,7 @@ PATIENCE = 25  # seconds
 PROMPT = "ready>"
 SHELLS = {"bash": ["bash", "--norc", "--noprofile", "-i"], "zsh": ["zsh", "-f", "-i"]}
 CTRL_C = "\x03"
+CTRL_D = "\x04"
 CTRL_Z = "\x1a"
 
 # The command, with a bar that shows at once and changes at every step.
@@ -70,6 +71,10 @@ class Terminal:
     def wait_for_prompt(self):
         """Waits for a prompt with nothing typed, below the line of a command."""
         self.wait_until(lambda: self.lines()[1:][-1:] == [PROMPT])
+
+    def wait_until_done(self):
+        """Waits for a prompt, which may follow the echo of an unfinished line."""
+        self.wait_until(lambda: self.lines()[-1].endswith(PROMPT) and len(self.lines()) > 1)
 
     def clear(self):
         """Drops whatever has been typed, and leaves only a prompt on the screen."""

@@ -1,11 +1,12 @@
 """The progress bar under an interactive shell, by what is on the screen."""
 
 import os
+import re
 import signal
 
 import pytest
 from support import WIN
-from terminals import CTRL_C, CTRL_Z, PROMPT, open_terminal
+from terminals import CTRL_C, CTRL_Z, open_terminal
 
 pytestmark = pytest.mark.needs("bash")
 
@@ -50,17 +51,27 @@ def test_the_bar_shows_only_where_nothing_can_tear_it(command, screen, has_bar, 
     assert (terminal.run(f"fastsolitario {command}"), has_drawn(terminal)) == (screen, has_bar)
 
 
+@pytest.mark.parametrize("command", ["stats --random 1e15", "generate 1e15 -o /dev/null"])
+def test_the_count_has_a_unit(command, terminal):
+    terminal.start(f"fastsolitario {command} -j1")
+    count = re.compile(r" [\d,]+/1,000,000,000,000,000 deals ")
+    terminal.wait_until(lambda: any(map(count.search, bars(terminal))))
+    terminal.type(CTRL_C)
+    terminal.wait_until_done()
+    assert bars(terminal) == []
+
+
 def test_a_dumb_terminal_has_no_bar(terminal):
     assert (terminal.run("TERM=dumb fastsolitario a.in > out"), has_drawn(terminal)) == ([], False)
 
 
 @pytest.mark.parametrize("inputs", ["", "a.in -"])
 def test_typed_deals_are_not_covered(inputs, terminal):
-    terminal.start(f"echo go; fastsolitario {inputs} > out")
-    terminal.wait_until(lambda: "go" in terminal.lines())
+    terminal.start(f"fastsolitario {inputs} > out")
+    terminal.wait_for("--help")  # which ends the request to type
     terminal.type(f"{WIN.decode()}0\n")
     terminal.wait_for_prompt()
-    assert terminal.lines()[2:-1] == [*WIN.decode().splitlines(), "0"]
+    assert terminal.lines()[-4:-1] == [*WIN.decode().splitlines(), "0"]
     assert not has_drawn(terminal)
 
 
@@ -129,5 +140,5 @@ def test_the_widest_bar_leaves_room_for_the_echo_of_ctrl_c(terminal, tmp_path):
         terminal.start(f"fastsolitario {name} > out")
         terminal.wait_for(BAR)
         terminal.type(CTRL_C)
-        terminal.wait_until(lambda: terminal.lines()[-1].endswith(PROMPT))
+        terminal.wait_until_done()
     assert bars(terminal) == []

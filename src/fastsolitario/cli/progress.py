@@ -27,7 +27,8 @@ LONGEST_LABEL = 24  # characters; a longer one loses its start
 class Bar:
     """A progress bar, which leaves the screen at the end of its `with` block.
 
-    unit: what it counts: "bytes" of input, "deals", or "share" for a percentage alone.
+    unit: what it counts: "bytes" of input, "deals", or "share" for a percentage alone. Things
+        other than deals are counted in the same way, with a label that says what they are.
     output: where results are written while it shows, if any are. "-" is standard output.
     """
 
@@ -49,12 +50,12 @@ class Bar:
         self._showing = ExitStack()
 
     def update(self, label: str, done: int, size: int) -> None:
-        """Shows that `done` of `size` is done, if a change is due. A size of 0 is unknown."""
+        """Shows that `done` of `size` is done, if a change is due. 0 bytes is an unknown size."""
         if not self.enabled or time.monotonic() < self._due:
             return
         self._due = time.monotonic() + PACE
-        total = size or None
-        label = printable(label)[-LONGEST_LABEL:]
+        total = (size or None) if self._unit == "bytes" else size
+        label = printable(label or self._unit)[-LONGEST_LABEL:]
         if self._shown is None:
             self._shown = self._open()
         progress, line = self._shown
@@ -75,17 +76,15 @@ class Bar:
 
         from .status_line import status_line
 
-        amounts: dict[str, list[progress.ProgressColumn]] = {
-            "bytes": [progress.DownloadColumn(), progress.TransferSpeedColumn()],
-            "deals": [progress.MofNCompleteColumn()],
-            "share": [progress.TaskProgressColumn()],
+        label = progress.TextColumn("{task.description}", markup=False)
+        line = progress.BarColumn()
+        count = progress.TextColumn("{task.completed:,}/{task.total:,}", "progress.download")
+        columns: dict[str, list[progress.ProgressColumn]] = {
+            "bytes": [label, line, progress.DownloadColumn(), progress.TransferSpeedColumn()],
+            "deals": [line, count, label],
+            "share": [label, line, progress.TaskProgressColumn()],
         }
-        bar = progress.Progress(
-            progress.TextColumn("{task.description}", markup=False),
-            progress.BarColumn(),
-            *amounts[self._unit],
-            progress.TimeRemainingColumn(),
-        )
+        bar = progress.Progress(*columns[self._unit], progress.TimeRemainingColumn())
         return bar, self._showing.enter_context(status_line())
 
     def __enter__(self) -> Bar:

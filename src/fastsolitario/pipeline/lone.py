@@ -1,11 +1,13 @@
 """The form of an input that is one deal without its suit count, as `explain` takes."""
 
+import re
 from array import array
 
-from ..backend.blocks import Cells
+from ..backend.blocks import Cells, Text
 from ..backend.results import Scan, Stop
+from ..text.kinds import Kind
 from ..text.notation import LONGEST_DEAL, Bytes
-from ..text.places import Cut, Ending, Extent
+from ..text.places import Cut, Ending, Extent, Fault
 from .forms import DealForm, Judged, Judging, Passed
 from .tasks import R
 
@@ -20,13 +22,24 @@ class LoneForm(DealForm[R]):
         if len(text) <= LONGEST_DEAL:
             starts, stops = (memoryview(array("q", [at])) for at in (0, len(text)))
             scan, result = self.job.run(Cells(text, starts, stops))
-            if not scan.faults and (ending == Ending.END or self.is_typed):
+            is_whole = ending == Ending.END
+            if self.is_typed and not is_whole:
+                is_whole = not (scan.faults and self._may_go_on(bytes(text), scan.faults[0]))
+            if not is_whole:
+                return Cut(0, starts_line)
+            if not scan.faults:
                 yield Judged(scan, result)
                 return None
-            if ending != Ending.END:
-                return Cut(0, starts_line)
-            if len(bytes(text).strip().splitlines()) == 1:
+            if self.is_typed or len(bytes(text).strip().splitlines()) == 1:
                 yield Passed(Scan(Extent(), (), Stop.FAULT, scan.faults[0]))
                 return None
         # It may be many deals that all lack their counts, which is what the message then says.
         return (yield from super().judge(text, ending, starts_line))
+
+    def _may_go_on(self, typed: bytes, fault: Fault) -> bool:
+        """Whether more lines could make a deal of what is typed. An empty line gives up."""
+        if fault.cause.kind == Kind.REPEATED or re.search(rb"\n\s*\n", typed):
+            return False
+        # Any cards that start a deal also start one of four suits.
+        scan, _ = self.job.run(Text(b"4 " + typed, Ending.OPEN))
+        return scan.stop == Stop.UNFINISHED and not scan.extent.deals

@@ -94,7 +94,7 @@ def _open_deals(text: bytes, ending: Ending, job: Job[R], is_typed: bool) -> Ope
     if is_open and len(deal) < LONGEST_DEAL and not gap.ends_input:
         if counts and _may_grow(deal[counts.end() :]):
             return None
-        if job.options.lone and len(deal) < SHORTEST_DECK:
+        if job.options.lone and len(deal) < SHORTEST_DECK and not LINE_END.search(deal):
             return None
     if counts and counts.end() > counts.end(1) and re.match(_CASES, deal):
         hunch = "this line looks like a number of cases, which this format lacks: remove it"
