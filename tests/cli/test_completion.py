@@ -53,6 +53,8 @@ COMPLETIONS = [
     "deals.in oth|er\\ deals.in ",
     "validate dea|ls.in ",
     "validate -q deals.in fol|der/",
+    "validate deals.in -q oth|er\\ deals.in ",
+    "check deals.in -q dea|ls.in ",
     "validate folder/in|ner.in ",
     "validate ~/dea|ls.in ",
     "check deals.in deals.in dea|ls.in ",
@@ -66,6 +68,14 @@ COMPLETIONS = [
     "generate 5 > dea|ls.in ",
     "generate dea|",
     "deals.in val|",
+    "grade --flags dea|",
+    # A redirection is no argument.
+    "< dea|ls.in ",
+    "< deals.in sta|ts ",
+    "<deals.in sta|ts ",
+    "> out 2> log grade --time|-limit ",
+    "explain 2> log dea|ls.in ",
+    "generate 5 >dea|ls.in ",
 ]
 
 
@@ -92,9 +102,10 @@ def press(terminal, typed, keys):
     return terminal.lines()
 
 
-def test_tab_completes(terminal):
+def test_tab_completes(terminal, request):
+    """Each Tab starts Python, so the other ways of loading a script get only a sample."""
     found = []
-    for example in COMPLETIONS:
+    for example in COMPLETIONS if "by eval" in request.node.name else COMPLETIONS[::16]:
         typed = example.partition("|")[0]
         screen = "\n".join(press(terminal, typed, "\t"))
         added = screen.removeprefix(f"{PROMPT} fastsolitario {typed}").partition("%")[0]

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import argparse
 import os
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Collection, Sequence
 from importlib import import_module
 from types import ModuleType
 from typing import NoReturn
@@ -36,14 +37,10 @@ class _Parser(argparse.ArgumentParser):
 
         message = redact_text(message)
         if message.startswith("unrecognized arguments"):
-            flags = [word.partition("=")[0] for word in message.split() if word.startswith("--")]
+            flags = [word.partition("=")[0] for word in message.split() if word.startswith("-")]
             if flags:
-                message += _suggestion(flags[0], self._option_string_actions)
+                message += _about_option(flags[0], self)
         super().error(printable(message))
-
-    def options_with_values(self) -> set[str]:
-        actions = self._option_string_actions
-        return {option for option, action in actions.items() if action.nargs != 0}
 
 
 class _Formatter(argparse.RawDescriptionHelpFormatter):
@@ -54,12 +51,53 @@ class _Formatter(argparse.RawDescriptionHelpFormatter):
         super().__init__(prog, width=80)
 
 
-def _suggestion(word: str, known: Iterable[str]) -> str:
-    """The end of a message that names the known word which was most likely meant, if any."""
+def options_of(parser: argparse.ArgumentParser) -> dict[str, bool]:
+    """Returns each of a parser's options, and whether it takes a value.
+
+    The only list of them that argparse makes public is the help, in lines like "  -o, --out FILE".
+    """
+    text = re.sub(r"\x1b\[[\d;]*m", "", parser.format_help())  # without any colours
+    options: dict[str, bool] = {}
+    for entry in re.findall(r"^  (-\S+(?: \S+)*)", text, re.MULTILINE):
+        words = entry.replace(", ", " ").split()
+        takes_value = not words[-1].startswith("-")
+        options |= {word: takes_value for word in words if word.startswith("-")}
+    return options
+
+
+def _about_option(flag: str, parser: argparse.ArgumentParser) -> str:
+    """Returns the end of the message for an unknown option: what was meant, or whose it is."""
+    if len(flag) <= 2:  # one letter is too little to go by
+        return ""
+    flag = f"--{flag.lstrip('-').lower()}"
+    own = options_of(parser)
+    if not _starting_with(flag, own):
+        owners: dict[str, list[str]] = {}
+        for name in COMMANDS:
+            for option in options_of(_parser_of(name)):
+                owners.setdefault(option, []).append(name)
+        meant = [flag] if flag in owners else _starting_with(flag, owners)
+        if len(meant) == 1:
+            return f"; {meant[0]} is an option of {_listed(owners[meant[0]], 'and')}"
+    return _suggestion(flag, own)
+
+
+def _suggestion(word: str, known: Collection[str]) -> str:
+    """Returns the end of a message that names the words which this starts, or else one like it."""
     from difflib import get_close_matches
 
-    close = get_close_matches(word, known, n=1, cutoff=0.7)
-    return f"; did you mean {close[0]}?" if close else ""
+    meant = _starting_with(word, known) or get_close_matches(word, known, n=1, cutoff=0.7)
+    return f"; did you mean {_listed(meant, 'or')}?" if meant else ""
+
+
+def _starting_with(start: str, words: Collection[str]) -> list[str]:
+    return [word for word in words if word.startswith(start)]
+
+
+def _listed(words: list[str], conjunction: str) -> str:
+    """Such as "a, b or c"."""
+    *others, last = words
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
 
 
 def parse(arguments: Sequence[str]) -> CommonArguments:
@@ -68,7 +106,9 @@ def parse(arguments: Sequence[str]) -> CommonArguments:
     while "--flags" in argv[:-1]:  # or its value would be taken for an option
         at = argv.index("--flags")
         argv[at : at + 2] = [f"--flags={argv[at + 1]}"]
-    place = _find_command(argv)
+    if argv[:1] == ["help"] and not os.path.lexists("help"):
+        argv = _asking_for_help(argv[1:])
+    place = find_command(argv)
     if place is not None:
         name = argv.pop(place)
     elif argv and argv[0].partition("=")[0] in OVERVIEW_OPTIONS:
@@ -91,31 +131,42 @@ def parse(arguments: Sequence[str]) -> CommonArguments:
     return args
 
 
-def _find_command(argv: list[str]) -> int | None:
+def _asking_for_help(topics: list[str]) -> list[str]:
+    """Returns the arguments that `help` or `help COMMAND` stands for."""
+    if topics and topics[0] in COMMANDS:
+        return [topics[0], "--help"]
+    return ["--help"]
+
+
+def find_command(argv: list[str]) -> int | None:
     """Returns the place of the command's name: the first word that is no option, nor a value."""
     if argv and argv[0] in COMMANDS:
         return 0
     for place, word in enumerate(argv):
         if word in COMMANDS:
-            with_values = _parser_of(word).options_with_values()
-            with_values |= _parser_of("judge").options_with_values()
-            if _after_options(argv, with_values) == place:
+            options = options_of(_parser_of("judge")) | options_of(_parser_of(word))
+            if _after_options(argv, options) == place:
                 return place
     return None
 
 
-def _after_options(argv: list[str], with_values: set[str]) -> int:
+def _after_options(argv: list[str], options: dict[str, bool]) -> int:
     place = 0
-    while place < len(argv) and argv[place].startswith("-") and argv[place] not in ("-", "--"):
-        place += 2 if _takes_next_word(argv[place], with_values) else 1
+    while place < len(argv) and is_option(argv[place]):
+        place += 2 if takes_next_word(argv[place], options) else 1
     return place
 
 
-def _takes_next_word(option: str, with_values: set[str]) -> bool:
+def is_option(word: str) -> bool:
+    return word.startswith("-") and word not in ("-", "--")
+
+
+def takes_next_word(option: str, options: dict[str, bool]) -> bool:
+    """Whether the word after this one is its value, given what `options_of` returns."""
     if option.startswith("--"):
-        return option in with_values
+        return options.get(option, False)
     for place, letter in enumerate(option[1:], 1):
-        if f"-{letter}" in with_values:
+        if options.get(f"-{letter}"):
             return place == len(option) - 1  # as in -qj, but not in -j2
     return False
 
@@ -127,7 +178,8 @@ def _refuse_mistyped_command(argv: list[str]) -> None:
     if any(word.startswith("--scheduler") for word in argv):  # only workers need to see files
         return
     reason = "No such file or directory, nor command (see --help)"
-    raise UsageError(f"{argv[0]}: {reason}{_suggestion(argv[0].lower(), COMMANDS)}")
+    suggestion = _suggestion(argv[0].lower(), [*COMMANDS, "help", "--version"])
+    raise UsageError(f"{argv[0]}: {reason}{suggestion}")
 
 
 def _module_of(name: str) -> ModuleType:
@@ -136,11 +188,11 @@ def _module_of(name: str) -> ModuleType:
 
 def _parser_of(name: str) -> _Parser:
     parser = _parser(f"fastsolitario {name}")
-    _configure(parser, name)
+    configure(parser, name)
     return parser
 
 
-def _configure(parser: argparse.ArgumentParser, name: str) -> None:
+def configure(parser: argparse.ArgumentParser, name: str) -> None:
     """Gives the parser a command's description, its options, and its function as `run`."""
     command = _module_of(name)
     parser.description = command.__doc__
@@ -161,15 +213,20 @@ def _overview() -> argparse.ArgumentParser:
     parser = _parser("fastsolitario", f"{_SUMMARY}\n\ncommands:\n{commands}")
     parser.usage = "fastsolitario [COMMAND] [OPTION...] [FILE...]"
     parser.epilog = _EXAMPLE
-    parser.add_argument("--print-completion", choices=("bash", "zsh"), help="for that shell")
+    add_print_completion(parser)
     parser.set_defaults(run=_print_completion)
     return parser
 
 
-def _print_completion(args: _OverviewArguments) -> int:
-    from .completion import script
+def add_print_completion(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--print-completion", choices=("bash", "zsh"), help="for that shell")
 
-    say(script(args.print_completion, _configure))
+
+def _print_completion(args: _OverviewArguments) -> int:
+    from argcomplete import shellcode
+
+    # With its defaults, bash would offer files even for a value that is no file's name.
+    say(shellcode(["fastsolitario"], use_defaults=False, shell=args.print_completion))
     return 0
 
 
@@ -180,5 +237,9 @@ def _parser(prog: str, description: str | None = None) -> _Parser:
         allow_abbrev=False,  # an abbreviation would stop working when an option is added
         formatter_class=_Formatter,
     )
-    parser.add_argument("--version", action="version", version=f"fastsolitario {__version__}")
+    add_version(parser)
     return parser
+
+
+def add_version(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--version", action="version", version=f"fastsolitario {__version__}")
