@@ -1,6 +1,7 @@
 """The form of a CSV file that has its deals in one column."""
 
 import re
+from collections.abc import Iterator
 from itertools import islice
 
 from ..backend.blocks import Rows, Table
@@ -38,23 +39,21 @@ class TableForm(Form[R]):
     def find_cut(self, text: Bytes) -> Cut | None:
         """Guesses at a line end, which may lie in quotes. Then the block before is unfinished.
 
-        One that follows a legal row on one line is the likeliest not to.
+        One that follows a legal row is the likeliest not to. Each line is tried as a row's start,
+        since a wrong try may take a closing quote for an opening one, and run over a true start.
         """
         view = memoryview(text)
-        ends = (found.start() for found in islice(_LINE_END.finditer(text, 1), MOST_GUESSES))
-        first = start = next(ends, None)
-        if first is None or start is None:
-            return None
         backend = self.job.resources.backend
-        for stop in ends:
-            scan, _ = backend.read(
-                Rows(view[start:stop], Ending.CUT, self.table), self.job.task.rules
-            )
-            if scan.extent.deals:
-                return Cut(stop, False)
-            if scan.stop != Stop.UNFINISHED:
-                start = stop
-        return Cut(first, False)
+        for start in _line_ends(text, 0):
+            for stop in _line_ends(text, start):
+                row = Rows(view[start:stop], Ending.CUT, self.table)
+                scan, _ = backend.read(row, self.job.task.rules)
+                if scan.extent.deals:
+                    return Cut(stop, False)
+                if scan.stop != Stop.UNFINISHED:
+                    break
+        first = next(_line_ends(text, 0), None)
+        return None if first is None else Cut(first, False)
 
     def judge(self, text: memoryview, ending: Ending, starts_line: bool) -> Judging[R]:
         if ending == Ending.END and text[-1:] == CTRL_Z:
@@ -70,3 +69,9 @@ class TableForm(Form[R]):
                 return None
             if scan.stop != Stop.FULL:
                 return None if ending == Ending.END else Cut(at, False)
+
+
+def _line_ends(text: Bytes, after: int) -> Iterator[int]:
+    """Yields the offsets of the first few line ends after that offset."""
+    for found in islice(_LINE_END.finditer(text, after + 1), MOST_GUESSES):
+        yield found.start()
