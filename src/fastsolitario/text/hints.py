@@ -49,7 +49,8 @@ def about_a_number(token: bytes) -> str:
     """Why this stands where a suit count or a card's value should."""
     if looks_like_utf16(token) and token != b"\0":
         return "; the encoding changes to UTF-16 here: save the whole file as UTF-8"
-    if re.fullmatch(rb"[\d\s,;OCEB]+", token.decode(errors="replace").encode("utf-16-le")):
+    # A long token is cut short, perhaps inside a character.
+    if re.fullmatch(rb"[\d\s,;OCEB]+", token.decode(errors="ignore").encode("utf-16-le")):
         return "; the encoding changes from UTF-16 here: save the whole file as UTF-8"
     if re.fullmatch(rb"\d+\.\d*", token):
         return "; write whole numbers, without decimals"
