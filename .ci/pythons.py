@@ -22,7 +22,7 @@ ROOT = Path(__file__).resolve().parent.parent
 PYTHONS = ["python=3.12.3", "python=3.13.0", "python"]
 TESTS = [
     "tests/files",
-    "tests/pipeline/test_pieces.py",
+    "tests/pipeline/test_splitting.py",
     "tests/system/test_threads.py",
     "tests/test_imports.py",
 ]

@@ -1,4 +1,4 @@
-"""A differential fuzzer for the parsers. `make fuzz` runs it under the sanitizers."""
+"""A differential fuzzer for the reader. `make fuzz` runs it under the sanitizers."""
 
 import sys
 import zlib
@@ -8,7 +8,9 @@ from functools import cache
 import atheris
 
 # The compiled code has coverage of its own. Tracing the fallback too would only slow the search.
-with atheris.instrument_imports(include=["fastsolitario.reading", "fastsolitario.files"]):
+TRACED = ["fastsolitario.pipeline", "fastsolitario.text", "fastsolitario.files"]
+
+with atheris.instrument_imports(include=TRACED):
     from packing import FRAMERS, framed, packed
     from support import (
         COMPILED,
@@ -26,11 +28,17 @@ with atheris.instrument_imports(include=["fastsolitario.reading", "fastsolitario
     from fastsolitario import InputError, Rules, validate
     from fastsolitario.api.intake.sequences import pack_cells
     from fastsolitario.backend import load, python
-    from fastsolitario.backend.results import PAST_TITLES, PAST_ZEROS, Decks, Outcomes
+    from fastsolitario.backend.blocks import Rows, Skips, Table, Text
+    from fastsolitario.backend.results import Decks, Outcomes
     from fastsolitario.files.sources import Memory
-    from fastsolitario.game.cards import pack_of
-    from fastsolitario.pipeline.lone import read_lone_deal
-    from fastsolitario.pipeline.tokens import Fault
+    from fastsolitario.text.places import Ending, Extent
+
+TABLES = [
+    Table(b"deal,a", b",", 2, 0, (1, 0)),
+    Table(b"a\tdeal", b"\t", 2, 1),
+    Table(b"a,deal,b", b",", 3, 1, (2,)),
+    Table(b"deal", b"", 1, 0, (0,)),
+]
 
 
 class Run:
@@ -43,8 +51,8 @@ class Run:
         self.rules, self.read_start = rules, cache(self._read_start)
 
     def _read_start(self, count):
-        extent, decks = python.read(b"".join(self.deals[:count]) + b" ", self.rules)
-        return extent, decks, python.play(decks, True, self.rules)
+        scan, decks = python.read(Text(b"".join(self.deals[:count]), Ending.END), self.rules)
+        return scan.extent, decks, python.play(decks, True, self.rules)
 
     def ending(self, data, choice):
         first, *others = self.deals[-2 - choice % 3 :]
@@ -67,44 +75,57 @@ RUNS = [
 ]
 
 
-def check_backends(run, before, ending):
-    extent, decks, outcomes = run.read_start(before)
-    more, rest = python.read(ending, run.rules)
+def moved(fault, extent):
+    """The fault's place in a text that has that extent before it."""
+    place = extent.then(Extent(fault.deal, 0, fault.line, fault.column))
+    return fault._replace(deal=place.deals, line=place.lines, column=place.last_line)
+
+
+def as_block(text, choice):
+    """Unlike bytes, an array has no spare byte to hide an overrun."""
+    flags = [bool(choice & bit) for bit in (4, 8, 16)]
+    return Text(array("B", text), Ending(choice % 3), *flags, Skips.COMMENTS * (choice >> 5 & 1))
+
+
+def check_backends(run, before, ending, choice):
+    """The fallback reads the ending after just one deal, since that may not stand by itself."""
+    skipped = max(before - 1, 0)
+    extent, decks, outcomes = run.read_start(skipped)
+    short = as_block(b"".join([*run.deals[skipped:before], ending]), choice)
+    more, rest = python.read(short, run.rules)
     outcomes = Outcomes.concatenate([outcomes, python.play(rest, True, run.rules)])
-    extent, decks = extent + more, Decks.concatenate([decks, rest], rest.ranks)
-    # Unlike bytes, an array has no spare byte to hide an overrun.
-    exact = array("B", b"".join([*run.deals[:before], ending]))
+    decks = Decks.concatenate([decks, rest], rest.ranks)
+    block = as_block(b"".join([*run.deals[:before], ending]), choice)
     for backend in map(load, COMPILED):
-        assert backend.judge(exact, True, run.rules) == (extent, outcomes)
-        assert backend.judge(exact, False, run.rules)[1].won == outcomes.won
-        assert backend.read(exact, run.rules) == (extent, decks)
+        scan, found = backend.read(block, run.rules)
+        assert (scan.extent, scan.stop, found) == (extent.then(more.extent), more.stop, decks)
+        assert list(scan.faults) == [moved(fault, extent) for fault in more.faults]
+        assert scan.fault == (more.fault and moved(more.fault, extent))
+        assert backend.judge(block, True, run.rules) == (scan._replace(ends=b""), outcomes)
+        assert backend.judge(block, False, run.rules)[1].won == outcomes.won
 
 
 def check_joint(run, data, choice):
-    text = array(
-        "B", b"".join([run.deals[0], b"\n0\n"[: choice % 4], data, *run.deals[1:3], b"\n"])
-    )
-    reach = PAST_TITLES if choice & 4 else PAST_ZEROS
-    expected = python.read(text, run.rules, reach)
-    for backend in map(load, COMPILED):
-        assert backend.read(text, run.rules, reach) == expected
+    """The fallback passes no 0 by itself, so `check_joined` compares it with the others."""
+    text = b"".join([run.deals[0], b"\n0\n"[: choice % 4], data, *run.deals[1:3], b"\n"])
+    skips = Skips.ZEROS | (Skips.TITLES | Skips.COMMENTS) * (choice >> 2 & 1)
+    block = as_block(text, choice >> 3)._replace(skips=skips)
+    first, *others = (load(name).read(block, run.rules) for name in COMPILED)
+    assert all(other == first for other in others)
 
 
 def check_lone_deal(run, before, data):
     native, rules = load(COMPILED[0]), run.rules
     assert native.read_answers(array("B", data)) == python.read_answers(data)
-    try:
-        deck = read_lone_deal(data, pack_of(rules.ranks))
-    except Fault:
-        deck = None
+    scan, (deck,) = python.read(pack_cells([data]), rules)
     if deck or max(data, default=0) >= ord("A"):  # or it is card codes
         assert native.play_one(data, rules) in (python.play_one(deck, rules), None)
-    alone = list(python.read_cells(*pack_cells([data]), rules))
-    assert alone in ([deck], [])
-    text, *bounds = pack_cells([*run.deals[:before], data, run.deals[0]])
-    expected = [*run.read_start(before)[1], *alone, *(run.read_start(1)[1] if alone else [])]
+    cells = pack_cells([*run.deals[:before], data, run.deals[0]])
+    expected = [*run.read_start(before)[1], deck, *run.read_start(1)[1]]
     for backend in map(load, COMPILED):
-        assert list(backend.read_cells(array("B", text), *bounds, rules)) == expected
+        found, decks = backend.read(cells._replace(text=array("B", cells.text)), rules)
+        assert list(decks) == expected
+        assert list(found.faults) == [fault._replace(deal=before) for fault in scan.faults]
 
 
 def check_reader(data, choice):
@@ -120,8 +141,9 @@ def check_reader(data, choice):
 
 
 def check_joined(data, choice):
-    text = data.join([WIN + b"0\n"[: choice % 3], WIN + b"0\n"])
-    options = {"concatenated": True, "recovers": bool(choice & 4), "archives": False}
+    remarks = WIN + b"0\n# a\ntitle\n" if choice & 8 else b""  # after which backends pass others
+    text = remarks + data.join([WIN + b"0\n"[: choice % 3], WIN + b"0\n"])
+    options = {"concatenated": True, "goes_on": bool(choice & 4), "archives": False}
     whole = events_of([in_memory(text)], **options)
     assert events_of([in_memory(text)], 2, 8 + choice % 99, "python", **options) == whole
 
@@ -134,12 +156,10 @@ def check_table(data, choice):
 
 
 def check_rows(data, choice):
-    arguments = [(b",", 2, 0), (b"\t", 2, 1), (b",", 3, 1), (b"", 1, 0)][choice % 4]
-    text = b"\n" + data.replace(b"D", WIN[2:-1])
-    expected = python.split_rows(text, *arguments)
-    assert load(COMPILED[0]).split_rows(array("B", text), *arguments) == expected
-    kept = arguments[0], arguments[2], [1, 0], expected[0].deals, bool(choice & 4)
-    assert load(COMPILED[0]).keep_cells(array("B", text), *kept) == python.keep_cells(text, *kept)
+    table = TABLES[choice % 4]._replace(guards=bool(choice & 4), is_joined=bool(choice & 8))
+    text = array("B", b"\n" + data.replace(b"D", WIN[2:-1]).replace(b"H", table.header))
+    block = Rows(text, Ending((choice >> 5) % 3), table, goes_on=bool(choice & 16))
+    assert load(COMPILED[0]).judge(block, True) == python.judge(block, True)
 
 
 @cache
@@ -181,8 +201,8 @@ def check_archive(data, _):
 def check(data):
     choice = zlib.crc32(data)
     run, before = RUNS[choice % len(RUNS)], (choice >> 8) % 76
-    check_backends(run, before, run.ending(data, choice >> 16))
-    check_backends(run, 0, data)
+    check_backends(run, before, run.ending(data, choice >> 16), choice >> 5)
+    check_backends(run, 0, data, choice >> 11)
     check_lone_deal(run, before, data)
     check_joint(run, data, choice >> 20)
     check_rows(data, choice)

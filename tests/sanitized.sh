@@ -38,7 +38,8 @@ if [ "$mode" = fuzz ]; then
     done
     truncate -s 4096 build/corpus/seed.tar
     LD_PRELOAD=$runtime exec $python tests/fuzz.py build/corpus \
-        tests/cases/forms tests/cases/bad tests/cases/reported -max_len=4096 -artifact_prefix=build/ "$@"
+        tests/cases/forms tests/cases/bad tests/cases/reported tests/cases/rules \
+        -max_len=4096 -artifact_prefix=build/ "$@"
 fi
 
 # Python's own objects make most of the calls to malloc. With a short quarantine for freed memory
@@ -75,7 +76,9 @@ sanitized_pytest -n auto --maxprocesses 8 --dist worksteal -k "$chosen" "$@" \
     tests/teaching/test_check.py \
     tests/api/test_arrays.py \
     tests/api/test_rows.py::test_every_row_is_accounted_for \
+    tests/pipeline/test_bad_deals.py::test_what_is_set_aside_and_what_is_damage \
+    tests/pipeline/test_bad_rows.py::test_which_rows_are_bad \
     tests/pipeline/test_fast_paths.py::test_the_threads_go_on_past_a_bad_deal \
-    tests/pipeline/test_pieces.py::test_a_split_file \
+    tests/pipeline/test_splitting.py::test_a_split_file \
     tests/pipeline/test_tables.py \
     tests/api/test_stats.py::test_histograms

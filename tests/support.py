@@ -1,5 +1,6 @@
 """What the tests share: known cases, an oracle, and ways to run the product."""
 
+import csv
 import io
 import itertools
 import os
@@ -23,7 +24,7 @@ from fastsolitario.backend.results import BAD as BAD_DEAL
 from fastsolitario.files.inputs import Input
 from fastsolitario.files.sources import Memory
 from fastsolitario.game.rules import USUAL
-from fastsolitario.pipeline.events import Result, SetAside
+from fastsolitario.pipeline.events import Faulted, Result, SetAside
 from fastsolitario.pipeline.jobs import Options
 from fastsolitario.pipeline.reader import Reader
 from fastsolitario.pipeline.tasks import Check, Judge
@@ -196,6 +197,32 @@ def faults(text, backend=None, canonical=False, threads=2, chunk=None):
     options = Options(archives=False, canonical=canonical, goes_on=True)
     events = reader.events([in_memory(text)], Check(), options)
     return [InputError(*problem.args) for event in events for problem in problems_in(event)]
+
+
+def going_on(text, backend=None, threads=1, chunk=None, stream=False, **options):
+    """What `--rejects` finds: each deal's row or None if it is bad, and any damage."""
+    source = Input.of(io.BytesIO(text), "t") if stream else in_memory(text)
+    reader = Reader(Resources(backend, threads, chunk))
+    rows, named, damage = [], [], None
+    for event in reader.events([source], Judge(True), Options(goes_on=True, **options)):
+        assert damage is None, "reading went on after damage"
+        if isinstance(event, Result):
+            batch = event.value
+            found = zip(batch.won, batch.suits, batch.placed, batch.passes, strict=True)
+            rows += [None if row[0] == BAD_DEAL else row for row in found]
+            assert event.deals == len(batch) - batch.won.count(BAD_DEAL)
+        elif isinstance(event, SetAside):
+            named += [error.deal for error in event.errors()]
+        elif isinstance(event, Faulted):
+            damage = event.error
+    assert named == [deal for deal, row in enumerate(rows, 1) if row is None]
+    return rows, damage
+
+
+def cases_in(folder):
+    """The rows of a folder's `expected.tsv`."""
+    lines = (CASES / folder / "expected.tsv").read_text(encoding="utf-8").splitlines()
+    return list(csv.DictReader(lines, delimiter="\t"))
 
 
 def rows_of(decks, rules=USUAL):

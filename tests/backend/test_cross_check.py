@@ -10,6 +10,8 @@ from support import BACKENDS, COMPILED, canonical, outcome, random_decks, respel
 
 import fastsolitario as fs
 from fastsolitario.backend import load
+from fastsolitario.backend.blocks import Skips, Text
+from fastsolitario.text.places import Ending
 
 seeds = st.integers(0, 2**32)
 sizes = st.sets(st.integers(1, 4), min_size=1).map(sorted)
@@ -60,8 +62,10 @@ def test_any_damage_gives_the_same_message(decks, seed, oddness, edits, cut):
     expected = outcome(text, "python")
     for backend in BACKENDS:
         assert outcome(text, backend, **cut) == expected
+    block = Text(text, Ending(seed % 3), True, bool(seed & 4), bool(seed & 8), Skips.COMMENTS)
+    read = load("python").read(block)
     for backend in COMPILED:
-        assert load(backend).read(text) == load("python").read(text)
+        assert load(backend).read(block) == read
 
 
 @pytest.mark.parametrize("suits", [1, 2, 3, 4])
@@ -73,9 +77,9 @@ def test_every_substitution_of_one_byte(suits):
     accepted = 0
     for at in range(start, stop):
         for byte in range(256):
-            changed = text[:at] + bytes([byte]) + text[at + 1 :]
+            changed = Text(text[:at] + bytes([byte]) + text[at + 1 :], Ending.END)
             expected = load("python").judge(changed, True)
-            accepted += expected[0].deals == 6
+            accepted += expected[0].extent.deals == 6
             for backend in COMPILED:
                 assert load(backend).judge(changed, True) == expected, (at, byte)
     assert stop - start < accepted < 6 * (stop - start)
@@ -98,4 +102,6 @@ def test_a_text_may_stop_anywhere(compiled):
     text = canonical(random_decks(6, sizes=[4]) + random_decks(6, sizes=[1]))
     for size in range(len(text)):
         part = array("B", text[:size])  # memory of just that size, for AddressSanitizer to guard
-        assert load(compiled).judge(part, True) == load("python").judge(part, True)
+        for ending in Ending:
+            block = Text(part, ending, goes_on=True)
+            assert load(compiled).judge(block, True) == load("python").judge(block, True)

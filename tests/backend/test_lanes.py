@@ -7,12 +7,25 @@ from array import array
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import COMPILED, JOINTS, LOOSE_SPELLINGS, SPELLINGS, canonical, random_decks, rows_of
+from support import (
+    COMPILED,
+    JOINTS,
+    LOOSE_SPELLINGS,
+    SPELLINGS,
+    WIN,
+    canonical,
+    events_of,
+    in_memory,
+    random_decks,
+    rows_of,
+)
 
 from fastsolitario import Rules
 from fastsolitario.api.intake.sequences import pack_cells
 from fastsolitario.backend import load, python
-from fastsolitario.backend.results import PAST_TITLES, PAST_ZEROS, Decks, Extent, Outcomes
+from fastsolitario.backend.blocks import Skips, Text
+from fastsolitario.backend.results import BAD, Decks, Outcomes
+from fastsolitario.text.places import Ending, Extent
 
 RUN = 140  # deals: more than a full load of the widest backend
 ALL_SPELLINGS = SPELLINGS | LOOSE_SPELLINGS
@@ -24,8 +37,24 @@ def spelled(decks, spelling, ranks=10):
     return [ALL_SPELLINGS[spelling](b"\n" + canonical([deck], ranks)[:-3]) for deck in decks]
 
 
+def whole(text):
+    """A block that is all of a text."""
+    return Text(text, Ending.END, skips=Skips.COMMENTS)
+
+
+def judged(backend, text, rules):
+    """How far the deals reach, their outcomes, and the fault after them if there is one."""
+    scan, outcomes = backend.judge(whole(text), True, rules)
+    return scan.extent, outcomes, scan.fault
+
+
 def then(first, second):
-    return first[0] + second[0], Outcomes.concatenate([first[1], second[1]])
+    """What `judged` gives for two texts in a row, of which the first has no fault."""
+    extent, fault = first[0], second[2]
+    if fault:
+        place = extent.then(Extent(fault.deal, 0, fault.line, fault.column))
+        fault = fault._replace(deal=place.deals, line=place.lines, column=place.last_line)
+    return extent.then(second[0]), Outcomes.concatenate([first[1], second[1]]), fault
 
 
 SIZES = [(1, 10), (2, 10), (3, 10), (4, 10), (None, 10), (1, 12), (1, 13), (4, 13)]
@@ -42,8 +71,8 @@ def test_one_changed_byte_in_each_lane(suits, ranks, spelling):
     deals = spelled(
         decks + random_decks(10, sizes=[1 + (suits == 1)], ranks=ranks), spelling, ranks
     )
-    results = [python.judge(deal + b" ", True, rules) for deal in deals]
-    nothing = Extent(), Outcomes()
+    results = [judged(python, deal, rules) for deal in deals]
+    nothing = Extent(), Outcomes(), None
     before = list(itertools.accumulate(results, then, initial=nothing))
     after = list(itertools.accumulate(results[::-1], lambda a, b: then(b, a), initial=nothing))
     text = b"".join(deals) + b"\n"
@@ -55,15 +84,13 @@ def test_one_changed_byte_in_each_lane(suits, ranks, spelling):
         at = before[deal][0].size + place % len(deals[deal])
         changed = text[:at] + bytes([byte]) + text[at + 1 :]
         # The fallback is slow, so it reads only the changed deal and its neighbours.
-        near = python.judge(
-            changed[before[deal - 1][0].size : before[deal + 2][0].size + 1], True, rules
-        )
+        near = judged(python, changed[before[deal - 1][0].size : before[deal + 2][0].size], rules)
         expected = then(before[deal - 1], near)
         verdicts.add(is_legal := near[0].deals == 3)
         if is_legal:
             expected = then(expected, after[len(deals) - deal - 2])
         for backend in COMPILED:
-            assert load(backend).judge(changed, True, rules) == expected, (deal, place, byte)
+            assert judged(load(backend), changed, rules) == expected, (deal, place, byte)
     assert verdicts == {True, False}
 
 
@@ -76,12 +103,13 @@ def test_runs_of_any_length_size_and_spelling(compiled, seed):
         run = random_decks(length, rng.random(), rng.choice([[1], [2], [3], [4], [1, 2, 3, 4]]))
         decks += run
         text += b"".join(spelled(run, rng.choice(list(ALL_SPELLINGS))))
-    text = array("B", text + b"\n")
-    extent, listed = load(compiled).read(text)
-    assert (extent, listed) == python.read(text)
+    block = whole(array("B", text + b"\n"))
+    scan, listed = load(compiled).read(block)
+    assert (scan, listed) == python.read(block)
     assert list(map(list, listed)) == decks
     for details in (True, False):
-        assert load(compiled).judge(text, details) == (extent, python.play(listed, details))
+        expected = scan._replace(ends=b""), python.play(listed, details)
+        assert load(compiled).judge(block, details) == expected
 
 
 @pytest.mark.parametrize("sizes", [[1], [4], [1, 2, 3, 4]], ids=str)
@@ -91,7 +119,11 @@ def test_a_bad_row_in_each_lane(compiled, sizes):
     for row, deck in enumerate(decks):
         for card in (deck[1], 40, 64 + deck[0], 128 + deck[0]):
             changed = Decks.of([*decks[:row], bytes([card]) + deck[1:], *decks[row + 1 :]])
-            assert load(compiled).play(changed, False).won == won[:row]
+            scan, outcomes = load(compiled).judge(changed, False)
+            assert outcomes.won == won[:row] + bytes([BAD]) + won[row + 1 :]
+            (fault,) = python.read(changed.part(row, row + 1))[0].faults
+            assert list(scan.faults) == [fault._replace(deal=row)]
+            assert load(compiled).play(changed, False) == outcomes
 
 
 @pytest.mark.parametrize("suits", [1, 4])
@@ -100,9 +132,9 @@ def test_one_changed_byte_in_a_lone_deal(compiled, suits):
     for at, byte in itertools.product(range(len(text)), TELLING_BYTES):
         changed = text[:at] + bytes([byte]) + text[at + 1 :]
         if (outcome := load(compiled).play_one(changed)) is not None:
-            _, expected = python.judge(changed + b" ", True)
+            _, expected = python.judge(whole(changed), True)
             if not expected:  # the count has become a separator, or a leading zero
-                _, expected = python.judge(b"%d %s " % (suits, changed), True)
+                _, expected = python.judge(whole(b"%d %s" % (suits, changed)), True)
             assert outcome == (*expected.won, *expected.placed, *expected.passes)
         else:
             assert changed != text
@@ -117,11 +149,11 @@ def test_one_changed_byte_in_a_cell(form, spelling):
     verdicts = set()
     for at, byte in itertools.product(range(len(cell)), TELLING_BYTES):
         cells = pack_cells([before, cell[:at] + bytes([byte]) + cell[at + 1 :], after, after])
-        expected = python.read_cells(*cells)
-        verdicts.add(len(expected))
+        expected = python.read(cells)
+        verdicts.add(expected[1].suits)
         for backend in COMPILED:
-            assert load(backend).read_cells(*cells) == expected, (at, byte)
-    assert verdicts == {1, 4}
+            assert load(backend).read(cells) == expected, (at, byte)
+    assert verdicts == {b"\1\0\1\1", b"\1\1\1\1"}
 
 
 def padding(length):
@@ -138,9 +170,9 @@ def test_padding_and_comments_of_any_length(compiled):
         for middle in (gap, b"1" + gap, comment, comment + b"\r\n" + gap):
             count = b"" if middle.startswith(b"1") else b"\n1\n"
             for ending in (b"", count + cards + b"\n" + start):
-                text = array("B", start + middle + ending)
-                extent, decks = load(compiled).read(text)
-                assert (extent, decks) == python.read(text), (middle, ending)
+                block = whole(array("B", start + middle + ending))
+                scan, decks = load(compiled).read(block)
+                assert (scan, decks) == python.read(block), (middle, ending)
                 assert len(decks) == (5 if ending else 2)
 
 
@@ -150,21 +182,30 @@ def test_a_cell_with_padding_of_any_length(compiled):
     for length in range(1, RUN):
         gap = padding(length)
         legal = [gap + cards, cards + gap, cards + gap + b"0" + gap, b"1" + gap + cards]
-        found = load(compiled).read_cells(*pack_cells([*legal, gap]))
-        assert list(map(list, found)) == decks * len(legal), length
-        assert not load(compiled).read_cells(*pack_cells([gap, cards, cards]))
+        _, found = load(compiled).read(pack_cells([*legal, gap]))
+        assert list(map(list, found)) == [*decks * len(legal), []], length
+        _, found = load(compiled).read(pack_cells([gap, cards, cards]))
+        assert list(map(list, found)) == [[], *decks * 2], length
 
 
 @given(
     st.lists(st.lists(st.sampled_from(JOINTS), max_size=8).map(b"".join), max_size=4),
-    st.sampled_from([PAST_ZEROS, PAST_TITLES]),
     st.sampled_from([b"", b"\n0\n"]),
+    st.sampled_from([b"", b"# a\ntitle\n"]),
 )
-@settings(max_examples=1500)
-def test_whatever_lies_between_joined_inputs(joints, reach, zero):
+@settings(max_examples=600)
+def test_whatever_lies_between_joined_inputs(joints, zero, remarks):
+    """The fallback leaves each 0 to the pipeline, so only whole runs can be compared.
+
+    After a first comment and a first title, the compiled backends may pass those too.
+    """
     deals = [deal.lstrip() for deal in spelled(random_decks(4, sizes=[1]), "canonical")]
     text = b"".join(zero + joint + deal for joint, deal in zip(joints, deals, strict=False))
-    text = array("B", text + b"\n" * 80)
-    expected = python.read(text, None, reach)
+    text = WIN + b"0\n" + remarks + WIN[:-1] + text + b"\n" * 80
+    options = {"concatenated": True, "archives": False}
+    expected = events_of([in_memory(text)], backend="python", **options)
+    exact = array("B", text)  # for AddressSanitizer
+    block = Text(exact, Ending.END, skips=Skips.ZEROS | Skips.TITLES | Skips.COMMENTS)
     for backend in COMPILED:
-        assert load(backend).read(text, None, reach) == expected
+        assert events_of([in_memory(text)], backend=backend, **options) == expected
+        assert load(backend).read(block) == load(COMPILED[0]).read(block)

@@ -1,6 +1,6 @@
 """Legal input stays with the backend and on the threads, however it is spelled.
 
-Nothing here is timed. Each test counts how often the slow readers are reached.
+Nothing here is timed. Each test counts what is left to Python, and to the calling thread.
 """
 
 import random
@@ -28,9 +28,10 @@ from support import (
 )
 
 import fastsolitario as fs
+from fastsolitario.backend import load
 from fastsolitario.files.inputs import Input
-from fastsolitario.reading import deal_parser, faults, tables
-from fastsolitario.pipeline.parser import Parser
+from fastsolitario.pipeline import forms, opening
+from fastsolitario.pipeline.tasks import Check, Judge
 
 DECKS = random_decks(3000)
 WON = [row[0] for row in rows_of(DECKS)]
@@ -82,32 +83,36 @@ TABLES = {
 
 @pytest.fixture
 def slow(monkeypatch):
-    """Counts the legal deals and rows that are read slowly, and the bytes that parsers are fed."""
+    """Counts the gaps that Python reads, the calls to a backend, and the caller's own deals."""
     counts = Counter()
 
-    def counting(name, real, amount=lambda *_: 1):
-        def spy(*arguments, **keywords):
-            counts[name] += amount(*arguments)
-            return real(*arguments, **keywords)
+    def read_gap(*arguments, real=forms.read_gap):
+        counts["gaps"] += 1
+        return real(*arguments)
 
-        return spy
+    def counting(real):
+        def run(*arguments):
+            scan, result = real(*arguments)
+            counts["calls"] += 1
+            if threading.current_thread() is threading.main_thread():
+                counts["on the caller"] += scan.extent.deals
+            return scan, result
 
-    def read_deal(*arguments, real=faults._read_deal):
-        cards, end = real(*arguments)
-        counts["deals"] += bool(cards)
-        return cards, end
+        return run
 
-    def on_caller(_, chunk):
-        return len(chunk) if threading.current_thread() is threading.main_thread() else 0
-
-    monkeypatch.setattr(faults, "_read_deal", read_deal)
-    monkeypatch.setattr(Parser, "hold", counting("bytes", Parser.hold, on_caller))
-    for name, kind, method in [
-        ("rows", tables.TableParser, "_read_row"),
-        ("zeros", deal_parser.DealParser, "_read_ending"),
-    ]:
-        monkeypatch.setattr(kind, method, counting(name, getattr(kind, method)))
+    for module in (forms, opening):
+        monkeypatch.setattr(module, "read_gap", read_gap)
+    for task in (Judge, Check):
+        monkeypatch.setattr(task, "run", counting(task.run))
     return counts
+
+
+def assert_in_bulk(slow, text):
+    """Python has a few steps for each chunk, and not for each deal. The caller has only seams."""
+    chunks = len(text) // CHUNK + 1
+    assert 0 < slow["calls"] <= 4 * chunks
+    assert slow["gaps"] <= 4 * chunks
+    assert slow["on the caller"] < 0.1 * len(DECKS)
 
 
 def verdicts(data, tmp_path, backend=None, **options):
@@ -125,49 +130,54 @@ def made(name):
 def test_no_legal_deal_is_read_slowly(name, slow, tmp_path):
     options = {"column": "deal" if name in TABLES else None, "concatenated": name in JOINED}
     assert verdicts(made(name), tmp_path, **options) == WON
-    assert slow["deals"] == slow["rows"] == 0
-    assert slow["zeros"] < 40
-    # The first comment or title is looked for again, to give its place in a warning.
-    has_warning = "comment" in name or "titles" in name
-    assert slow["bytes"] < 0.15 * len(made(name)) + has_warning * 17 * CHUNK
+    assert_in_bulk(slow, made(name))
 
 
 @pytest.mark.parametrize("name", ["three deals in each", "a note of two lines", "anything legal"])
 def test_every_backend_takes_the_same(name, backend, slow, tmp_path):
     options = {"column": "deal" if name in TABLES else None, "concatenated": name in JOINED}
     assert verdicts(made(name), tmp_path, backend, **options) == WON
-    assert slow["deals"] == slow["rows"] == 0
+    if not (backend == "python" and name in JOINED):  # it leaves each 0 to the pipeline
+        assert_in_bulk(slow, made(name))
 
 
 def test_nor_is_a_canonical_deal(slow):
     assert fs.validate(in_memory(in_inputs(3)).source, canonical=True, concatenated=True) == []
-    assert slow["deals"] == 0
+    assert 0 < slow["calls"] + slow["gaps"] < 20
 
 
 @pytest.mark.parametrize("spelling", LOOSE_SPELLINGS)
-def test_nor_a_text_in_a_column(spelling, slow):
+def test_nor_a_text_in_a_column(spelling, compiled, monkeypatch):
+    def judge(block, *arguments):
+        scan, outcomes = real(block, *arguments)
+        batches.append(outcomes.won)
+        return scan, outcomes
+
+    batches, real = [], load(compiled).judge
+    monkeypatch.setattr(load(compiled), "judge", judge)
     texts = [LOOSE_SPELLINGS[spelling](cards).decode() for cards in CARDS]
-    assert list(fs.judge_array(texts)) == WON
-    assert slow["deals"] == 0
+    assert list(fs.judge_array(texts, backend=compiled, threads=1)) == WON
+    assert (list(b"".join(batches)), len(batches) < 10) == (WON, True)
 
 
 @pytest.mark.parametrize("ending", [b"0", b"0 \r\n\r\n", b"0,,,\n", b"0\n\x1a"])
-def test_a_short_input_needs_no_parser(ending, slow):
+def test_a_short_input_takes_one_call(ending, slow):
     assert list(fs.judge_text(b"\xef\xbb\xbf" + WIN + ending)) == [True]
-    assert not slow
+    assert (slow["calls"], slow["gaps"]) == (1, 0)
 
 
 @pytest.mark.parametrize("kind", ["plain", "zstd frames"])
 @pytest.mark.parametrize("column", [None, "deal"])
-def test_the_threads_go_on_past_a_bad_deal(column, kind, slow, tmp_path):
+@pytest.mark.parametrize("step", [2, 400])
+def test_the_threads_go_on_past_a_bad_deal(step, column, kind, slow, tmp_path):
     lines = (table(b"id,deal", b"7,%(deal)s") if column else TEXT).split(b"\n")
-    for at in range(101, len(lines), 400):
+    for at in range(101, len(lines) - 1, step):
         lines[at] = lines[at].replace(b"7 ", b"8 ")
     text = b"\n".join(lines)
     data = text if kind == "plain" else framed(kind, text, 5000)
-    found = verdicts(data, tmp_path, column=column, recovers=True)
-    assert len(found) == len(DECKS) - len(range(101, len(lines), 400))
-    assert slow["bytes"] < 0.1 * len(text)
+    found = verdicts(data, tmp_path, column=column, goes_on=True)
+    assert len(found) == len(DECKS) - len(range(101, len(lines) - 1, step))
+    assert_in_bulk(slow, text)
 
 
 @given(
@@ -176,25 +186,18 @@ def test_the_threads_go_on_past_a_bad_deal(column, kind, slow, tmp_path):
     st.booleans(),
 )
 @settings(max_examples=600)
-def test_the_backend_passes_a_zero_only_where_the_parser_would(joints, chunk, recovers):
+def test_the_backend_passes_a_zero_only_where_the_pipeline_would(joints, chunk, goes_on):
     text = b"".join(WIN[:-1] + b"\n0\n" * (len(joint) % 2) + joint for joint in joints) + WIN
-    options = {"concatenated": True, "recovers": recovers, "archives": False}
-    with pytest.MonkeyPatch.context() as patch:
-        for name in ("PAST_ZEROS", "PAST_TITLES"):
-            patch.setattr(deal_parser, name, deal_parser.ONE_INPUT)
-        expected = events_of([Input.of(Trickle(text), "t")], **options)
+    options = {"concatenated": True, "goes_on": goes_on, "archives": False}
+    expected = events_of([in_memory(text)], backend="python", **options)  # which passes none
     assert events_of([in_memory(text)], **options) == expected
     assert events_of([in_memory(text)], 2, chunk, **options) == expected
 
 
-class Trickle:
-    """Its chunks are so short that only the parser reads them."""
-
-    def __init__(self, text):
-        self.chunks = (text[at : at + 50] for at in range(0, len(text), 50))
-
-    def read(self, _):
-        return next(self.chunks, b"")
+def test_a_header_before_each_row_is_passed_by_the_backend(slow, tmp_path):
+    text = b"".join(b"id,deal\n7,%s\n" % cards for cards in CARDS)
+    assert verdicts(text, tmp_path, column="deal", concatenated=True) == WON
+    assert_in_bulk(slow, text)
 
 
 def test_joined_inputs_draw_one_warning_for_their_titles():

@@ -1,18 +1,12 @@
 """Bad input: where the fault is said to be, and in what words."""
 
-import csv
 import pickle
 import re
 
 import pytest
-from support import CASES, SAMPLE, SAMPLE_OUT, WIN, Endless, outcome, run, with_flags
+from support import CASES, SAMPLE, SAMPLE_OUT, WIN, Endless, cases_in, outcome, run, with_flags
 
 import fastsolitario as fs
-
-
-def cases_in(folder):
-    lines = (CASES / folder / "expected.tsv").read_text().splitlines()
-    return list(csv.DictReader(lines, delimiter="\t"))
 
 
 @pytest.mark.parametrize("case", cases_in("bad"), ids=lambda case: case["file"])
@@ -58,8 +52,8 @@ FAULTS = [
     (WIN.replace(b"6 E", b"12 E"), "2:28: deal 1", "found 12 E twice; 6 E is missing"),
     (WIN.replace(b"6 E", b"6 C"), "2:28: deal 1", "only 1 suit (E), found 6 C"),
     (WIN.replace(b"12 E 2 E", b"12E2E"), "2:1: deal 1", "found '12E2E'; cards need a space"),
-    (WIN.replace(b" 1 E", b"") + WIN, "4:1: deal 1", "only 9 of its 10 cards"),
-    (WIN.replace(b" 1 E", b"") + b"0\n", "3:1: deal 1", "only 9 of its 10 cards"),
+    (WIN.replace(b" 1 E", b"") + WIN, "1:1: deal 1", "only 9 of its 10 cards"),
+    (WIN.replace(b" 1 E", b"") + b"0\n", "1:1: deal 1", "only 9 of its 10 cards"),
     (WIN.replace(b"7 E", b"\x1b[2J"), "2:14: deal 1", r"found '\x1b[2J'"),
     (WIN.replace(b"7 E", b"7" * 5000), "2:14: deal 1", "found '77777777777777777777...'"),
     (WIN.replace(b" 7", b"\xa17"), "2:12: deal 1", r"found 'E\xa17'"),
@@ -118,14 +112,25 @@ def test_message(text, place, words, backend):
 
 @pytest.mark.parametrize("where", [0, 1, 6], ids=["before", "after the count", "inside"])
 @pytest.mark.parametrize("chunk", [3000, 70_000, None])
-def test_a_deal_spans_at_most_64_kib(where, chunk, backend):
+def test_a_deal_and_a_gap_each_span_at_most_64_kib(where, chunk, backend):
     def padded(span):
-        return WIN * 3 + WIN[:where] + b" " * (span - len(WIN)) + WIN[where:] + WIN * 9 + b"0"
+        spaces = b" " * (span - (len(WIN.strip()) if where else len(b"\n")))
+        return WIN * 3 + WIN[:where] + spaces + WIN[where:] + WIN * 9 + b"0"
 
-    assert outcome(padded(65536), backend, 2, chunk)[1:] == ([], None)
+    assert outcome(padded(65536), backend, 2, chunk) == ([(1, 1, 10, 4)] * 13, [], None)
     rows, _, error = outcome(padded(65537), backend, 2, chunk)
     assert len(rows) == 3
-    assert error.endswith("deal 4: expected a deal of at most 64 KiB, found a longer one")
+    if where:
+        assert error.endswith("deal 4: expected a deal of at most 64 KiB, found a longer one")
+    else:
+        assert "deal 4: expected a deal or the final 0, found more than 64 KiB of blank" in error
+
+
+def test_the_longest_deal_may_follow_the_longest_gap(backend):
+    longest = WIN[:6] + b" " * (65536 - len(WIN.strip())) + WIN[6:]
+    for chunk in (3000, None):
+        found = outcome(WIN + b" " * 65535 + longest + b"0", backend, 2, chunk)
+        assert found == ([(1, 1, 10, 4)] * 2, [], None)
 
 
 @pytest.mark.parametrize("start", [b"", WIN, WIN[:20], b"title\n"])
@@ -144,7 +149,8 @@ def test_fault_deep_in_a_large_file(large, line_end, compiled, tmp_path):
     path = tmp_path / "deep.in"
     path.write_bytes(good + b"9 " + good)
     place = f"1:{len(good) + 1}" if line_end == b" " else "400001:1"
+    deal = 200_000 if line_end == b" " else 200_001  # on a deal's line, the 9 is part of that deal
     for arguments in ([path], ["-j", 1, path], ["-j", 4]):
         result = run("--backend", compiled, *arguments, stdin=path.read_bytes())
-        assert (result.returncode, result.stdout.count(b"\n")) == (1, 200_000)
-        assert f":{place}: deal 200001: ".encode() in result.stderr
+        assert (result.returncode, result.stdout.count(b"\n")) == (1, deal - 1)
+        assert f":{place}: deal {deal}: ".encode() in result.stderr

@@ -22,9 +22,10 @@ from support import (
 )
 
 from fastsolitario.backend import load
-from fastsolitario.pipeline.cells import Row
-from fastsolitario.pipeline.tokens import Fault
-from fastsolitario.text.cells import contents
+from fastsolitario.backend.blocks import Rows, Table
+from fastsolitario.text.cells import cells_in, contents, row_pattern
+from fastsolitario.text.kinds import Kind
+from fastsolitario.text.places import Ending
 
 DECK = WIN[2:-1].decode()
 INDEXED = CASES / "reported/pandas-index.csv"
@@ -56,7 +57,7 @@ def test_whatever_the_csv_module_writes(backend, seed, notes, delimiter, quoting
     [
         f"deal\n{DECK.replace(' ', ',')}\n\n\n",
         f"\nsep=;\r\nid; deal \r\n1; {DECK}\r\n\x1a",
-        f"id,deal\r7,{DECK} 0,more\r,\r",
+        f"id,deal\r7,{DECK} 0, \r,\r",
     ],
 )
 def test_other_layouts(text):
@@ -78,12 +79,13 @@ def test_other_layouts(text):
         ),
         (f"id,deal\n1,{DECK}\n22\n", "3:3: deal 2: expected a deal in the column"),
         (f"deal\n{DECK}\n\n{DECK}\n", "3:1: deal 2: expected a deal in the column"),
-        (f'id,deal\n"a\nb","1\n{DECK.replace("7", "8")}"\n', "4:14: deal 1: expected a card value"),
+        (f'id,deal\n"a\nb","1\n{DECK.replace("7", "x")}"\n', "4:14: deal 1: expected a card value"),
+        (f'id,deal\n"a\nb","1\n{DECK.replace("7", "8")}"\n', "3:4: deal 1: expected a row on each"),
         (f"id,deal\né,{DECK} 1 {DECK}\n", "2:49: deal 1: expected a suit"),
         (f'id,deal\n1,{DECK}\n"2,{DECK}\n3,{DECK}\n', "3:1: deal 2: expected a row of CSV"),
         (f"id,deal\n1,{DECK}\n{'x' * 5_000_000}", "3:1: deal 2: expected a row of CSV"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_faults(text, error, backend):
     for chunk in (len(text) // 50 + 1, None):
@@ -126,10 +128,10 @@ TABLES = CASES / "tables"
         ("header-case.csv", "deal", "GPGP", 0, ""),
         ("header-nfd.csv", "distribución", "GPGP", 0, ""),
         ("backslash-quote.csv", "deal", "GPGP", 0, ""),
-        ("r-rownames-two-deals.tsv", "after", "", 1, "found one that is a cell short"),
-        ("r-rownames-two-deals.tsv", "before", "", 1, "found one that is a cell short"),
-        ("r-rownames.tsv", "deal", "", 1, "found one that is a cell short"),
-        ("ditto.csv", "deal", "GPP", 0, "3:46: deal 2: expected a row on each line"),
+        ("r-rownames-two-deals.tsv", "after", "", 1, "the header is a cell short"),
+        ("r-rownames-two-deals.tsv", "before", "", 1, "the header is a cell short"),
+        ("r-rownames.tsv", "deal", "", 1, "the header is a cell short"),
+        ("ditto.csv", "deal", "G", 1, "3:46: deal 2: expected a row on each line"),
         ("open-quote.csv", "deal", "", 1, "found a quote that is not closed"),
         ("forgot-column.csv", None, "G", 1, "if this is a table, try --column"),
     ],
@@ -154,12 +156,17 @@ def test_tables_as_people_save_them(name, column, verdicts, code, message, backe
         (f"Notas\nid,cartas\n1,{DECK}", 0, 0, "t:2:1: deal 1: expected one column named"),
         (f"Deal,deal\nx,{DECK}", 1, 0, None),
         (f"Deal,DEAL\n{DECK},{DECK}", 0, 0, "found the columns 'Deal', 'DEAL'"),
-        (f'"deal"\n"2"\t"{DECK}"', 0, 0, "a cell short"),
-        (f"deal,note\n{DECK},a,{'long ' * 20}\n{DECK},{'long ' * 20},b\n", 2, 0, None),
-        (f'deal,"a\n{DECK},b"\n{DECK},c\n', 1, 1, None),
-        (f'note,deal\n",{DECK}\n",{DECK}\n', 1, 1, None),
-        (f'id,deal,note\n"1",{DECK},"x\n"2",{DECK},y\n"3",{DECK},z\n', 2, 1, None),
-        (f'id,deal,note\n1,{DECK},"x\n",{DECK},y\n3,{DECK},z\n', 2, 1, None),
+        (f'"deal"\n"2"\t"{DECK}"', 0, 0, "t:2:2: deal 1: expected 20 cards"),
+        (
+            f"deal,note\n{DECK},a,{'long ' * 20}\n{DECK},{'long ' * 20},b\n",
+            0,
+            0,
+            "expected 2 cells",
+        ),
+        (f'deal,"a\n{DECK},b"\n{DECK},c\n', 0, 0, "t:1:6: deal 1: expected a row on each"),
+        (f'note,deal\n",{DECK}\n",{DECK}\n', 0, 0, "t:2:1: deal 1: expected a row on each"),
+        (f'id,deal,note\n"1",{DECK},"x\n"2",{DECK},y\n"3",{DECK},z\n', 0, 0, "expected 3 cells"),
+        (f'id,deal,note\n1,{DECK},"x\n",{DECK},y\n3,{DECK},z\n', 0, 0, "expected 3 cells"),
         (f'other,deal\n"1\n{DECK}",{DECK}\n', 1, 0, None),
         (f'deal,note\n{DECK},"a"b"\n{DECK},"c', 1, 0, "a quote that is not closed"),
         ("a," * 249_999 + "deal\n" + "," * 249_999 + "8 O", 0, 0, "t:2:250000: deal 1"),
@@ -177,38 +184,45 @@ PIECES = [*'",;\t \r\n', "\r\n", '""', "a", DECK, f'"{DECK}"', f"\n{DECK},", f',
 TEXTS = st.lists(st.sampled_from(PIECES), max_size=30).map("".join)
 
 
+def unindented(cells):
+    """To see a quote after spaces, `csv` must drop those before any cell. We keep a bare cell's."""
+    return [cell.lstrip(" ") for cell in cells]
+
+
 @given(TEXTS, st.sampled_from(",\t"))
 @settings(max_examples=1000)
 def test_any_row_is_read_as_the_csv_module_does(text, delimiter):
     lines = io.StringIO(f"a{delimiter}{text}\nend", newline="")
     expected, *later = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    try:
-        row = Row(lines.getvalue().encode(), True, 0, delimiter.encode())
-    except Fault:
-        assert not later
-    else:
-        assert [contents(cell) for cell in row] == expected
-        assert later
+    data = lines.getvalue().encode()
+    end = row_pattern(delimiter.encode()).match(data).end()
+    is_whole = data[end : end + 1] in (b"\r", b"\n")  # or a quote never closes
+    assert is_whole == bool(later)
+    if is_whole:
+        cells = cells_in(data, 0, end, delimiter.encode())
+        assert unindented(contents(cell).decode() for cell in cells) == unindented(expected)
 
 
-@given(TEXTS, st.sampled_from(",\t"), st.integers(0, 1))
+@given(TEXTS, st.sampled_from(",\t"), st.integers(0, 1), st.sampled_from(Ending))
 @settings(max_examples=1000)
-def test_rows_are_split_as_the_csv_module_does(text, delimiter, column):
-    text, layout = f"\n{DECK}{delimiter}{DECK}\n{text}".encode(), (delimiter.encode(), 2, column)
-    extent, starts, stops = found = load("python").split_rows(text, *layout)
-    assert load().split_rows(array("B", text), *layout) == found
-    assert load().split_rows(text, b"", 1, 0, 2) == load("python").split_rows(text, b"", 1, 0, 2)
-    lines = io.StringIO(text[: extent.size].decode(), newline="")
+def test_rows_are_split_as_the_csv_module_does(text, delimiter, column, ending):
+    text = f"\n{DECK}{delimiter}{DECK}\n{text}".encode()
+    table = Table(b"x%sy" % delimiter.encode(), delimiter.encode(), 2, column, (0, 1), False)
+    for layout in (Table(b"x", b"", 1, 0, (0,)), table):
+        block = Rows(array("B", text), ending, layout, goes_on=True)
+        scan, outcomes = load("python").judge(block, True)
+        assert load().judge(block, True) == (scan, outcomes)
+    lines = io.StringIO(text[: scan.extent.size].decode(), newline="")
     rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    cells = [text[a:b].decode() for a, b in zip(array("q", starts), array("q", stops), strict=True)]
-    unquoted = [
-        next(csv.reader([cell], delimiter=delimiter, skipinitialspace=True)) for cell in cells
-    ]
-    assert unquoted == [[row[column]] for row in rows if "".join(row).strip('",;\t \r\n')]
-    assert extent.deals >= 1
+    expected = [[*row, ""][:2] for row in rows if "".join(row).strip('",;\t \r\n')]
+    kept = [next(csv.reader([row.cells.decode()]))[1:] for row in outcomes.kept.slices(1)]
+    assert list(map(unindented, kept)) == list(map(unindented, expected))
+    assert scan.extent.deals >= 1
 
 
 @pytest.mark.parametrize("length", [65536, 1 << 22, (1 << 22) + 1])
 def test_the_longest_regular_row(length, backend):
-    text = f"\n{DECK},".ljust(length, "x").encode() + b"\n"
-    assert load(backend).split_rows(text, b",", 2, 0)[0].deals == (length <= 1 << 22)
+    text = f"\n{DECK},".ljust(length + 1, "x").encode() + b"\n"
+    scan, _ = load(backend).read(Rows(text, Ending.END, Table(b"deal,a", b",", 2, 0)))
+    found = scan.extent.deals, scan.fault and scan.fault.cause.kind
+    assert found == ((1, None) if length <= 1 << 22 else (0, Kind.LONG_ROW))

@@ -11,6 +11,7 @@ from support import (
     WIN,
     canonical,
     faults,
+    going_on,
     outcome,
     random_decks,
     respell,
@@ -25,7 +26,7 @@ EIGHT = WIN.replace(b"7 E", b"8 E")
 
 
 @pytest.mark.parametrize("chunk", [7, 300, 1 << 20])
-def test_carries_on_after_each_fault(backend, chunk, monkeypatch):
+def test_carries_on_after_each_bad_deal_and_stops_at_damage(backend, chunk, monkeypatch):
     monkeypatch.setattr(load(backend), "chunk_size", chunk)
     bad = [
         EIGHT,
@@ -39,22 +40,26 @@ def test_carries_on_after_each_fault(backend, chunk, monkeypatch):
     assert [(fault.deal, fault.line, fault.column) for fault in faults(text, backend)] == [
         (1, 1, 1),
         (1, 3, 14),
-        (22, 47, 1),
+        (22, 44, 1),
         (23, 47, 12),
         (24, 49, 42),
         (25, 50, 1),
-        (26, 52, 1),
-        (27, 55, 1),
     ]
 
 
-def test_carries_on_within_one_line():
+def test_carries_on_after_each_warning():
+    text = b"title\n" + EIGHT + b"# note\n" + EIGHT + b"0\nmore"
+    assert [fault.line for fault in faults(text)] == [1, 3, 4, 6, 8]
+
+
+def test_stops_at_a_bad_deal_that_shares_its_line():
     text = (WIN + EIGHT).replace(b"\n", b" ") * 3 + b"0"
-    assert [fault.deal for fault in faults(text)] == [2, 4, 6]
+    assert [fault.deal for fault in faults(text)] == [2]
 
 
 def test_gives_up_on_endless_junk():
-    assert [fault.reason[-11:] for fault in faults(b"?" * (1 << 22))][1:] == ["not checked"]
+    (fault,) = faults(b"?" * (1 << 22))
+    assert str(fault).startswith("t:1:1: deal 1: expected a suit count")
 
 
 @given(st.integers(0, 2**32), st.integers(0, 9), st.sampled_from([0, 0.002, 0.02]))
@@ -119,7 +124,7 @@ def test_quiet_prints_only_faults_and_the_total():
 
 @pytest.mark.parametrize("layout", ["canonical", "one line", "a card a line", "a token a line"])
 @pytest.mark.parametrize("bad", [0, 1, 2])
-def test_one_mistake_is_one_fault(layout, bad):
+def test_one_mistake_is_found_in_its_own_deal(layout, bad):
     deals = [canonical([deck])[:-2].split() for deck in random_decks(3, seed=2, sizes=[1, 2])]
     tokens = deals[bad]
     for at, new in itertools.product(range(len(tokens)), [[], [b"?"], [b"0"], [b"3"], [b"9"]]):
@@ -132,20 +137,30 @@ def test_one_mistake_is_one_fault(layout, bad):
             "a card a line": SPELLINGS["a card a line"](text),
             "a token a line": text.replace(b" ", b"\n"),
         }.get(layout, text)
-        assert [fault.deal for fault in faults(text)] == [bad + 1], text
+        # Unless a suit count follows it, the deal before does not end where it should.
+        lost_count = at == 0 and new != [b"3"]
+        count_has_suit = at == 1 and not new
+        joins_previous = layout == "one line" and bad > 0 and (lost_count or count_has_suit)
+        blamed = bad if joins_previous else bad + 1
+        found = [fault.deal for fault in faults(text)]
+        if layout in ("canonical", "one line"):
+            assert found == [blamed], text
+        else:  # the first of its lines may pass for a bad deal, but the rest are then damage
+            rows, damage = going_on(text)
+            assert (found[0], any(rows[bad:]), bool(damage)) == (blamed, False, True), text
 
 
 @pytest.mark.parametrize(
     ("text", "is_canonical", "places"),
     [
-        (EIGHT + b"x" + WIN[1:] + EIGHT, False, [(1, 2), (2, 3), (3, 6)]),
-        (b"title\n" * 7 + EIGHT, False, [(1, 6), (1, 9)]),
+        (EIGHT + b"x" + WIN[1:] + EIGHT, False, [(1, 2), (2, 3)]),
+        (b"title\n" * 7 + EIGHT, False, [(1, 6)]),
         (b"# title\n" + EIGHT, True, [(1, 1), (1, 3)]),
         (b"\xef\xbb\xbf" + WIN + WIN.lower(), True, [(1, 1), (2, 4)]),
     ],
     ids=["bad count", "many titles", "title", "BOM"],
 )
-def test_one_fault_does_not_hide_the_next(text, is_canonical, places):
+def test_only_damage_hides_the_next_fault(text, is_canonical, places):
     found = faults(text + b"0\n", canonical=is_canonical)
     assert [(fault.deal, fault.line) for fault in found] == places
 

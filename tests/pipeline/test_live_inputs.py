@@ -23,6 +23,22 @@ def test_verdicts_keep_up_with_a_slow_pipe(threads, backend):
         assert (process.wait(30), process.stderr.read()) == (0, b"")
 
 
+@pytest.mark.parametrize(
+    ("options", "start_of_text", "good", "bad"),
+    [
+        ([], b"", WIN, WIN.replace(b"7", b"8")),
+        (["--column=deal"], b"id,deal\n", b"7," + WIN[2:], b"7,\n"),
+    ],
+    ids=["text", "table"],
+)
+def test_bad_deals_keep_up_too(options, start_of_text, good, bad, backend, tmp_path):
+    with start("--rejects", tmp_path / "r.csv", "--backend", backend, *options) as process:
+        process.stdin.write(start_of_text)
+        for text, answer in [(good, b"GANA\n"), (bad, b"ERROR\n")] * 2:
+            process.stdin.write(text)
+            assert expect(process.stdout, answer) == answer
+
+
 def test_verdicts_keep_up_with_a_slow_archive():
     packer = zlib.compressobj(wbits=31)
     with start("-j", 4) as process:
@@ -112,11 +128,17 @@ def test_a_file_that_shrinks_is_an_error(threads, large, tmp_path):
         list(batches)
 
 
-def test_a_file_that_grows_is_read_to_its_end(large, tmp_path):
+@pytest.mark.parametrize("threads", [1, 2])
+@pytest.mark.parametrize("change", ["grows", "is touched"])
+def test_a_file_that_changes_is_an_error(change, threads, large, tmp_path):
     path = tmp_path / "copy"
-    path.write_bytes(large.read_bytes()[:-2])
-    batches = fs.iter_verdicts(path, threads=1)
-    first = next(batches)
-    with path.open("ab") as file:
-        file.write(SAMPLE)
-    assert len(first) + sum(map(len, batches)) == 200_003
+    path.write_bytes(large.read_bytes())
+    batches = fs.iter_verdicts(path, threads=threads)
+    next(batches)
+    if change == "grows":
+        with path.open("ab") as file:
+            file.write(b"\n")
+    else:
+        os.utime(path, (0, 0))
+    with pytest.raises(OSError, match="changed"):
+        list(batches)

@@ -1,4 +1,4 @@
-"""Every kind of piece gives what one thread gives when it reads the plain text from its start."""
+"""However inputs are split among threads, they give what their plain text gives on one."""
 
 import gc
 import gzip
@@ -72,9 +72,9 @@ def table(kind):
 @pytest.mark.parametrize("kind", ["plain", *FRAMERS])
 @given(edits, cuts, st.integers(100, 3000), st.booleans(), st.sampled_from([None, *TABLES]))
 @settings(max_examples=40)
-def test_a_split_file(kind, tmp_path, changes, cut, size, recovers, layout):
+def test_a_split_file(kind, tmp_path, changes, cut, size, goes_on, layout):
     text = edited(table(layout) if layout else TEXT, changes)
-    options = {"column": layout and "deal", "recovers": recovers}
+    options = {"column": layout and "deal", "goes_on": goes_on}
     (tmp_path / "t").write_bytes(text if kind == "plain" else framed(kind, text, size))
     found = events_of([Input.of(tmp_path / "t", "t")], *cut, **options)
     assert found == events_of([in_memory(text)], **options)
@@ -100,17 +100,11 @@ class Watched(Judge):
 
     on_caller = 0
 
-    def scan(self, backend, text, reach):
-        extent, outcomes = super().scan(backend, text, reach)
-        return extent, self._seen(outcomes)
-
-    def take(self, backend, decks):
-        return self._seen(super().take(backend, decks))
-
-    def _seen(self, outcomes):
+    def run(self, backend, block):
+        scan, outcomes = super().run(backend, block)
         if threading.current_thread() is threading.main_thread():
             self.on_caller += len(outcomes)
-        return outcomes
+        return scan, outcomes
 
 
 def share_of_the_caller(path, backend=None, column=None):
