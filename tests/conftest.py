@@ -59,6 +59,8 @@ def _works(tool):
 def plain_environment(monkeypatch):
     for name in ("FASTSOLITARIO_BACKEND", "PYTHONUNBUFFERED", "COLUMNS", "FORCE_COLOR", "NO_COLOR"):
         monkeypatch.delenv(name, raising=False)
+    for name in ("http_proxy", "HTTP_PROXY", "no_proxy", "NO_PROXY"):  # servers are on loopback
+        monkeypatch.delenv(name, raising=False)
 
 
 @pytest.fixture(params=BACKENDS)

@@ -8,7 +8,7 @@ import sys
 QUOTED_BYTES = 20
 EXTRAS = {  # by their packages, which can be installed without a copy of this one
     "plot": "matplotlib",
-    "dask": '"dask[distributed]" "fsspec[http]"',
+    "dask": '"dask[distributed]" "fsspec[http]" aiohttp-retry',
 }
 
 

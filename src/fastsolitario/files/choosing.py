@@ -1,5 +1,6 @@
 """Which files of a folder or an archive are inputs, and which choices are faults."""
 
+import errno
 import posixpath
 import re
 from collections import Counter
@@ -79,6 +80,18 @@ class Choice:
         if self._has_globs:
             return f"expected {patterns} files, {others}"
         return f"expected {patterns} files, or just one file, {others}: " + TRY_GLOB
+
+    def divide(self, inners: Iterable[str], folder: str) -> tuple[list[str], list[str]]:
+        """Learns all the paths in a folder. Returns those of its inputs, and the others.
+
+        Raises `OSError`, about the folder of that name, if it has no inputs.
+        """
+        ranks = {inner: self.learn(inner) for inner in inners}
+        best = self.best
+        if best is None:
+            raise IsADirectoryError(errno.EISDIR, self.why_none, folder)
+        others = [inner for inner, rank in ranks.items() if rank != best]
+        return [inner for inner, rank in ranks.items() if rank == best], others
 
     def refusal_to_leave_out(self, file: Input) -> Refused | None:
         """Returns the fault of leaving this file out, if it looks like an input.

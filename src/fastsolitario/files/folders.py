@@ -1,6 +1,5 @@
 """The inputs in a folder, at any depth."""
 
-import errno
 import os
 from collections.abc import Iterator
 
@@ -19,14 +18,8 @@ def choose_in_folder(
     Raises `OSError` if the folder cannot be read, or has no inputs.
     """
     is_alias = dict(_walk(folder.path))
-    ranks = {inner: choice.learn(inner) for inner in sorted(is_alias)}
-    best = choice.best
-    if best is None:
-        raise IsADirectoryError(errno.EISDIR, choice.why_none, folder.name)
-
+    inners, others = choice.divide(sorted(is_alias), folder.name)
     prefix = os.path.join(folder.path, "")
-    inners = [inner for inner, rank in ranks.items() if rank == best]
-    others = [inner for inner, rank in ranks.items() if rank != best]
     if any(is_alias.values()):
         copies = _copies(prefix, inners, others, is_alias)
         others = [inner for inner in others if inner not in copies]

@@ -88,8 +88,8 @@ class NamedFile(Input):
         return NamedFile, (self.path, self.name, self.inner)
 
 
-class DiskFile(Input):
-    """A path that led to a regular file of `size` bytes when it was listed."""
+class ListedFile(Input):
+    """A path or a URL that led to a file of `size` bytes when it was listed."""
 
     path: str
 
@@ -102,7 +102,11 @@ class DiskFile(Input):
         return _open_path(self.path, self.name, meter)
 
     def __reduce__(self) -> tuple[type[Input], tuple[object, ...]]:
-        return DiskFile, (self.path, self.name, self.inner, self.size)
+        return type(self), (self.path, self.name, self.inner, self.size)
+
+
+class DiskFile(ListedFile):
+    """One that is a regular file on this machine."""
 
 
 class FileObject(Input):

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from ..errors import InputError, counted
+from ..errors import InputError, MissingExtra, counted
 from .inputs import DiskFile, FileObject, Input, NamedFile, Refused, regular_size
 from .names import is_url, local_file, member_name
 
@@ -25,7 +25,7 @@ class Listing:
     new_choice: makes what chooses among a folder's files. With None, no folder is looked into.
     keeps_aliases: whether a link to another input of its folder is an input too.
     size: the stored bytes that are known of.
-    is_sized: whether that is all of them, as it is not with a pipe or a URL.
+    is_sized: whether that is all of them, as it is not with a pipe or the URL of a file.
     """
 
     def __init__(
@@ -42,6 +42,8 @@ class Listing:
         for file in inputs:
             if new_choice and isinstance(file, NamedFile) and os.path.isdir(file.path):
                 self._add_folder(file, new_choice())
+            elif new_choice and isinstance(file, NamedFile) and _is_remote_folder(file.path):
+                self._add_remote_folder(file, new_choice())
             else:
                 self._entries.append(self._measured(file))
 
@@ -89,6 +91,19 @@ class Listing:
         sizes = array("q", [self._note(prefix + inner) for inner in inners])
         self._entries.append(_Folder(prefix, folder.name, inners, sizes))
 
+    def _add_remote_folder(self, folder: NamedFile, choice: Choice) -> None:
+        from .remote_folders import choose_under_url
+
+        try:
+            refusals, files = choose_under_url(folder, choice)
+        except (OSError, MissingExtra) as error:
+            self._entries.append(Refused(error, folder.name))
+            return
+        for file in files:
+            self._remember(local_file(file.path) or "")  # a chain of URLs may end on this machine
+            self.size += file.size
+        self._entries += [*refusals, *files]
+
     def _measured(self, file: Input) -> Input:
         """Counts an input that is no folder. Returns it, as a `DiskFile` if it proves to be one."""
         if isinstance(file, NamedFile):
@@ -107,6 +122,12 @@ class Listing:
 
     def _note(self, file: str | int) -> int:
         """Counts and remembers a regular file, and returns its size."""
+        size = self._remember(file)
+        self.size += max(size, 0)
+        return size
+
+    def _remember(self, file: str | int) -> int:
+        """Remembers a regular file's identity and version, and returns its size."""
         try:
             status = os.stat(file)
         except (OSError, ValueError):  # it is reported when its turn comes
@@ -115,7 +136,6 @@ class Listing:
             return _NOT_REGULAR
         self._signs.append(_identity(status))
         self._signs.append(_version(status))
-        self.size += status.st_size
         return status.st_size
 
 
@@ -136,6 +156,14 @@ class _Folder:
                 yield Refused(InputError("expected a regular file", name), name, inner)
             else:
                 yield DiskFile(self.prefix + inner, name, inner, size)
+
+
+def _is_remote_folder(path: str) -> bool:
+    if not is_url(path):
+        return False
+    from .remote_folders import is_folder
+
+    return is_folder(path)
 
 
 def _identity(status: os.stat_result) -> int:

@@ -3,6 +3,7 @@
 import os
 
 LOCAL = ("file://", "local://")
+WEB = ("http://", "https://")
 MOST_LINKS = 40
 
 
@@ -45,6 +46,8 @@ def local_file(name: str) -> str | None:
     """Returns the path of the file that is read under this name, if it is on this machine."""
     if not is_url(name):
         return name
+    if name.startswith(WEB):  # which is no chain, even if it holds a "::"
+        return None
     last = name.rpartition("::")[2]  # as in zip://deals.in::file:///all.zip
     if last.startswith(LOCAL):
         return _path_in(last)

@@ -15,7 +15,7 @@ from itertools import islice, tee
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from ..errors import ClusterError, MissingExtra
-from ..files.inputs import DiskFile, Input, NamedFile, Refused
+from ..files.inputs import Input, ListedFile, NamedFile, Refused
 from ..files.listing import Listing
 from ..files.names import anchored, as_descriptor, local_file
 from ..files.redacting import redact_text, redact_url
@@ -163,8 +163,8 @@ def _for_workers(file: Input) -> Input:
         raise TypeError("workers need a path or a URL, not a file object")
     if as_descriptor(local_file(file.path) or ""):
         raise ClusterError(f"{file.name}: workers can read only regular files and URLs")
-    if isinstance(file, DiskFile):
-        return DiskFile(anchored(file.path), file.name, file.inner, file.size)
+    if isinstance(file, ListedFile):
+        return type(file)(anchored(file.path), file.name, file.inner, file.size)
     return NamedFile(anchored(file.path), file.name, file.inner)
 
 

@@ -25,6 +25,8 @@ from .tasks import R
 from .texts import judge_share
 from .work import read_files
 
+LEAST_AHEAD = 1 << 16  # bytes that are fetched from a URL beyond those that are asked for
+AHEAD_SHARE = 16  # a part fetches at most one in so many bytes of the next part too
 STAMPED = 1024  # bytes at a file's start by which its copies are compared
 
 
@@ -80,7 +82,8 @@ def judge(
     file: Input, stamp: object, shape: Divisible[R], part: Part
 ) -> Iterable[Event[R] | Found[R]]:
     """Returns what is found in a part. A failure gives nothing, and shows again in `fetch`."""
-    with suppress(OSError), _unchanged(file, stamp) as source:
+    ahead = max((part.stop - part.start) // AHEAD_SHARE, LEAST_AHEAD)
+    with suppress(OSError), _unchanged(file, stamp, ahead) as source:
         return list(judge_share(source, shape, part))
     return []
 
@@ -95,11 +98,11 @@ def fetch(file: Input, stamp: object, offset: int, size: int) -> bytes:
 
 
 @contextmanager
-def _opened(file: Input) -> Iterator[tuple[Source, Callable[[], object]]]:
+def _opened(file: Input, ahead: int = LEAST_AHEAD) -> Iterator[tuple[Source, Callable[[], object]]]:
     """Gives the input's bytes, and a function that returns its stamp."""
     path = file.path or ""
     if is_url(path):
-        with closing(RemoteFile(path, file.name, in_order=False)) as remote:
+        with closing(RemoteFile(path, file.name, in_order=False, ahead=ahead)) as remote:
             source = Seekable(remote, file.name, 0, remote.seek(0, os.SEEK_END), Meter())
             yield source, lambda: (source.size, remote.stamp())
         return
@@ -117,8 +120,8 @@ def _local_stamp(path: str) -> object:
 
 
 @contextmanager
-def _unchanged(file: Input, expected: object) -> Iterator[Source]:
-    with _opened(file) as (source, stamp):
+def _unchanged(file: Input, expected: object, ahead: int = LEAST_AHEAD) -> Iterator[Source]:
+    with _opened(file, ahead) as (source, stamp):
         yield source
         if stamp() != expected:
             raise OSError(errno.EIO, f"{CHANGED}, or its copies differ in size or date")
