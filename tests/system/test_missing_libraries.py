@@ -12,7 +12,7 @@ import tarfile
 import zipfile
 
 import pytest
-from support import SAMPLE, SAMPLE_OUT, posix
+from support import SAMPLE, SAMPLE_OUT, WIN, posix
 
 import fastsolitario as fs
 from fastsolitario.cli import main
@@ -99,13 +99,13 @@ def test_earlier_files_are_judged_and_need_only_their_own_library(threads, tmp_p
     with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
         archive.writestr("a.in", SAMPLE)
     (tmp_path / "b.tar").write_bytes(as_tar(SAMPLE))
-    frames = [zstd.compress(SAMPLE), zstd.compress(b" ") * 120_000]  # enough to be cut
+    frames = [zstd.compress(WIN) * 30_000, zstd.compress(SAMPLE)]  # enough to be cut
     (tmp_path / "c.zst").write_bytes(b"".join(frames))
     (tmp_path / "d.xz").write_bytes(lzma.compress(SAMPLE))
     missing = ["zlib", "isal", "_bz2", "_lzma"]
     names = ["a.zip", "b.tar", "c.zst", "d.xz"]
     code, verdicts, message = run_without(missing, threads, *names, cwd=tmp_path)
-    assert (code, verdicts) == (2, SAMPLE_OUT * 3)
+    assert (code, verdicts) == (2, SAMPLE_OUT * 2 + b"GANA\n" * 30_000 + SAMPLE_OUT)
     assert message.startswith("fastsolitario: d.xz: xz needs the lzma module, which this Python")
 
 
@@ -133,10 +133,12 @@ def test_without_pyarrow(call, monkeypatch):
 def test_fsspec_without_its_web_client(monkeypatch):
     """Dask brings fsspec, but not aiohttp."""
     monkeypatch.setitem(sys.modules, "aiohttp", None)
+    monkeypatch.delitem(sys.modules, "fastsolitario.files.web", raising=False)
+    monkeypatch.delattr("fastsolitario.files.web", raising=False)
     with socket.socket() as ours:
         ours.bind(("127.0.0.1", 0))
         url = f"http://127.0.0.1:{ours.getsockname()[1]}/a.in"
-        with pytest.raises(OSError, match=r"HTTP needs aiohttp: run .+ aiohttp") as error:
+        with pytest.raises(OSError, match=r"HTTP needs the .dask. extra: .+ aiohttp") as error:
             fs.judge_file(url)
     assert error.value.filename == url
 

@@ -22,6 +22,7 @@ def terminal():
 def test_a_terminal_is_not_read_past_the_zero(terminal):
     screen, device = terminal
     with start(stdin=device) as process:
+        expect(process.stderr, b"see --help\n")  # the end of the line that says what to type
         screen.write(WIN)
         expect(process.stdout, b"GANA\n")
         screen.write(b"0\nnext command\n")
@@ -121,6 +122,6 @@ def test_progress_and_ctrl_c_while_simulating(terminal, monkeypatch, tmp_path):
         open(tmp_path / "out", "wb") as out,
         start("stats", "--random", 10**15, stdout=out, stderr=device) as process,
     ):
-        expect(screen, b"/1000000000000000")
+        expect(screen, b"/1,000,000,000,000,000")
         process.send_signal(signal.SIGINT)
         assert (process.wait(30), (tmp_path / "out").read_bytes()) == (130, b"")
