@@ -80,10 +80,13 @@ def call(*arguments, sanitize=False):
     return CompletedProcess(arguments, code, output.getvalue(), errors.getvalue())
 
 
-def grade(*arguments, **options):
-    """The exit code, and each report by its program's name."""
+def grade(*arguments, key=None, **options):
+    """The exit code, and each report by its program's name, or else by the field `key`."""
     result = call("grade", "--json", *arguments, **options)
     reports = json.loads(result.stdout)["programs"]
+    if key:
+        assert len({report[key] for report in reports}) == len(reports)
+        return result.returncode, {report[key]: report for report in reports}
     return result.returncode, {os.path.basename(report["program"]): report for report in reports}
 
 

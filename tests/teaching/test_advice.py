@@ -22,7 +22,7 @@ CRASHES = {
     "void.c": (VOID_MAIN, "Its output is right in every test, but main must return 0"),
     "exits.py": (f"{PYTHON}\nsys.exit(3)", "right in every test, but it must end with exit code 0"),
     "late.py": (f"{PYTHON}\n1 / 0", "Its output for this input is right, but it must also end"),
-    "gives-up.c": ("int main() { return 1; }", "If it gives up for lack of a file"),
+    "gives-up.c": ("int main() { return 1; }", "Any exit code but 0 counts as an error."),
     "static.c": (C.replace("hand[64]", "hand[1 << 26]"), "A large global or static array counts"),
     "leaks.c": (
         "#include <stdlib.h>\nint main() { for (;;) *(volatile char *)malloc(4000) = 1; }",
@@ -99,6 +99,20 @@ def test_a_compile_error(name, source, words, tmp_path):
     assert words in lines[-1]
 
 
+@pytest.mark.parametrize("suffix", by_language("c", "cpp"))
+@pytest.mark.parametrize(("name", "arguments"), [("scanf", '"%d", &n'), ("strcpy", 's, 9, "a"')])
+def test_visual_studios_own_functions(name, arguments, suffix, tmp_path):
+    source = f"int main() {{ int n; char s[9]; {name}_s({arguments}); }}"
+    report = graded_alone(tmp_path, f"a.{suffix}", source, *QUICK)
+    assert report["result"] == "CE"
+    assert report["mistake"].startswith(f"Only Visual Studio has {name}_s. Write {name}, ")
+
+
+def test_a_line_that_the_compiler_only_quotes_gets_no_advice(tmp_path):
+    report = graded_alone(tmp_path, "a.c", "int main() { return x; /* scanf_s */ }", *QUICK)
+    assert (report["result"], report["mistake"]) == ("CE", None)
+
+
 @pytest.mark.parametrize(
     ("source", "words"),
     [
@@ -138,7 +152,7 @@ def test_other_java_that_is_too_new(statement, words, tmp_path):
 @pytest.mark.parametrize(
     ("name", "english", "spanish"),
     [
-        ("juego.rar", "can be opened is .zip", "se pueden abrir son los .zip"),
+        ("juego.rar", "opened are zip and tar", "se pueden abrir son los zip y los tar"),
         ("juego.pdf", "Code in a document", "en un documento"),
         ("juego.cpp.txt", "Rename juego.cpp.txt to juego.cpp", "juego.cpp.txt a juego.cpp"),
         ("Juego.class", "Compiled files are not enough", "ya compilados"),

@@ -124,3 +124,13 @@ def test_the_limit_on_blank_space_is_exact(chunk, ending):
 def test_the_cause_is_named(text, words):
     result = run("check", INPUT, "-", stdin=text)
     assert (result.returncode, words in result.stdout) == (1, True)
+
+
+def test_concatenated_inputs(tmp_path):
+    (tmp_path / "two.in").write_bytes(INPUT.read_bytes() * 2)
+    arguments = "check", tmp_path / "two.in", "-", "--json"
+    assert run(*arguments, stdin=SAMPLE_OUT * 2).returncode == 1
+    assert run(*arguments, "--concatenated", stdin=SAMPLE_OUT * 2).returncode == 0
+    result = run(*arguments, "--concatenated", stdin=SAMPLE_OUT + b"GANA GANA GANA")
+    (graded,) = json.loads(result.stdout)["outputs"]
+    assert run_suggested(graded["explain"]).stdout.startswith(b"Deal 4 of")

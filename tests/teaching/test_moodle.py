@@ -1,4 +1,4 @@
-"""A class as Moodle downloads it, and the folder of reports as students hand in again."""
+"""A class as Moodle downloads it, and the reports that go back there."""
 
 import pytest
 from graded import GAME, LOOP, QUICK, C, as_bytes, call, grade, saved_in
@@ -40,8 +40,8 @@ def download(path, kind, joint):
 def test_each_participant_gets_one_row(kind, joint, tmp_path):
     _, reports = grade(download(tmp_path / f"class.{kind}", kind, joint), *QUICK)
     assert [(one["student"], one["result"], one["entry"]) for one in reports.values()] == [
-        ("Ana Gil", "AC", "main.c"),
-        ("Ana Gil", "WA", "main.c"),
+        ("Ana Gil (11)", "AC", "main.c"),
+        ("Ana Gil (12)", "WA", "main.c"),
         ("Luis Paz", None, None),
         ("Rosa Sanz", "AC", "a.c"),
         ("Íñigo Ruiz", "AC", "p.zip/p/a.c"),

@@ -8,7 +8,7 @@ from pathlib import Path
 from string import Formatter
 
 import pytest
-from graded import PYTHON, QUICK, UNLESS_CONFINED, C, by_language, call, grade, suite
+from graded import PYTHON, QUICK, UNLESS_CONFINED, C, by_language, call, grade, suite, words_of
 from support import CASES, GOOD, oracle, posix, run
 
 import fastsolitario as fs
@@ -23,6 +23,10 @@ WINS_ONLY = "It fails only on deals that win."
 LONG_ONLY = "It fails only on games of more than one pass."
 SEVERAL_ONLY = "It fails only with more than one suit."
 CAPITALS = "The letter case is wrong: GANA and PIERDE must be in capitals."
+SILENCE = (
+    "It prints nothing. It must read the deals from standard input, "
+    "and write the verdicts to standard output."
+)
 # A student's program, with its result, its `mistake`, its `detail` and what is `observed`.
 STUDENTS = [
     ("off-by-one.c", "WA", "It printed PIERDE for every deal.", None, [WINS_ONLY]),
@@ -63,14 +67,8 @@ STUDENTS = [
         CAPITALS,
         [],
     ),
-    (
-        "prints-to-a-file.py",
-        "WA",
-        "It prints nothing. It must read the deals from standard input, "
-        "and write the verdicts to standard output, not to a file.",
-        None,
-        [],
-    ),
+    ("prints-to-a-file.py", "WA", SILENCE, None, []),
+    ("never-calls-main.py", "WA", SILENCE, None, []),
 ]
 
 
@@ -86,8 +84,8 @@ def test_facts_and_no_guesses(name):
 @pytest.mark.parametrize(
     ("name", "result", "words"),
     by_language(
-        ("short-array.c", "AC", "at short-array.c:11, and reports: stack-buffer-overflow"),
-        ("short-vector.cpp", "WA", "at short-vector.cpp:22, and reports: heap-buffer"),
+        ("short-array.c", "AC", "at short-array.c:11."),
+        ("short-vector.cpp", "WA", "at short-vector.cpp:22."),
     ),
 )
 def test_what_the_sanitizers_find(name, result, words):
@@ -95,8 +93,40 @@ def test_what_the_sanitizers_find(name, result, words):
     finding = report["observed"][-1]
     assert (report["result"], report["mistake"]) == (result, None)
     assert words in finding
-    assert "That line goes outside an array." in finding
+    assert "That line goes outside an array (a buffer overflow)." in finding
     assert ("It is still accepted" in finding) == (result == "AC")
+
+
+@posix
+@pytest.mark.needs("asan", "c++")
+def test_a_function_without_its_return_is_told_in_spanish():
+    options = *QUICK, "--language", "es", "--time-limit", 0.5
+    report = grade(WRONG / "no-return.cpp", *options, sanitize=True)[1]["no-return.cpp"]
+    assert report["observed"][-1] == (
+        "Al ejecutarlo con comprobaciones adicionales aparece un error en no-return.cpp:4. "
+        "Esa función termina sin devolver un valor."
+    )
+    assert "Busca" not in words_of(report)
+
+
+@posix
+@pytest.mark.needs("asan")
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        ("volatile int a = 7, b = 0; return a / b;", "That line divides by zero."),
+        ("for (volatile int i = INT_MAX; ; i++);", "a number that does not fit its type."),
+        ("char *volatile p = malloc(1); free(p); free(p);", "frees memory twice"),
+    ],
+)
+def test_a_cause_that_is_found_replaces_the_hints(body, cause, tmp_path):
+    (tmp_path / "a.c").write_text(
+        f"#include <limits.h>\n#include <stdlib.h>\nint main() {{ {body} }}"
+    )
+    report = grade(tmp_path, *QUICK, "--time-limit", 0.3, sanitize=True)[1]["a.c"]
+    assert "at a.c:3." in report["observed"][-1]
+    assert cause in report["observed"][-1]
+    assert "Look for" not in words_of(report)
 
 
 @posix
@@ -240,7 +270,7 @@ def test_every_phrase_has_its_spanish():
     templates = {amount(number, noun).template for noun in nouns for number in (1, 2)}
     for path in Path(fs.__file__).parent.rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_bytes())):
-            if isinstance(node, ast.Call) and ast.unparse(node.func) == "Phrase":
+            if isinstance(node, ast.Call) and ast.unparse(node.func) in ("Phrase", "Hint"):
                 templates.add(getattr(node.args[0], "value", None))
             elif isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) == "template":
                 templates.add(getattr(node.value, "value", None))

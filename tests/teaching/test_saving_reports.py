@@ -1,6 +1,7 @@
 """The folder of `grade --save`: what is put there, and what is never lost from it."""
 
 import os
+import signal
 
 import pytest
 from graded import PYTHON, QUICK, UNLESS_CONFINED, as_bytes, call, grade, saved_in
@@ -88,7 +89,8 @@ def test_no_two_programs_share_a_report(tmp_path):
     assert (saved[:2], len(saved)) == (["a-b-m.py-2.txt", "a-b-m.py.txt"], 4)
 
 
-def test_a_run_that_is_stopped_keeps_its_finished_reports(tmp_path):
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM], ids=["Ctrl-C", "kill"])
+def test_a_run_that_is_stopped_keeps_its_finished_reports(stop, tmp_path):
     slow = "import time; time.sleep(999)"
     make(tmp_path / "c", "folder", as_bytes({"a.py": slow, "b.py": "?"}))
     options = *QUICK, "--save", tmp_path / "kept"
@@ -96,9 +98,10 @@ def test_a_run_that_is_stopped_keeps_its_finished_reports(tmp_path):
         "grade", *UNLESS_CONFINED, tmp_path / "c", "-j2", "--time-limit=500", *options
     ) as run:
         wait_until((tmp_path / "kept/b.py.txt").exists)
-        run.terminate()
-        run.wait(30)
+        run.send_signal(stop)
+        assert run.wait(30) == 128 + stop
     assert saved_in(tmp_path / "kept") == ["b.py.txt"]
+    assert "compile error" in (tmp_path / "kept/b.py.txt").read_text()
     (tmp_path / "c/b.py").write_text(PYTHON)
     assert grade(tmp_path / "c/b.py", *options)[0] == 0
     assert os.listdir(tmp_path / "kept") == [RECORD]

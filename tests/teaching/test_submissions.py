@@ -235,7 +235,7 @@ def test_limits_on_a_submission(monkeypatch):
     files = {"a.c": b""}
     for _ in range(3):
         files = {"a.zip": packed("zip", files)}
-    with pytest.raises(ValueError, match="3 levels of zips"):
+    with pytest.raises(ValueError, match="3 levels of archives"):
         gather(files)
 
 

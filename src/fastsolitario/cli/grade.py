@@ -1,7 +1,8 @@
 """Builds and runs programs, and says why each wrong one fails.
 
-A PROGRAM is a C, C++, Java or Python source, or an executable. A folder or a
-zip is a class: each program, folder or zip in it is one submission.
+A PROGRAM is a C, C++, Java or Python source, or an executable. A folder or an
+archive is a class: each program, folder or archive in it is one submission.
+Sources with one entry point, which uses all the others, are one program.
 
 examples:
   fastsolitario grade mine.cpp
@@ -21,13 +22,14 @@ from ..errors import UsageError
 from ..output.records import to_csv, to_json
 from ..pipeline.jobs import Options
 from ..pipeline.reader import list_inputs
+from ..teaching.answer_files import check_answer_files
 from ..teaching.bubblewrap import why_unusable
 from ..teaching.cases import read_cases
 from ..teaching.grader import Graded, Settings, grade_all
 from ..teaching.report import Report
 from ..teaching.report_folder import ReportFolder
 from ..teaching.sandbox import Limits
-from ..teaching.submissions import find_submissions
+from ..teaching.submissions import find_all
 from ..teaching.suite import make_suite
 from ..text.notation import WORDS
 from .arguments import RuleArguments
@@ -58,7 +60,8 @@ class Arguments(RuleArguments):
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("programs", nargs="+", metavar="PROGRAM")
-    add("--tests", nargs="+", metavar="PATH", help="inputs to use, in place of its own")
+    tests = "inputs to use, in place of its own"
+    add("--tests", nargs="+", action="extend", metavar="PATH", help=tests)
     add_concatenated(parser)
     add_seed(parser, 0, "its own tests")
     add("--time-limit", type=_seconds, default=2.0, metavar="SECONDS", help="of CPU (default: 2)")
@@ -99,13 +102,12 @@ def _grade_all(args: Arguments) -> list[Graded]:
             saved.save(index, text, finished.input)
 
     with ExitStack() as stack:
-        submissions = []
-        for name in args.programs:
-            submissions += find_submissions(name, stack, saved)
+        submissions = find_all(args.programs, stack, saved)
         with open_reader(args, Bar(args)) as reader:
             options = Options(concatenated=args.concatenated)
             inputs = list_inputs(as_inputs(args.tests or []), options, rules, reader.resources)
             tests = read_cases(reader, inputs, options, rules)
+            check_answer_files(inputs, tests, reader.resources)
         if saved:
             names = [submission.name for submission in submissions]
             saved.reserve(names, inputs)

@@ -35,10 +35,29 @@ _SANITIZER_FAULT = re.compile(
     """,
     re.VERBOSE,
 )
+# What a sanitizer's words mean. Any others are quoted as they are.
 _SANITIZER_WORDS = {
-    "buffer-(over|under)flow|out of bounds": Phrase("That line goes outside an array."),
+    "buffer-(over|under)flow|out of bounds|insufficient space|container-overflow": Phrase(
+        "That line goes outside an array (a buffer overflow)."
+    ),
     "use-after": Phrase("That line uses memory that has been freed."),
     "null pointer": Phrase("That line uses a null pointer, or an empty container."),
+    "without returning a value": Phrase("That function ends without returning a value."),
+    "division by zero|FPE": Phrase("That line divides by zero."),
+    "integer overflow|cannot be represented|shift": Phrase(
+        "That line computes a number that does not fit its type."
+    ),
+    "not a valid value": Phrase("That line reads a variable that holds no valid value."),
+    "variable length array": Phrase("That line makes an array whose size is not positive."),
+    "attempting|dealloc-mismatch|delete-type-mismatch": Phrase(
+        "That line frees memory twice, or not in the way that it was allocated."
+    ),
+    "allocation-size|requested|out-of-memory": Phrase("That line asks for too much memory."),
+    "param-overlap": Phrase("That line copies between two stretches of memory that overlap."),
+    "SEGV|BUS|misaligned|unknown-crash|pointer index|negative-size": Phrase(
+        "That line touches memory that is not the program's own."
+    ),
+    "ABRT": Phrase("The program aborts at that line."),
 }
 _ADDRESS = re.compile(r" ?0x\w+")
 
@@ -105,15 +124,13 @@ class Attempt:
         if not place:
             return None
         fault = _ADDRESS.sub("", report["kind"] or report["words"] or "")  # they vary between runs
-        finding = Phrase(
-            "A run with extra checks finds an error at {place}, and reports: {fault}.",
-            place=printable(f"{place['file']}:{place['line']}"),
-            fault=printable(fault[:LONGEST_REMARK]),
-        )
+        line = printable(f"{place['file']}:{place['line']}")
+        finding = Phrase("A run with extra checks finds an error at {place}.", place=line)
         for words, meaning in _SANITIZER_WORDS.items():
             if re.search(words, fault):
                 return in_a_row([finding, meaning])
-        return finding
+        quoted = Phrase("The checks report: {fault}.", fault=printable(fault[:LONGEST_REMARK]))
+        return in_a_row([finding, quoted])
 
 
 class Runner(NamedTuple):
@@ -125,7 +142,10 @@ class Runner(NamedTuple):
     folder: Path  # where the program's sources are
 
     def attempt(self, case: Case, time_limits: float = 1) -> Attempt:
-        """Runs the program on the case, with that many times the usual time."""
+        """Runs the program on the case, with that many times the usual time.
+
+        Its output may exceed the limit by four times the size of the input.
+        """
         limits = self.limits._replace(
             seconds=self.limits.seconds * time_limits,
             output=self.limits.output + 4 * len(case.text),

@@ -1,5 +1,10 @@
 """Names a program's mistake, where a model of that mistake gives just the outputs that it gave.
 
+A mistake is named only if its model, and no other, gives the program's verdicts in every test.
+Another bug may give the same verdicts, so the sentence claims no more than that. The models here
+miscount deals, swap or fix the verdict, cap the passes, or write the output wrongly. Those that
+misread the rules are in `mistakes.py`.
+
 Verdicts are held as bytes here, one for each deal: 1 for GANA and 0 for PIERDE.
 """
 

@@ -1,7 +1,5 @@
 """Draws reports with Rich. Whatever a program printed is escaped first."""
 
-import os
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from rich import box
@@ -10,7 +8,6 @@ from rich.table import Table
 from rich.text import Text
 
 from ..errors import printable
-from . import moodle
 from .phrases import Phrase, translate
 from .report import Report
 
@@ -39,32 +36,16 @@ def mark_sheet(reports: Sequence[Report], language: str) -> Table:
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
     for heading, justify in COLUMNS.items():
         table.add_column(translate(heading, language), justify=justify, overflow="fold")
-    for report, name in zip(reports, _short_names(reports), strict=True):
+    for report in reports:
         colour = "green" if report.result == "AC" else "red"
         table.add_row(
-            printable(name),
+            printable(report.student),
             Text(report.result or "-", colour),
             f"{report.passed}/{report.tests}",
             f"{report.seconds:.2f}",
             report.mistake or "",
         )
     return table
-
-
-def _short_names(reports: Sequence[Report]) -> list[str]:
-    """Returns the students' names, with numbers for namesakes, or paths for several classes."""
-    folders = {os.path.dirname(report.program) for report in reports}
-    if len(folders) > 1:
-        return [report.program for report in reports]
-    uses = Counter(report.student for report in reports)
-    names = []
-    for report in reports:
-        entry = moodle.parse(os.path.basename(report.program))
-        if entry and uses[report.student] > 1:
-            names.append(f"{entry.student} ({entry.participant})")
-        else:
-            names.append(report.student)
-    return names
 
 
 def account(report: Report, game: RenderableType | None, language: str) -> Iterator[RenderableType]:

@@ -1,4 +1,14 @@
-"""Finds which of a submission's files is its program, and which others are built with that."""
+"""Finds which of a submission's files is its program, and which others are built with that.
+
+Where a submission has several entry points, each of these preferences narrows them in turn:
+
+1. It mentions PIERDE, itself or through the files that it uses.
+2. It is no test, and lies in no folder such as `build`, `old` or `test`.
+3. In Java and Python, its file is called `Main` or `main`.
+4. It reads standard input.
+5. No other of them uses it.
+6. Its language comes first in `LANGUAGES`.
+"""
 
 import re
 from collections.abc import Callable
@@ -8,7 +18,8 @@ from typing import NamedTuple
 from .includes import Files, included_names, lower_name
 from .languages import LANGUAGES, language_of
 from .languages.interface import DoesNotBuild, Language, text_of
-from .languages.native import CPP
+from .languages.native import CPP, C
+from .languages.python import PYTHON
 from .phrases import Phrase
 
 # A file with such a path is taken for the program only if there is no other.
@@ -24,6 +35,14 @@ _ASIDE = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _READS_INPUT = re.compile(r"\b(cin|scanf|getchar|stdin|input|System\.in)\b")
+# In C and C++, a function with a ";" is needed from somewhere, and one with a "{" is defined.
+_FUNCTION = re.compile(
+    r"""
+    (?<! [\w.>] ) (?! (?: if | for | while | switch | catch | return | main ) \b ) ( \w++ )
+    \s*+ \( [^(){};]*+ \) \s*+ (?: const \s*+ )? ( [;{] )
+    """,
+    re.VERBOSE,
+)
 
 
 class CodeFile:
@@ -32,18 +51,29 @@ class CodeFile:
     def __init__(self, path: str, data: bytes) -> None:
         self.path = path
         self.stem = PurePosixPath(path).stem
+        self.folder = PurePosixPath(path).parent.name
         self.language = language_of(path) or CPP  # a header may have any suffix
         self.text = text_of(data)
         code = self.language.code(self.text)
         self.has_main = bool(self.language.main.search(code))
         self.reads_input = bool(_READS_INPUT.search(code))
         self.is_aside = bool(_ASIDE.search(path))
-        uses = " ".join(self.language.uses.findall(self.text))
+        is_native = self.language in (C, CPP)  # whose #include names a file in a string
+        uses = " ".join(self.language.uses.findall(self.text if is_native else code))
         self._used_names = set(re.findall(r"\w+", uses))
+        functions = _FUNCTION.findall(code) if is_native else []
+        self._defined = {name for name, mark in functions if mark == "{"}
+        self._needed = {name for name, _ in functions} - self._defined
 
     def uses(self, other: "CodeFile") -> bool:
-        """Whether this file seems to include, import or refer to the other."""
-        return other.stem in self._used_names
+        """Whether this file seems to include, import, refer to or be linked with the other."""
+        if other.stem in self._used_names:
+            return True
+        return not other.has_main and not self._needed.isdisjoint(other._defined)
+
+    def claims_folder(self, name: str) -> bool:
+        """Whether a folder of that name belongs to the program that starts in this file."""
+        return name in {"src", "include", "lib", "test", "tests", *self._used_names}
 
 
 class EntryPoint(NamedTuple):
@@ -68,6 +98,30 @@ def find_entry_point(files: Files) -> EntryPoint:
     entry = _choose(sources, everything)
     others = [file for file in sources if file.language is entry.language and file is not entry]
     return EntryPoint(entry.language, entry.path, _companions(entry, others, everything))
+
+
+def sole_entry_point(files: Files) -> CodeFile | None:
+    """Returns the entry point if the sources are surely one program, and not several people's.
+
+    They are if they have one language and one entry point, and each other source is used by that,
+    or is a test of what it uses.
+    """
+    everything = [CodeFile(path, data) for path, data in files.items()]
+    sources = [file for file in everything if language_of(file.path)]
+    if len({file.language.name for file in sources}) > 1:
+        return None
+    entries = _prefer([file for file in sources if file.has_main], lambda file: not file.is_aside)
+    if sources and sources[0].language is PYTHON:  # where a library may run statements too
+        entries = [file for file in entries if not _is_used_by_another(file, entries)]
+    if len(entries) != 1:
+        return None
+    [entry] = entries
+    used = _reached_from(entry, everything)
+    for file in sources:
+        is_test = file.is_aside and any(map(file.uses, used))
+        if file not in used and not is_test:
+            return None
+    return entry
 
 
 def _choose(sources: list[CodeFile], everything: list[CodeFile]) -> CodeFile:
@@ -134,7 +188,8 @@ def _reached_from(start: CodeFile, everything: list[CodeFile]) -> set[CodeFile]:
     while waiting:
         user = waiting.pop()
         for file in everything:
-            if user.uses(file) and file not in reached:
+            is_package = file.stem == "__init__" and user.claims_folder(file.folder)
+            if (user.uses(file) or is_package) and file not in reached:
                 reached.add(file)
                 waiting.append(file)
     return reached

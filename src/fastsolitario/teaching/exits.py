@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from .attempts import Attempt, Runner
-from .phrases import Phrase
+from .phrases import Hint, Phrase
 from .sandbox import LARGEST_FILE
 
 SPARE_ADDRESSES = 16 << 30  # bytes, for a run that may reserve more memory than it may use
@@ -15,23 +15,16 @@ _LARGE_FILE = Phrase(
     "It wrote more than {size} MiB to a file. It needs no files: only standard input and output.",
     size=LARGEST_FILE >> 20,
 )
-_RECURSION = Phrase(
-    "Its stack overflowed. Look for a recursion that never ends, or a huge local array."
-)
-_BAD_ACCESS = Phrase(
-    "It touched memory that is not its own. Look for an index outside an array, "
-    "a card taken from an empty pile, a bad pointer, or a file that did not open."
-)
+_BAD_ACCESS = Phrase("It touched memory that is not its own.")
 _BY_SIGNAL = {
     "SIGSEGV": _BAD_ACCESS,
     "SIGBUS": _BAD_ACCESS,
-    "SIGFPE": Phrase("Look for a division by zero, with / or with %."),
-    "SIGILL": Phrase("Look for a function that ends without returning its value."),
+    "SIGFPE": Hint("Look for a division by zero, with / or with %."),
     "SIGXFSZ": _LARGE_FILE,
 }
 # By the words with which Python, Java or the C++ library reports the error.
 _BY_WORDS = {
-    "RecursionError|StackOverflowError": Phrase("Look for a recursion that never ends."),
+    "RecursionError|StackOverflowError": Hint("Look for a recursion that never ends."),
     "File too large": _LARGE_FILE,
     "FileNotFound|NoSuchFile": Phrase(
         "It opens a file that is not there. It must read the deals from standard input."
@@ -104,8 +97,6 @@ def _wrong_exit_code(runner: Runner, attempt: Attempt) -> Iterator[Phrase]:
     else:
         template = "Its output for this input is right, but {advice}."
         yield Phrase(template, advice=how_to_exit(runner))
-    if not attempt.seen.line_count:
-        yield Phrase("If it gives up for lack of a file, make it read standard input instead.")
 
 
 def how_to_exit(runner: Runner) -> Phrase:
@@ -154,7 +145,8 @@ def _try_more_addresses(runner: Runner, crash: Attempt) -> list[Phrase]:
 def _used_too_much(attempt: Attempt) -> list[Phrase]:
     limit = attempt.limits.memory
     template = "It needs more memory than the limit of {limit} MiB (--memory-limit)."
-    advice = Phrase("Look for a huge array, or for a list that never stops growing.")
+    too_much = Phrase(template, limit=limit >> 20)
     if attempt.run.stack > limit / 2:
-        advice = _RECURSION
-    return [Phrase(template, limit=limit >> 20), advice]
+        hint = Hint("Look for a recursion that never ends, or a huge local array.")
+        return [too_much, Phrase("Its stack overflowed."), hint]
+    return [too_much, Hint("Look for a huge array, or for a list that never stops growing.")]

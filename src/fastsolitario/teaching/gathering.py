@@ -1,7 +1,7 @@
 """Reads the files that one submission needs, within limits of size and count.
 
-A submission is either a *project*, which is a folder or a zip of its own, or a *lone* file, whose
-neighbours may be other students' work.
+A submission is either a *project*, which is a folder or an archive of its own, or a *lone* file,
+whose neighbours may be other students' work. Sources in UTF-16 are converted.
 """
 
 import os
@@ -25,24 +25,24 @@ from .languages.interface import text_of
 from .languages.native import CPP, C
 from .phrases import Phrase
 from .refusals import NoProgram, check_count, too_much
-from .tree import MOST_FILES, Members, is_link, is_own_work, is_zip, open_zip
+from .tree import MOST_FILES, MOST_UNPACKED, Members, is_archive, is_link, is_own_work, open_archive
 
 MOST_BYTES = 64 << 20  # that are read of one submission
-MOST_UNZIPPED = 5 * MOST_FILES  # files, before those that tools made are passed over
-DEEPEST_ZIP = 3
+DEEPEST_ARCHIVE = 3
 
 _EXECUTABLE_MARKS = (b"#!", b"\x7fELF", b"\xcf\xfa")  # of a script, and on Linux and on macOS
 _HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".h++", ".inc", ".inl", ".ipp", ".tpp", ".tcc")
+_NOTE_SUFFIXES = ("", ".txt", ".md", ".log", ".csv", ".tsv", ".json", ".in", ".ans", ".out")
 _EXECUTABLE_SUFFIXES = ("", ".out", ".sh")
 
 
 def gather_project(members: Members) -> Files:
     """Returns a project's sources and the files that they include, or else its one executable.
 
-    If it has no source outside its zips, those are opened. Raises `InputError` or `OSError`.
+    If it has no source outside its archives, those are opened. Raises `InputError` or `OSError`.
     """
-    allowance = _Allowance()
-    members = _unzip_to_sources(members, allowance)
+    allowance = Allowance()
+    members = _unpack_to_sources(members, allowance)
     paths = [path for path in members if language_of(path)]
     if not paths:
         return _only_executable(members, allowance)
@@ -85,7 +85,7 @@ def read_whole(file: Input, most: int = MOST_BYTES) -> bytes:
     return bytes(data)
 
 
-class _Allowance:
+class Allowance:
     """Reads the files of one project, up to `MOST_BYTES` between them."""
 
     def __init__(self) -> None:
@@ -100,7 +100,7 @@ class _Allowance:
 class _Project:
     """The surroundings of a project's sources: any of its files, in any folder or letter case."""
 
-    def __init__(self, members: Members, allowance: _Allowance) -> None:
+    def __init__(self, members: Members, allowance: Allowance) -> None:
         self._members = members
         self._allowance = allowance
         self._paths_by_name: defaultdict[str, list[str]] = defaultdict(list)
@@ -144,27 +144,27 @@ class _Neighbours:
         return data
 
 
-def _unzip_to_sources(members: Members, allowance: _Allowance) -> Members:
-    """Returns a project's own files, with its zips opened level by level until a source shows."""
+def _unpack_to_sources(members: Members, allowance: Allowance) -> Members:
+    """Returns a project's own files, with its archives opened in turn until a source shows."""
     members = _own_files(members)
     depth = 0
-    while any(map(is_zip, members)) and not any(map(language_of, members)):
+    while any(map(is_archive, members)) and not any(map(language_of, members)):
         depth += 1
-        check_count(depth, DEEPEST_ZIP, Phrase("levels of zips"))
-        members = _own_files(_unzip_once(members, allowance))
+        check_count(depth, DEEPEST_ARCHIVE, Phrase("levels of archives"))
+        members = _own_files(_unpack_once(members, allowance))
     return members
 
 
-def _unzip_once(members: Members, allowance: _Allowance) -> Members:
-    """Returns the files, with each zip replaced by a folder of the same name."""
-    unzipped = {path: file for path, file in members.items() if not is_zip(path)}
+def _unpack_once(members: Members, allowance: Allowance) -> Members:
+    """Returns the files, with each archive replaced by a folder of the same name."""
+    unpacked = {path: file for path, file in members.items() if not is_archive(path)}
     for path, file in members.items():
-        if is_zip(path):
-            folder = open_zip(Memory(allowance.read(file)), file.name)
+        if is_archive(path):
+            folder = open_archive(Memory(allowance.read(file)), file.name, allowance.read)
             for inner, member in folder.all_files().items():
-                unzipped[f"{path}/{inner}"] = member
-            check_count(len(unzipped), MOST_UNZIPPED, Phrase("files"))
-    return unzipped
+                unpacked[f"{path}/{inner}"] = member
+            check_count(len(unpacked), MOST_UNPACKED, Phrase("files"))
+    return unpacked
 
 
 def _own_files(members: Members) -> Members:
@@ -174,7 +174,7 @@ def _own_files(members: Members) -> Members:
     return own
 
 
-def _only_executable(members: Members, allowance: _Allowance) -> Files:
+def _only_executable(members: Members, allowance: Allowance) -> Files:
     """Returns the one executable among the files. Raises `NoProgram` for none, or several."""
     executables = {}
     for path, file in members.items():
@@ -189,9 +189,17 @@ def _only_executable(members: Members, allowance: _Allowance) -> Files:
 
 def _no_program(paths: Collection[str]) -> NoProgram:
     """Returns the error for a submission that has only these files."""
-    texts = (path for path in sorted(paths) if path.lower().endswith(".txt"))
-    disguised = (path for path in texts if language_of(PurePosixPath(path).stem))
-    return NoProgram(paths, next(disguised, None))
+    return NoProgram(paths, next(filter(_is_disguised_source, sorted(paths)), None))
+
+
+def _is_disguised_source(path: str) -> bool:
+    """Whether a file is named like main.cpp.txt."""
+    return path.lower().endswith(".txt") and bool(language_of(PurePosixPath(path).stem))
+
+
+def is_note(path: str) -> bool:
+    """Whether a loose file is named as notes or data are. Any other may be a student's work."""
+    return PurePosixPath(path).suffix.lower() in _NOTE_SUFFIXES and not _is_disguised_source(path)
 
 
 def _may_be_executable(path: str, file: Input) -> bool:
@@ -201,7 +209,7 @@ def _may_be_executable(path: str, file: Input) -> bool:
     """
     if isinstance(file, Refused):
         return True
-    if file.path is None:  # it is in a zip, which may have lost the permission
+    if file.path is None:  # it is in an archive, which may have lost the permission
         return PurePosixPath(path).suffix in _EXECUTABLE_SUFFIXES
     return os.access(file.path, os.X_OK) or not os.path.exists(file.path)
 

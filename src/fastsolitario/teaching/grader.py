@@ -14,14 +14,14 @@ from ..system.threads import Progress
 from .attempts import SHOWN, Attempt, Runner
 from .building import Builder
 from .cases import Case
+from .classes import Submission
 from .inquiry import Findings, inquire
 from .languages.interface import DoesNotBuild, Program
 from .packing import write_files
-from .phrases import Phrase, amount, in_a_row, translate
+from .phrases import Phrase, amount, in_a_row, translate, without_hints
 from .refusals import Ungradable
 from .report import Report
 from .sandbox import Limits, Sandbox, open_sandbox
-from .submissions import Submission
 
 SANITIZED_TIME = 3  # time limits, for a run under the sanitizers
 
@@ -136,16 +136,19 @@ class Grader:
         report.seconds = round(max(attempt.run.seconds for attempt in attempts), 3)
 
         to_sanitize = [attempt.case for attempt in attempts if not attempt.ran_on]
-        if failures:
-            report.test = failures[0].case.name
-            findings = inquire(runner, attempts, self.suite, has_run_suite=not self.settings.tests)
-            self._add_findings(findings, report, not_run=len(self.tests) - len(attempts))
-            if findings.smallest:
-                to_sanitize.insert(0, findings.smallest.case)
+        if not failures:
+            if finding := _sanitizer_finding(runner, to_sanitize):
+                report.observed = [self._say(in_a_row([finding, _ACCEPTED_ANYWAY]))]
+            return
+        report.test = failures[0].case.name
+        findings = inquire(runner, attempts, self.suite, has_run_suite=not self.settings.tests)
+        if findings.smallest:
+            to_sanitize.insert(0, findings.smallest.case)
         if finding := _sanitizer_finding(runner, to_sanitize):
-            if not failures:
-                finding = in_a_row([finding, _ACCEPTED_ANYWAY])
-            report.observed.append(self._say(finding))
+            findings = findings._replace(
+                details=without_hints(findings.details), observed=[*findings.observed, finding]
+            )
+        self._add_findings(findings, report, not_run=len(self.tests) - len(attempts))
 
     def _run_tests(self, runner: Runner) -> list[Attempt]:
         attempts = []

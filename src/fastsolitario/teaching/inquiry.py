@@ -8,14 +8,14 @@ from .cases import Case
 from .diagnosis import diagnose, faults_of_form
 from .exits import describe_ending, how_it_exited, how_to_exit
 from .observations import observe, on_its_test
-from .phrases import Phrase, amount
+from .phrases import Hint, Phrase, amount
 from .shrinking import Shrinker, by_size, measure_slowness
 
 POOL = 400  # the most deals of a test that are tried in the search for a smaller failure
 
 _SILENCE = Phrase(
     "It prints nothing. It must read the deals from standard input, "
-    "and write the verdicts to standard output, not to a file."
+    "and write the verdicts to standard output."
 )
 
 
@@ -120,8 +120,8 @@ def _how_it_failed(runner: Runner, smallest: Attempt, mistake: Phrase | None) ->
     seen = smallest.seen
     deals = amount(len(smallest.case), "deal")
     if smallest.result == "TLE" and len(smallest.case) <= 2:
-        template = "It is stuck on {deals}. Look for a loop that never ends, or a long pause."
-        yield Phrase(template, deals=deals)
+        yield Phrase("It is stuck on {deals}.", deals=deals)
+        yield Hint("Look for a loop that never ends, or a long pause.")
     if smallest.result != "WA":
         yield from describe_ending(runner, smallest)
         return
@@ -144,7 +144,9 @@ def _only_slow(
         deals=amount(len(failure.case), "deal"),
         limit=f"{runner.limits.seconds:g}",
     )
-    template = "It was right on an input of {deals}. Look for needless work, or for pauses."
-    advice = Phrase(template, deals=amount(len(right_run.case), "deal"))
-    details = [*describe_ending(runner, failure), advice]
+    details = [
+        *describe_ending(runner, failure),
+        Phrase("It was right on an input of {deals}.", deals=amount(len(right_run.case), "deal")),
+        Hint("Look for needless work, or for pauses."),
+    ]
     return Findings(details, observe(runner, attempts, None), mistake)

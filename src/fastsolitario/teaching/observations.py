@@ -13,7 +13,7 @@ from ..game.cards import SUIT_COUNTS, SUITS, pack_of
 from .attempts import Attempt, Runner
 from .cases import Case
 from .exits import describe_ending
-from .phrases import Phrase, in_a_row
+from .phrases import Phrase, in_a_row, without_hints
 
 # A fact is worth telling only if chance would hardly have made it true.
 FEWEST_RIGHT = 20
@@ -89,7 +89,7 @@ def _about_later_failures(runner: Runner, attempts: Sequence[Attempt]) -> Iterat
 
 def on_its_test(runner: Runner, attempt: Attempt) -> Phrase:
     """Returns the name of the test on which a program crashed or hung, and how that run ended."""
-    how = in_a_row(describe_ending(runner, attempt))
+    how = in_a_row(without_hints(describe_ending(runner, attempt)))
     return Phrase("On the test {test}: {how}", test=attempt.case.name, how=how)
 
 

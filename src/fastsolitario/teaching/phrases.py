@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Self
 
 from ..errors import plural
 from .spanish import SPANISH
@@ -17,11 +18,20 @@ class Phrase(str):
     template: str
     values: dict[str, object]
 
-    def __new__(cls, template: str, **values: object) -> Phrase:
+    def __new__(cls, template: str, **values: object) -> Self:
         phrase = super().__new__(cls, template.format(**values))
         phrase.template = template
         phrase.values = values
         return phrase
+
+
+class Hint(Phrase):
+    """A sentence on where a cause might lie. It is left out once a cause has been found."""
+
+
+def without_hints(sentences: Sequence[Phrase]) -> list[Phrase]:
+    """Returns the sentences that tell what was observed."""
+    return [sentence for sentence in sentences if not isinstance(sentence, Hint)]
 
 
 def translate(text: object, language: str) -> str:

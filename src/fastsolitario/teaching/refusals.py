@@ -8,7 +8,7 @@ from .phrases import Phrase, in_a_row
 
 MOST_NAMES = 3  # of the files that were found in place of a program
 
-_ARCHIVES = (".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz", ".zst")
+_ARCHIVES = (".rar", ".7z", ".gz", ".bz2", ".xz", ".zst")
 _DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".png", ".jpg", ".jpeg")
 _COMPILED = (".exe", ".class", ".jar", ".o", ".obj", ".pyc")
 
@@ -53,7 +53,7 @@ def _advice(files: list[PurePosixPath]) -> Phrase:
     hand_in = Phrase("Hand in your source files (.c, .cpp, .java or .py), loose or in a .zip.")
     suffixes = {file.suffix.lower() for file in files}
     if suffixes.intersection(_ARCHIVES):
-        why = Phrase("The only kind of archive that can be opened is .zip.")
+        why = Phrase("The only kinds of archive that can be opened are zip and tar.")
     elif suffixes.intersection(_DOCUMENTS):
         why = Phrase("Code in a document or a picture cannot be compiled.")
     elif suffixes.intersection(_COMPILED):

@@ -5,7 +5,23 @@ from dataclasses import dataclass, field
 
 @dataclass
 class Report:
-    """One program's grade. The fields are those of `grade --json`, as docs/grading.md has them."""
+    """One program's grade. Its fields are the columns of stored sheets, so new ones go last.
+
+    program: its path.
+    result: that of the first test that it fails, or None with an `error`.
+    passed, tests: the tests that it passed, and the tests in all. That is no measure of merit: one
+        that always prints GANA passes more than a right one that also prints a prompt.
+    seconds: the CPU time of its slowest run.
+    input: the smallest failing input found, or None if it is right or only slow.
+    mistake: what its failures amount to.
+    test: the name of the first test that it fails.
+    expected, found: the right output for `input`, and the start of the program's.
+    detail: how a run ended, and what to do about it; or what the compiler said.
+    error: why it could not be graded.
+    observed: facts that claim no cause, and what a sanitizer found.
+    entry: the file or the class that was run.
+    student: a name for its author, which no other row has.
+    """
 
     program: str
     result: str | None = None

@@ -11,7 +11,7 @@ from pathlib import Path
 from ..errors import UsageError
 from ..files.listing import Listing
 from ..files.saving import open_to_replace, write_all
-from . import moodle
+from .platforms import feedback_prefix
 from .tree import is_shown
 
 RECORD = ".fastsolitario-saved.json"  # which Moodle passes over, as it does any hidden file
@@ -23,7 +23,8 @@ Digests = dict[str, list[str]]  # by the name of a file, the SHA-256 of what was
 class ReportFolder:
     """A folder in which nothing is replaced or removed but what was saved there, unchanged.
 
-    It knows those files by a hidden record of their names and their digests.
+    It knows those files by a hidden record of their names and their digests. Any other file that
+    has a name that it needs, even a report that has been edited, is a `UsageError`.
     """
 
     def __init__(self, path: str) -> None:
@@ -139,7 +140,7 @@ def _stems(programs: Sequence[str]) -> list[str]:
 
 def _stem(name: str, folders: Sequence[str]) -> str:
     """Returns the stem for a program's name, with those of any folders that tell it apart."""
-    if prefix := moodle.feedback_prefix(name):
+    if prefix := feedback_prefix(name):
         whole = os.fsencode("-".join([f"{prefix}report", *folders]))
         return whole[:LONGEST_NAME].decode(errors="ignore")
     whole = os.fsencode("-".join([*folders, name]))

@@ -1,4 +1,10 @@
-"""Runs other people's code: in a fresh folder, within limits, and with nothing left behind."""
+"""Runs other people's code: in a fresh folder, within limits, and with nothing left behind.
+
+A run gets none of the user's environment variables. Time is CPU time, so waiting for a CPU costs
+nothing. Memory is limited in what is reserved as well as in what is used, so a large static array
+counts in full, which it does not on DOMjudge. The limits on memory in use and on processes need
+/proc, which macOS lacks.
+"""
 
 from __future__ import annotations
 

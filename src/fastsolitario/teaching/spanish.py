@@ -82,8 +82,8 @@ SPANISH = {
     "Hand in your source files (.c, .cpp, .java or .py), loose or in a .zip.": (
         "Entrega tus archivos de código fuente (.c, .cpp, .java o .py), sueltos o en un .zip."
     ),
-    "The only kind of archive that can be opened is .zip.": (
-        "Los únicos archivos comprimidos que se pueden abrir son los .zip."
+    "The only kinds of archive that can be opened are zip and tar.": (
+        "Los únicos archivos comprimidos que se pueden abrir son los zip y los tar."
     ),
     "Code in a document or a picture cannot be compiled.": (
         "El código que está en un documento o en una imagen no se puede compilar."
@@ -94,7 +94,7 @@ SPANISH = {
         "Una entrega puede tener como mucho {most} {what}. Entrega solo tu código fuente."
     ),
     "files": "archivos",
-    "levels of zips": "niveles de zips anidados",
+    "levels of archives": "niveles de archivos comprimidos anidados",
     "MiB": "MiB",
     "sources and headers": "archivos de código y cabeceras",
     "The zip holds no files.": "El zip no contiene ningún archivo.",
@@ -127,6 +127,10 @@ SPANISH = {
     "Write int main, not void main, and make it return 0.": (
         "Escribe int main, no void main, y haz que devuelva 0."
     ),
+    "Only Visual Studio has {name}_s. Write {name}, with the arguments that it takes.": (
+        "{name}_s solo existe en Visual Studio. Escribe {name}, con los argumentos que le "
+        "corresponden."
+    ),
     "It includes a header that only Windows or Visual Studio has. Remove that #include, and "
     "whatever needs it.": (
         "El programa incluye una cabecera que solo existe en Windows o en Visual Studio. Quita ese "
@@ -155,12 +159,12 @@ SPANISH = {
     "It was still running after {seconds} seconds of CPU time, with a limit of {limit}.": (
         "Seguía en marcha tras {seconds} segundos de CPU, y el límite es de {limit}."
     ),
-    "It is stuck on {deals}. Look for a loop that never ends, or a long pause.": (
-        "Se queda atascado con una entrada de {deals}. Busca un bucle infinito o una pausa larga."
+    "It is stuck on {deals}.": "Se queda atascado con una entrada de {deals}.",
+    "Look for a loop that never ends, or a long pause.": (
+        "Busca un bucle infinito o una pausa larga."
     ),
-    "It was right on an input of {deals}. Look for needless work, or for pauses.": (
-        "Ha respondido bien a una entrada de {deals}. Busca trabajo innecesario o pausas."
-    ),
+    "It was right on an input of {deals}.": "Ha respondido bien a una entrada de {deals}.",
+    "Look for needless work, or for pauses.": "Busca trabajo innecesario o pausas.",
     "It had to be stopped, so grading ended with {tests} not run and not passed.": (
         "Ha habido que interrumpirlo, y la corrección ha acabado con {tests} sin ejecutar ni "
         "superar."
@@ -184,9 +188,6 @@ SPANISH = {
     "Any exit code but 0 counts as an error.": (
         "Cualquier código de salida distinto de 0 cuenta como error."
     ),
-    "If it gives up for lack of a file, make it read standard input instead.": (
-        "Si termina porque le falta un archivo, haz que lea de la entrada estándar (el teclado)."
-    ),
     "It reads past the end of the input. It must stop at the final 0, and not wait for a key.": (
         "El programa intenta leer cuando la entrada ya se ha acabado. Debe terminar al leer el 0 "
         "final, sin esperar a que se pulse una tecla."
@@ -208,21 +209,14 @@ SPANISH = {
     "Look for a huge array, or for a list that never stops growing.": (
         "Busca un array enorme o una lista que no pare de crecer."
     ),
-    "Its stack overflowed. Look for a recursion that never ends, or a huge local array.": (
-        "Se ha desbordado la pila de llamadas. Busca una recursión infinita o un array local "
-        "enorme."
+    "Its stack overflowed.": "Se ha desbordado la pila de llamadas.",
+    "Look for a recursion that never ends, or a huge local array.": (
+        "Busca una recursión infinita o un array local enorme."
     ),
     "Look for a recursion that never ends.": "Busca una recursión infinita.",
-    "It touched memory that is not its own. Look for an index outside an array, a card taken "
-    "from an empty pile, a bad pointer, or a file that did not open.": (
-        "Ha accedido a memoria que no es suya. Busca un índice fuera de un array, una carta sacada "
-        "de un montón vacío, un puntero no válido o un archivo que no se haya podido abrir."
-    ),
+    "It touched memory that is not its own.": "Ha accedido a memoria que no es suya.",
     "Look for a division by zero, with / or with %.": (
         "Busca una división entre cero, con / o con %."
-    ),
-    "Look for a function that ends without returning its value.": (
-        "Busca una función que termine sin devolver su valor."
     ),
     "It wrote more than {size} MiB to a file. It needs no files: only standard input and output.": (
         "Ha escrito más de {size} MiB en un archivo. No necesita archivos: solo la entrada y la "
@@ -240,10 +234,33 @@ SPANISH = {
         "No ha dado tiempo a seguir buscando una entrada más pequeña en la que falle."
     ),
     # Observations
-    "A run with extra checks finds an error at {place}, and reports: {fault}.": (
-        "Al ejecutarlo con comprobaciones adicionales aparece un error en {place} ({fault})."
+    "A run with extra checks finds an error at {place}.": (
+        "Al ejecutarlo con comprobaciones adicionales aparece un error en {place}."
     ),
-    "That line goes outside an array.": "Esa línea se sale de un array.",
+    "The checks report: {fault}.": "Las comprobaciones indican: {fault}.",
+    "That line goes outside an array (a buffer overflow).": "Esa línea se sale de un array.",
+    "That function ends without returning a value.": "Esa función termina sin devolver un valor.",
+    "That line divides by zero.": "Esa línea divide entre cero.",
+    "That line computes a number that does not fit its type.": (
+        "Esa línea calcula un número que no cabe en su tipo."
+    ),
+    "That line reads a variable that holds no valid value.": (
+        "Esa línea lee una variable que no tiene un valor válido."
+    ),
+    "That line makes an array whose size is not positive.": (
+        "Esa línea crea un array cuyo tamaño no es positivo."
+    ),
+    "That line frees memory twice, or not in the way that it was allocated.": (
+        "Esa línea libera memoria dos veces, o de una forma que no corresponde a cómo se reservó."
+    ),
+    "That line asks for too much memory.": "Esa línea pide demasiada memoria.",
+    "That line copies between two stretches of memory that overlap.": (
+        "Esa línea copia entre dos zonas de memoria que se solapan."
+    ),
+    "That line touches memory that is not the program's own.": (
+        "Esa línea accede a memoria que no es del programa."
+    ),
+    "The program aborts at that line.": "El programa aborta en esa línea.",
     "That line uses memory that has been freed.": "Esa línea usa memoria ya liberada.",
     "That line uses a null pointer, or an empty container.": (
         "Esa línea usa un puntero nulo o un contenedor vacío."
@@ -328,9 +345,9 @@ SPANISH = {
     # Other mistakes
     "It printed {word} for every deal.": "Ha escrito {word} en todas las partidas.",
     "It prints nothing. It must read the deals from standard input, and write the verdicts to "
-    "standard output, not to a file.": (
-        "El programa no escribe nada. Debe leer las partidas de la entrada estándar (el teclado) y "
-        "escribir las respuestas en la salida estándar (la pantalla), no en un archivo."
+    "standard output.": (
+        "El programa no escribe nada. Debe leer las partidas de la entrada estándar (el teclado) y"
+        " escribir las respuestas en la salida estándar (la pantalla)."
     ),
     "It prints text besides the verdicts, such as {text}.": (
         "El programa escribe texto que no es GANA ni PIERDE, por ejemplo {text}."

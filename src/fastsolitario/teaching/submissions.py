@@ -1,41 +1,53 @@
-"""Lists the submissions of a class, which is a folder or a zip."""
+"""Finds the submissions in what the user names: classes, single files, or one project."""
 
 import errno
 import os
-from collections.abc import Callable
-from contextlib import ExitStack, suppress
-from functools import cache, partial
-from typing import NamedTuple
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from contextlib import ExitStack
+from functools import partial
 
 from ..errors import InputError
 from ..files.inputs import Input, NamedFile
 from ..files.names import member_name, shown_name
-from ..files.sources import Meter, Source
-from . import moodle
+from . import platforms
+from .classes import (
+    DEEPEST_CLASS,
+    UNREADABLE,
+    LooseFiles,
+    Submission,
+    Walk,
+    files_under,
+    of_participant,
+    refused,
+)
+from .entry_point import sole_entry_point
 from .gathering import gather_lone, gather_project, read_whole
-from .includes import Files
 from .languages import language_of
 from .refusals import NoProgram
 from .report_folder import ReportFolder
-from .tree import Children, DiskFolder, Folder, Members, disk_file, is_shown, is_zip, open_zip
+from .tree import (
+    MOST_FILES,
+    Children,
+    DiskFolder,
+    disk_file,
+    is_archive,
+    is_own_work,
+)
 
 
-class Submission(NamedTuple):
-    """Something that gets a row in the results.
+def find_all(
+    paths: Sequence[str], stack: ExitStack, saved: ReportFolder | None
+) -> list[Submission]:
+    """Returns the submissions in all that the user named, each with a `student` of its own.
 
-    gather: returns its files, or raises `InputError` or `OSError` if it cannot be graded.
-    code_for_error: the exit code in that case. It is 2 for what the user named, 1 for a
-        submission in a class, and 0 for a loose file there that is no program.
+    The other arguments are those of `find_submissions`.
     """
-
-    name: str
-    gather: Callable[[], Files]
-    code_for_error: int = 1
-
-    @property
-    def student(self) -> str:
-        """The name of its entry, less anything that Moodle added."""
-        return moodle.student_of(os.path.basename(self.name))
+    found, paths = _named_participants(paths)
+    others = [one for path in paths for one in find_submissions(path, stack, saved)]
+    if not found and not any(os.path.isdir(path) or is_archive(path) for path in paths):
+        others = _join_named_sources(others)
+    return _told_apart(found + others)
 
 
 def find_submissions(
@@ -43,104 +55,141 @@ def find_submissions(
 ) -> list[Submission]:
     """Returns the submissions of a class, sorted by name, or the one that a single file is.
 
-    stack: keeps a class's zip open, for as long as its submissions may be gathered.
+    stack: keeps a class's archive open, for as long as its submissions may be gathered.
     saved: the folder that reports are saved in. Neither it nor they are taken for a student's.
     """
     name = shown_name(path)
+    walk = Walk(stack, saved)
     if os.path.isdir(path):
-        holder = name
-        children = _list_folder(path, saved)
-    elif is_zip(name):
+        children = walk.children_of(DiskFolder(path))
+    elif is_archive(name):
         try:
-            holder, children = _list_zip(path, name, stack)
-        except (InputError, OSError) as error:
-            return [_refused(name, error, code=2)]
+            name, children = _unwrapped(name, NamedFile(path, name), walk)
+        except UNREADABLE as error:
+            return [refused(name, error, code=2)]
     else:
         return [_named_file(path, name)]
 
-    found = sorted(_submissions_among(children), key=lambda submission: submission.name)
+    if project := _as_project(name, children):
+        return project
+    found = walk.submissions(name, children, DEEPEST_CLASS)
     if all(submission.code_for_error == 0 for submission in found):
         raise FileNotFoundError(errno.ENOENT, "expected programs in it, found none", name)
-    return [submission._replace(name=member_name(holder, submission.name)) for submission in found]
+    return sorted(found, key=lambda submission: submission.name)
 
 
-def _list_folder(path: str, saved: ReportFolder | None) -> Children:
-    """Returns what is shown in a class's folder, less any saved reports."""
+def _told_apart(submissions: list[Submission]) -> list[Submission]:
+    """Gives each its name as `student`, with its number if that is shared, or else its path."""
+    students = [one.student or os.path.basename(one.name) for one in submissions]
+    numbered = [f"{one.student} ({one.number})" if one.number else one.name for one in submissions]
+    for longer in (numbered, [one.name for one in submissions]):
+        uses = Counter(students)
+        pairs = zip(students, longer, strict=True)
+        students = [short if uses[short] == 1 else long for short, long in pairs]
+    return [one._replace(student=name) for one, name in zip(submissions, students, strict=True)]
 
-    def is_entry(name: str) -> bool:
-        return is_shown(name) and not (saved and saved.accounts_for(os.path.join(path, name)))
 
-    children = DiskFolder(path).children()
-    files = {name: file for name, file in children.files.items() if is_entry(name)}
-    folders = {name: folder for name, folder in children.folders.items() if is_entry(name)}
-    return Children(files, folders)
+def _unwrapped(name: str, archive: Input, walk: Walk) -> tuple[str, Children]:
+    """Returns the name and the contents of an archive, or of the one folder that holds all of it.
 
-
-def _list_zip(path: str, name: str, stack: ExitStack) -> tuple[str, Children]:
-    """Returns the name of the folder that holds a zip's submissions, and what is in that folder.
-
-    It is the zip itself, unless one folder holds every entry and is not a student's from Moodle.
+    A participant's folder does not count, since it is a class of one.
     """
-    source = stack.enter_context(NamedFile(path, name).open(Meter()))
-    if not isinstance(source, Source):
-        raise InputError("expected a zip file, found an empty file or a pipe", name)
-    children = open_zip(source, name).children()
+    children = walk.children_of(archive)
     if len(children.folders) == 1 and not children.files:
         [(inner, folder)] = children.folders.items()
-        if not moodle.parse(inner):
-            return member_name(name, inner), folder.children()
+        if not platforms.parse(inner):
+            return member_name(name, inner), walk.children_of(folder)
     return name, children
 
 
-def _submissions_among(children: Children) -> list[Submission]:
-    """Returns one for each participant in Moodle, and for each other file and folder of a class.
+def _as_project(name: str, children: Children) -> list[Submission]:
+    """Returns the one program that a named folder or archive is, or nothing if it is a class.
 
-    What a loose source includes gets none. Loose files are gathered at once, to find that out.
+    A project shows itself by sources in several entries, by a `src` folder, or by a folder that a
+    tool made. Its entry point claims every folder with sources. An executable keeps its own row.
     """
-    participants, others = moodle.split_class(children)
-    neighbours = others.files | _shared_headers(others)
-    read_once = cache(read_whole)  # many sources may include one header
-    included: set[str] = set()
+    if platforms.split_class(children)[0] or any(map(is_archive, children.files)):
+        return []
+    own = children.only(lambda inner: is_own_work(f"{inner}/"))
+    has_tools_folder = own.folders.keys() != children.folders.keys()
+    try:
+        members = dict(own.files)
+        for inner, folder in own.folders.items():
+            members |= files_under(inner, folder)
+            if len(members) > MOST_FILES or any(map(is_archive, members)):
+                return []
+        with_sources = {path.partition("/")[0] for path in members if language_of(path)}
+        if not (len(with_sources) > 1 or "src" in with_sources or has_tools_folder):
+            return []
+        files = gather_project(members)
+    except (InputError, OSError):
+        return []
+    entry = sole_entry_point(files)
+    if not entry or not all(map(entry.claims_folder, with_sources & children.folders.keys())):
+        return []
+    loose = LooseFiles(name, children)
+    others = (inner for inner in sorted(children.files) if not language_of(inner))
+    beside = (loose.submission(inner, inner, children.files[inner]) for inner in others)
+    project = Submission(name, files.copy, student=os.path.basename(os.path.abspath(name)))
+    return [project, *filter(_is_program, beside)]
 
-    def loose(name: str, own_name: str) -> Submission:
-        try:
-            files = gather_lone(own_name, children.files[name], neighbours.get, read_once)
-        except (InputError, OSError) as error:
-            return _refused(name, error, code=0 if isinstance(error, NoProgram) else 1)
-        included.update(_first_part(path) for path in files if path != own_name)
-        return Submission(name, files.copy)
 
+def _named_participants(paths: Sequence[str]) -> tuple[list[Submission], list[str]]:
+    """Returns a submission for each participant whose entries were named, and the other paths.
+
+    That is what a shell makes of class/*. A lone name that is only like Canvas's proves too little.
+    """
+    by_folder: defaultdict[str, dict[str, str]] = defaultdict(dict)
+    for path in paths:
+        folder, inner = os.path.split(path.rstrip("/"))
+        entry = platforms.parse(inner)
+        is_sure = entry and (entry.platform == "Moodle" or len(paths) > 1)
+        if is_sure and os.path.exists(path) and not os.path.islink(path):
+            by_folder[folder][inner] = path
     found = []
-    for participant in participants:
-        match participant.uploads:
-            case [upload] if upload.name in children.files and language_of(upload.own_name):
-                found.append(loose(upload.name, upload.own_name))
-            case _:
-                found.append(Submission(participant.name, partial(_gather_all, participant)))
-    for name, file in others.files.items():
-        if is_zip(name):
-            found.append(Submission(name, partial(gather_project, {name: file})))
-        else:
-            found.append(loose(name, name))
-    for name, folder in others.folders.items():
-        found.append(Submission(name, partial(_gather_all, folder)))
-    return [submission for submission in found if submission.name not in included]
+    taken = set()
+    for folder, named in by_folder.items():
+        name = folder or os.curdir
+        children = DiskFolder(name).children()
+        participants, _ = platforms.split_class(children.only(named.__contains__))
+        loose = LooseFiles(name, platforms.split_class(children)[1])
+        for participant in participants:
+            submission = of_participant(name, participant, loose)
+            path = os.path.join(folder, participant.name)
+            found.append(submission._replace(name=path, code_for_error=2))
+            taken.update(named[entry.name] for entry in participant.entries)
+    return found, [path for path in paths if path not in taken]
 
 
-def _shared_headers(children: Children) -> Members:
-    """Returns the files under a class's `include` folder, if it has one that can be listed."""
-    if folder := children.folders.get("include"):
-        with suppress(InputError, OSError):
-            return {f"include/{path}": file for path, file in folder.all_files().items()}
-    return {}
+def _join_named_sources(named: list[Submission]) -> list[Submission]:
+    """Returns named files as they are, or with their sources as one if those are one program."""
+    sources = {os.path.abspath(one.name): one for one in named if language_of(one.name)}
+    if len(named) < 2 or not sources or not all(map(os.path.isfile, sources)):
+        return named
+    top = os.path.commonpath([os.path.dirname(path) for path in sources])
+    files = {}
+    try:
+        for path, source in sources.items():
+            folder = os.path.relpath(os.path.dirname(path), top)
+            for inner, data in source.gather().items():
+                files[os.path.normpath(os.path.join(folder, inner))] = data
+    except UNREADABLE:
+        return named
+    entry = sole_entry_point(files)
+    program = sources.get(os.path.join(top, entry.path)) if entry else None
+    if not program or len(files) < 2:
+        return named
+    beside = (one for one in named if not language_of(one.name))
+    return [program._replace(gather=files.copy), *filter(_is_program, beside)]
 
 
-def _first_part(path: str) -> str:
-    return path.partition("/")[0]
-
-
-def _gather_all(holder: Folder | moodle.Participant) -> Files:
-    return gather_project(holder.all_files())
+def _is_program(submission: Submission) -> bool:
+    """Whether a file is a program, or else cannot be read, which deserves a row too."""
+    try:
+        submission.gather()
+    except UNREADABLE as error:
+        return not isinstance(error, NoProgram)
+    return True
 
 
 def _named_file(path: str, name: str) -> Submission:
@@ -148,7 +197,8 @@ def _named_file(path: str, name: str) -> Submission:
     folder, own_name = os.path.split(name)
     find_neighbour = partial(_find_on_disk, folder)
     gather = partial(gather_lone, own_name, NamedFile(path, name), find_neighbour, read_whole)
-    return Submission(name, gather, code_for_error=2)
+    entry = platforms.parse(own_name)
+    return Submission(name, gather, code_for_error=2, student=entry.student if entry else "")
 
 
 def _find_on_disk(folder: str, inner: str) -> Input | None:
@@ -161,12 +211,3 @@ def _find_on_disk(folder: str, inner: str) -> Input | None:
         if os.path.realpath(path) == path and os.path.isfile(path):
             return disk_file(path)
     return None
-
-
-def _refused(name: str, error: InputError | OSError, code: int) -> Submission:
-    """Returns a submission that raises the error when it is gathered."""
-
-    def gather() -> Files:
-        raise error
-
-    return Submission(name, gather, code)

@@ -1,4 +1,8 @@
-"""The tests that `grade` runs and `package` writes, from the shortest to the longest."""
+"""The tests that `grade` runs and `package` writes, from the shortest to the longest.
+
+They are the sample, every choice of suits, ordinary deals and traps of each size, wins of every
+length up to the longest, cascades of every length, and a few thousand deals at once.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, islice

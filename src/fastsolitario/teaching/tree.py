@@ -1,4 +1,4 @@
-"""Folders on disk and in zips, as one kind of tree. Links in them are never followed."""
+"""Folders on disk and in archives, as one kind of tree. Links in them are never followed."""
 
 from __future__ import annotations
 
@@ -6,19 +6,25 @@ import os
 import re
 import stat
 from collections import defaultdict
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from typing import NamedTuple, Protocol
 
 from ..errors import InputError
 from ..files.archives import LINK
-from ..files.choosing import is_hidden
-from ..files.inputs import Input, NamedFile, Refused
-from ..files.sources import Source
+from ..files.choosing import Choice, is_hidden
+from ..files.inputs import Input, NamedFile, OpenSource, Refused
+from ..files.sources import Memory, Meter, Source
+from ..files.tars import read_tar
 from ..files.zips import ZipDirectory
+from ..text.signatures import TAR_START, format_of
 from .phrases import Phrase
 from .refusals import Ungradable, check_count
 
 MOST_FILES = 10_000  # in one submission
+MOST_UNPACKED = 5 * MOST_FILES  # files of its archives, with those that tools made
 
+_ARCHIVE = re.compile(r"\.(zip|tar(\.(gz|bz2|xz|zst))?|tgz|tbz2?|txz|tzst)$", re.IGNORECASE)
 _MADE_BY_TOOLS = re.compile(r"(^|/)(cmake-build-[^/]*|CMakeFiles|venv|site-packages|node_modules)/")
 
 Members = dict[str, Input]  # files that are yet to be read, by their paths in a folder
@@ -30,9 +36,16 @@ class Children(NamedTuple):
     files: Members
     folders: dict[str, Folder]
 
+    def only(self, is_wanted: Callable[[str], bool]) -> Children:
+        """Returns those whose names are wanted."""
+        return Children(
+            {name: file for name, file in self.files.items() if is_wanted(name)},
+            {name: folder for name, folder in self.folders.items() if is_wanted(name)},
+        )
+
 
 class Folder(Protocol):
-    """A folder on disk or in a zip. Its methods may raise `InputError` or `OSError`."""
+    """A folder on disk or in an archive. Its methods may raise `InputError` or `OSError`."""
 
     def children(self) -> Children:
         """Returns what lies directly in the folder."""
@@ -72,8 +85,8 @@ class DiskFolder:
         return members
 
 
-class ZipFolder:
-    """A whole zip, as `open_zip` gives it, or a folder in one."""
+class PackedFolder:
+    """A whole archive, as `open_archive` gives it, or a folder in one."""
 
     def __init__(self) -> None:
         self.files: Members = {}  # at any depth
@@ -81,7 +94,7 @@ class ZipFolder:
 
     def children(self) -> Children:
         files: Members = {}
-        folders: defaultdict[str, ZipFolder] = defaultdict(ZipFolder)
+        folders: defaultdict[str, PackedFolder] = defaultdict(PackedFolder)
         for path, file in self.files.items():
             name, _, rest = path.partition("/")
             if rest:
@@ -99,10 +112,41 @@ class ZipFolder:
         return self.files
 
 
-def open_zip(source: Source, name: str) -> ZipFolder:
-    """Returns what is shown of a zip. Raises `InputError` if it is damaged, or has no files."""
+class _Unpacked(Input):
+    """A file of a tar, in memory. It may be read any number of times."""
+
+    def __init__(self, data: bytes, name: str) -> None:
+        super().__init__(name)
+        self._data = data
+
+    def open(self, meter: Meter) -> AbstractContextManager[Source]:
+        return nullcontext(Memory(self._data))
+
+
+def open_archive(source: Source, name: str, read: Callable[[Input], bytes]) -> PackedFolder:
+    """Returns what is shown of a zip or a tar. Raises `InputError` if it is damaged or empty.
+
+    read: returns a file's contents. A tar can only be read in order, so its files are read at once.
+    """
+    if name.lower().endswith(".zip") or format_of(source.start(TAR_START)) == "zip":
+        return _open_zip(source, name)
+    top = PackedFolder()
+    every_file = Choice(["*"], are_tables=False, holds_deals=lambda _: False)
+    members = read_tar(OpenSource(source, name), source, every_file, checks_first=False)
+    for count, member in enumerate(members, 1):
+        check_count(count, MOST_UNPACKED, Phrase("files"))
+        if isinstance(member, Input) and is_own_work(member.inner or ""):
+            path = _confined(member.inner or "") or "_"
+            if isinstance(member, Refused):
+                top.files[path] = member
+            else:
+                top.files[path] = _Unpacked(read(member), member.name)
+    return top
+
+
+def _open_zip(source: Source, name: str) -> PackedFolder:
     directory = ZipDirectory(source, name)
-    top = ZipFolder()
+    top = PackedFolder()
     files = []
     for index, path in enumerate(directory.paths):
         if path.endswith("/") or is_hidden(path):
@@ -125,7 +169,7 @@ def open_zip(source: Source, name: str) -> ZipFolder:
 
 
 def _confined(path: str) -> str:
-    """Returns a path from a zip, less any parts that could lead out of the folder it is put in."""
+    """Returns a path from an archive, less any parts that could lead out of its folder."""
     return "/".join(part for part in path.split("/") if part not in ("", ".", ".."))
 
 
@@ -143,8 +187,9 @@ def is_link(file: Input) -> bool:
     return False
 
 
-def is_zip(path: str) -> bool:
-    return path.lower().endswith(".zip")
+def is_archive(path: str) -> bool:
+    """Whether a path is named as a zip or a tar."""
+    return bool(_ARCHIVE.search(path))
 
 
 def is_shown(path: str) -> bool:

@@ -1,4 +1,9 @@
-"""Builds programs in Java, and finds the class that each one starts in."""
+"""Builds programs in Java, and finds the class that each one starts in.
+
+A file need not be named after its class. A program whose `main`, or use of `IO`, needs a later JDK
+gets no result, so that it can be graded again with one. Other code that is too new does not build.
+The stack may take a quarter of the memory limit, and the heap the rest.
+"""
 
 import errno
 import re

@@ -1,4 +1,8 @@
-"""Builds programs in C and C++."""
+"""Builds programs in C and C++.
+
+DOMJUDGE and ONLINE_JUDGE are defined because many courses' templates test for them, although
+DOMjudge itself has not defined them by default since 6.0.
+"""
 
 import re
 import shutil
@@ -46,6 +50,16 @@ _ADVICE = {
         "Remove that #include, and whatever needs it."
     ),
 }
+# Visual Studio's versions of standard functions, as an error names them.
+_SECURE_FUNCTION = re.compile(
+    r"""
+    (?: error: | undefined [ ] reference ) [^\n]*? \W
+    (?P<name> [fs]?scanf | [fs]?printf | f(?:re)?open
+            | strn?cpy | strn?cat | strtok | memcpy | memmove )
+    _s \b
+    """,
+    re.VERBOSE,
+)
 
 _MAIN = re.compile(r"\bmain\s*+\(")
 _INCLUDE_LINE = re.compile(r"#[ \t]*+include[^\n]*+")
@@ -108,11 +122,21 @@ def _compile(language: str, options: Sequence[str], build: Build, name: str) -> 
     try:
         build.run(Command(words, build.tool.parts))
     except DoesNotBuild as failure:
-        for pattern, advice in _ADVICE.items():
-            if re.search(pattern, failure.words):
-                raise DoesNotBuild(failure.words, advice) from None
-        raise
+        raise DoesNotBuild(failure.words, _advice_on(failure.words)) from None
     return Command([executable], [build.folder, *build.tool.parts])
+
+
+def _advice_on(complaint: str) -> Phrase | None:
+    """Returns what to do about a compiler's or a linker's complaint, if that is known."""
+    for pattern, advice in _ADVICE.items():
+        if re.search(pattern, complaint):
+            return advice
+    if function := _SECURE_FUNCTION.search(complaint):
+        template = (
+            "Only Visual Studio has {name}_s. Write {name}, with the arguments that it takes."
+        )
+        return Phrase(template, name=function["name"])
+    return None
 
 
 CPP = Language(

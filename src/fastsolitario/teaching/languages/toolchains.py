@@ -2,6 +2,10 @@
 
 A toolchain may share its prefix, such as ~/.local, with the user's private files. So no prefix is
 shown, nor its `bin`, `lib` or `include`: only single files, and folders that the toolchain owns.
+
+- Of GCC or Clang: the compiler, assembler and linker, their own headers, and their libraries.
+- Of a JDK: `java` and `javac`, the class library and its settings, and the native libraries.
+- Of Python: the interpreter, the standard library, installed packages, and what those load.
 """
 
 import os

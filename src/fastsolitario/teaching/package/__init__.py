@@ -1,4 +1,13 @@
-"""A whole problem in either Kattis format. The `.in` files beside this are its templates."""
+"""A whole problem in either Kattis format. The `.in` files beside this are its templates.
+
+problem.yaml                        the settings, which lack a licence and an author
+problem_statement/                  the statement; in 2025-09 the folder is statement/
+problem.html, domjudge-problem.ini  in legacy, the statement and the time limit for DOMjudge
+data/sample/, data/secret/          the tests, each named for what it covers
+input_validators/                   a validator that needs only Python
+answer_validators/                  in 2025-09, one for BAPCtools, outside the Kattis format
+submissions/                        right solutions, and wrong ones that the tests reject
+"""
 
 import uuid
 from collections.abc import Iterator, Sequence
