@@ -119,6 +119,9 @@ LOOSE_SPELLINGS = {
     ).replace(b"\n", b"\n\v\f"),
 }
 
+# Bytes that spoil any deal in which they replace one of ASCII.
+FOREIGN = frozenset(range(256)) - set(b'0123456789OCEBoceb\t\n\v\f\r ,;"#\xa0')
+
 # What may lie between two joined inputs, and some things that may not.
 JOINTS = [
     *(b"\n0\n", b"\n", b"\r\n", b" ", b",", b'"', b"0", b"00", b"\x1a", b"\xef\xbb\xbf", b"\0"),

@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import (
     COMPILED,
+    FOREIGN,
     JOINTS,
     LOOSE_SPELLINGS,
     SPELLINGS,
@@ -83,6 +84,14 @@ def test_one_changed_byte_in_each_lane(suits, ranks, spelling):
     for (place, byte), deal in zip(changes, itertools.cycle(range(1, RUN + 3))):
         at = before[deal][0].size + place % len(deals[deal])
         changed = text[:at] + bytes([byte]) + text[at + 1 :]
+        if byte in FOREIGN and text[at] < 0x80:
+            # Before the line end, it spoils the deal before.
+            starts_line = set(text[before[deal][0].size : at]) & set(b"\r\n")
+            expected = before[deal if starts_line else deal - 1][:2]
+            for backend in COMPILED:
+                extent, outcomes, fault = judged(load(backend), changed, rules)
+                assert ((extent, outcomes), bool(fault)) == (expected, True), (deal, place, byte)
+            continue
         # The fallback is slow, so it reads only the changed deal and its neighbours.
         near = judged(python, changed[before[deal - 1][0].size : before[deal + 2][0].size], rules)
         expected = then(before[deal - 1], near)

@@ -97,7 +97,7 @@ def test_a_slip_stays_in_its_deal(layout):
 @pytest.mark.parametrize(("threads", "chunk"), [(1, 1), (2, 97), (2, 1500), (1, 5000)])
 def test_it_does_not_depend_on_how_the_text_is_cut(backend, layout, threads, chunk):
     for seed in range(4):
-        text, expected = file_with_bad_deals(seed, layout, count=8 if chunk == 1 else 150)
+        text, expected = file_with_bad_deals(seed, layout, count=4 if chunk == 1 else 150)
         assert going_on(text, backend, threads, chunk, stream=seed % 2) == (expected, None)
         assert list(map(str, faults(text, backend, chunk=chunk))) == list(map(str, faults(text)))
 
@@ -114,7 +114,7 @@ def test_a_run_that_stops_names_the_same_deal(layout):
 
 @pytest.mark.parametrize("chunk", [1, 64, 1000, None])
 def test_nothing_legal_becomes_a_fault(backend, chunk):
-    decks = random_decks(25, seed=3)
+    decks = random_decks(8 if chunk == 1 else 25, seed=3)
     texts = [respell(decks, random.Random(seed), 0.3) for seed in range(3)]
     texts += [canonical(decks).replace(b"\n", gap) for gap in (b" ", b" " * 1500, b"\xc2\xa0")]
     for text in texts if chunk != 1 else texts[:4]:

@@ -1,6 +1,7 @@
 """What ends the reading of an input, even where bad deals are set aside, and what only warns."""
 
 import csv
+import gzip
 
 import pytest
 from packing import cut_bgzf, framed
@@ -126,3 +127,21 @@ def test_a_damaged_input_adds_nothing_and_the_next_is_read(tmp_path):
     listed = csv.DictReader((tmp_path / "r.csv").read_text().splitlines())
     places = [(row["file"], row["deal"], row["line"]) for row in listed]
     assert places == [("a.in", "2", "4"), ("a.in", "", "7")]
+
+
+def test_check_and_explain_take_joined_inputs(tmp_path):
+    (path := tmp_path / "a.in").write_bytes(SAMPLE * 2)
+    for command, stdin in [
+        (["check", path, "-"], SAMPLE_OUT * 2),
+        (["explain", path, "--deal", 5], b""),
+    ]:
+        refused = run(*command, stdin=stdin)
+        assert (refused.returncode != 0, b"try --concatenated" in refused.stderr) == (True, True)
+        assert run(*command, "--concatenated", stdin=stdin).returncode == 0
+
+
+def test_explain_reads_on_to_the_checksum(tmp_path):
+    data = gzip.compress(WIN * 50_000 + END)
+    (path := tmp_path / "a.in.gz").write_bytes(data[:-8] + bytes(4) + data[-4:])
+    result = run("explain", path, "--deal", 1)
+    assert (result.returncode, b"the gzip stream is corrupt" in result.stderr) == (1, True)

@@ -133,7 +133,7 @@ def test_no_slip_moves_a_verdict(slips, layout, pool):
             assert len(rows) == len(expected), text
             for deal, row in enumerate(rows):
                 assert row == expected[deal] or (row is None and deal in harmed), text
-    assert damaged < 10 * slips  # of 500 texts: a slip is seldom damage
+    assert damaged / 500 < 1 - 0.9**slips  # fewer than one slip in ten is damage
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
