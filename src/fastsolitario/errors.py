@@ -83,6 +83,9 @@ class InputWarning(InputProblem, UserWarning):
         return InputError(reason_of(self), self.name, self.line, self.column, self.deal)
 
 
+UnjudgedText = UnjudgedDeals = InputWarning  # as some stored pickles name it
+
+
 class StaleAnswers(UserWarning):
     """An input was not answered, so its old `.ans` is still there."""
 

@@ -110,6 +110,7 @@ class _Totals:
         """Prints one input's faults. Returns its summary, or None if it was not read through."""
         deals = 0
         faults = 0
+        is_damaged = False
         for event in events:
             match event:
                 case Opened():
@@ -119,6 +120,7 @@ class _Totals:
                 case SetAside() | Warned() | Faulted():
                     problems = _problems_in(event)
                     faults += len(problems)
+                    is_damaged = isinstance(event, Faulted)
                     self._bar.clear()
                     if problems and not report("\n".join(map(describe, problems))):
                         self.is_unheard = True
@@ -135,7 +137,9 @@ class _Totals:
             return f"valid, {counted(deals, 'deal')}"
         self._invalid += 1
         summary = f"invalid, {counted(faults, 'fault')}"
-        if faults == self._most_faults:
+        if is_damaged:
+            summary += " (stopped at damage)"
+        elif faults == self._most_faults:
             summary += " (stopped at --max-errors)"
         return summary
 

@@ -1,4 +1,4 @@
-"""The game as the count sees it: only where the heads lie, as docs/heads.md explains."""
+"""The game as the count sees it: only where the heads lie, as docs/architecture.md explains."""
 
 from __future__ import annotations
 

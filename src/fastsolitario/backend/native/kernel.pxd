@@ -1,6 +1,6 @@
 # The lock-step kernel: plays LANES games at once, one in each lane.
 #
-# A head is a suit's next wanted card, and docs/heads.md says when one comes up.
+# A head is a suit's next wanted card, and docs/architecture.md says when one comes up.
 # For one game, the kernel does this:
 #
 #     waste_top = -1
