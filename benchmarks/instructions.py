@@ -14,9 +14,9 @@ from functools import partial
 from pathlib import Path
 
 import fastsolitario as fs
-from fastsolitario.api.intake.sequences import pack_cells
 from fastsolitario.backend import load
 from fastsolitario.backend.blocks import Text
+from fastsolitario.intake.sequences import pack_cells
 from fastsolitario.text.places import Ending
 
 DEALS, CALLS = 20_000, 500

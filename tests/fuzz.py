@@ -26,11 +26,11 @@ with atheris.instrument_imports(include=TRACED):
     )
 
     from fastsolitario import InputError, Rules, validate
-    from fastsolitario.api.intake.sequences import pack_cells
     from fastsolitario.backend import load, python
     from fastsolitario.backend.blocks import Rows, Skips, Table, Text
     from fastsolitario.backend.results import Decks, Outcomes
     from fastsolitario.files.sources import Memory
+    from fastsolitario.intake.sequences import pack_cells
     from fastsolitario.text.places import Ending, Extent
 
 TABLES = [

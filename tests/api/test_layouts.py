@@ -9,9 +9,9 @@ import pyarrow as pa
 import pytest
 
 import fastsolitario as fs
-from fastsolitario.api.intake import arrow_columns as arrow
-from fastsolitario.api.intake.columns import as_batches
 from fastsolitario.backend import load
+from fastsolitario.intake import arrow_columns as arrow
+from fastsolitario.intake.columns import as_batches
 
 SIZE = 50  # rows in a batch
 FEW = 1000  # rows

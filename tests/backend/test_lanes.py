@@ -22,10 +22,10 @@ from support import (
 )
 
 from fastsolitario import Rules
-from fastsolitario.api.intake.sequences import pack_cells
 from fastsolitario.backend import load, python
 from fastsolitario.backend.blocks import Skips, Text
 from fastsolitario.backend.results import BAD, Decks, Outcomes
+from fastsolitario.intake.sequences import pack_cells
 from fastsolitario.text.places import Ending, Extent
 
 RUN = 140  # deals: more than a full load of the widest backend

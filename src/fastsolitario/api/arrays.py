@@ -7,10 +7,10 @@ from typing import Any, TypeVar
 from ..backend.resources import Resources
 from ..backend.results import BAD, Outcomes
 from ..game.rules import Rules
+from ..intake.batches import MISSING, Batch
+from ..intake.columns import as_batches
 from ..system.threads import thread_map
 from .deals import Deals, decks_of, rules_for
-from .intake.batches import MISSING, Batch
-from .intake.columns import as_batches
 from .types import Column
 from .verdicts import Verdicts, as_verdicts
 

@@ -118,7 +118,7 @@ class Deals(Sequence[tuple[int, ...]]):
             return self._chosen(range(len(self))[index])
         if not _is_many(index):
             return tuple(self._deck(index))
-        from .intake.values import in_order
+        from ..intake.values import in_order
 
         chosen: list[Any] = list(in_order(index))
         if not any(map(is_bool, chosen)):
@@ -195,7 +195,7 @@ def _packed(cards: bytes, suits: bytes, ranks: int) -> Decks:
 
 def _checked(given: object, rules: Rules) -> Decks:
     """Returns the decks of anything that `judge_array` takes, and raises what it would."""
-    from .intake.columns import as_batches
+    from ..intake.columns import as_batches
 
     parts = []
     done = 0

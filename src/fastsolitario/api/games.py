@@ -8,7 +8,7 @@ from ..backend import load
 from ..game.cards import pack_of
 from ..game.piles import Move, play
 from ..game.rules import USUAL, Rules, settle
-from .intake.values import as_deck
+from ..intake.values import as_deck
 from .types import Deal
 
 if TYPE_CHECKING:

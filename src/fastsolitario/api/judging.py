@@ -13,6 +13,7 @@ from ..files.inputs import OpenSource, Readables, inputs_of
 from ..files.sources import Memory
 from ..game.cards import pack_of
 from ..game.rules import Rules, settle
+from ..intake.values import as_deck
 from ..pipeline.events import Faulted, SetAside, Unreadable, Warned
 from ..pipeline.jobs import ONE_FILE, Job, Options
 from ..pipeline.reader import Reader
@@ -22,7 +23,6 @@ from ..text.gaps import holds_cards
 from ..text.notation import Bytes
 from .arrays import play_all
 from .deals import Deals, as_deals, rules_for
-from .intake.values import as_deck
 from .stats import Stats, as_stats
 from .types import Buffer, DaskClient, Deal
 from .verdicts import Verdicts, as_verdicts

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 from typing import Any, Protocol
 
-from ...backend.interface import Backend
-from ...backend.results import Decks
-from ...errors import InputError
-from ...game.cards import DECK_SIZES
-from ...game.rules import Rules
+from ..backend.interface import Backend
+from ..backend.results import Decks
+from ..errors import InputError
+from ..game.cards import DECK_SIZES
+from ..game.rules import Rules
 from .arrow_columns import in_parts
 from .batches import NO_CARD, WHAT_TO_PASS, Batch
 from .sequences import Array, from_array, from_rows

@@ -5,13 +5,13 @@ import struct
 from collections.abc import Iterable, Mapping, MappingView, Sequence, Set
 from typing import Any, TypeGuard
 
-from ...backend.python.deals import Bad, find_misfit, read_cell
-from ...backend.python.texts import read_plain_cell
-from ...errors import InputError, quote
-from ...game.cards import DECK_SIZES, VALUES, Pack, pack_of
-from ...text.hints import OTHER_PACK, OTHER_VALUES, about_a_code
-from ...text.places import Cause, measure
-from ...text.wording import Setting, reason_for
+from ..backend.python.deals import Bad, find_misfit, read_cell
+from ..backend.python.texts import read_plain_cell
+from ..errors import InputError, quote
+from ..game.cards import DECK_SIZES, VALUES, Pack, pack_of
+from ..text.hints import OTHER_PACK, OTHER_VALUES, about_a_code
+from ..text.places import Cause, measure
+from ..text.wording import Setting, reason_for
 
 Text = str | bytes | bytearray
 

@@ -8,12 +8,12 @@ from contextlib import suppress
 from itertools import accumulate, islice
 from typing import TYPE_CHECKING, Any, TypeGuard
 
-from ...backend.blocks import Block, Cells
-from ...backend.interface import Backend
-from ...backend.results import Decks
-from ...errors import InputError
-from ...game.cards import Pack, pack_of
-from ...game.rules import Rules
+from ..backend.blocks import Block, Cells
+from ..backend.interface import Backend
+from ..backend.results import Decks
+from ..errors import InputError
+from ..game.cards import Pack, pack_of
+from ..game.rules import Rules
 from .batches import NO_CARD, Batch, suits_by_size
 from .values import Text, as_deck, encoded, in_order, is_text
 

@@ -11,12 +11,12 @@ from collections.abc import Iterator
 from itertools import accumulate, compress, pairwise
 from typing import TYPE_CHECKING
 
-from ...backend.blocks import Cells
-from ...backend.interface import Backend
-from ...backend.results import Decks
-from ...errors import MissingExtra
-from ...game.cards import pack_of
-from ...game.rules import Rules
+from ..backend.blocks import Cells
+from ..backend.interface import Backend
+from ..backend.results import Decks
+from ..errors import MissingExtra
+from ..game.cards import pack_of
+from ..game.rules import Rules
 from .batches import NO_CARD, WHAT_TO_PASS, Batch, suits_by_size
 from .sequences import from_rows, pack_cells
 

@@ -4,5 +4,5 @@
 `arrow_columns.py` or `data_frames.py` cut them into the batches of `batches.py`.
 
 No library is imported unless the deals come from it, so each is known by its attributes.
-Nothing here reads a file, so none of it enters the pipeline of `pipeline`.
+Nothing here reads a file. The pipeline uses `arrow_columns.py` for the columns of Parquet.
 """

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
-from ...backend.results import Decks
+from ..backend.results import Decks
 from . import arrow_columns
 from .batches import WHAT_TO_PASS, Batch, Packed
 from .data_frames import Frame, is_frame

@@ -8,14 +8,14 @@ from abc import ABC, abstractmethod
 from functools import cache
 from itertools import islice
 
-from ...backend.blocks import Block
-from ...backend.interface import Backend
-from ...backend.results import BAD, Decks, Outcomes
-from ...errors import InputError
-from ...game.cards import pack_of
-from ...game.rules import Rules
-from ...text.kinds import Kind
-from ...text.wording import Setting, reason_for
+from ..backend.blocks import Block
+from ..backend.interface import Backend
+from ..backend.results import BAD, Decks, Outcomes
+from ..errors import InputError
+from ..game.cards import pack_of
+from ..game.rules import Rules
+from ..text.kinds import Kind
+from ..text.wording import Setting, reason_for
 from .values import as_deck, is_null
 
 MISSING = "expected a deal, found a missing value"
