@@ -26,6 +26,7 @@ if TYPE_CHECKING:
         wins,
     )
     from .api.stats import Stats
+    from .api.tables import judge_table
     from .api.verdicts import Verdicts
     from .backend import backends
     from .backend.results import Outcome
@@ -60,6 +61,7 @@ else:
         "wins": "api.judging",
         "judge_array": "api.arrays",
         "judge_rows": "api.arrays",
+        "judge_table": "api.tables",
         "Stats": "api.stats",
         "Outcome": "backend.results",
         "Verdicts": "api.verdicts",
@@ -97,6 +99,7 @@ __all__ = [
     "judge_array",
     "judge_file",
     "judge_rows",
+    "judge_table",
     "judge_text",
     "longest",
     "odds",

@@ -8,6 +8,7 @@ import sys
 QUOTED_BYTES = 20
 EXTRAS = {  # by their packages, which can be installed without a copy of this one
     "plot": "matplotlib",
+    "parquet": "pyarrow",
     "dask": '"dask[distributed]" "fsspec[http]" aiohttp-retry',
 }
 

@@ -118,7 +118,7 @@ def judge_file(
 
     source: a path, an fsspec URL, or a binary file object, which is left open; or a list of them.
         A folder, a zip or a tar stands for the inputs in it.
-    column: the one that holds the deals, if the inputs are CSV.
+    column: the one that holds the deals, if the inputs are CSV or Parquet.
     glob: a pattern, or a list of them, for the inputs of a folder or an archive. The default is
         "*.in".
     concatenated: whether to read on after a 0, as in files that `cat` has joined.

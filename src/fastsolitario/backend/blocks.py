@@ -75,5 +75,10 @@ class Cells(NamedTuple):
     starts: Bytes
     stops: Bytes
 
+    def part(self, start: int, stop: int) -> "Cells":
+        """Returns the cells from one index to another."""
+        starts, stops = (memoryview(own).cast("B").cast("q") for own in (self.starts, self.stops))
+        return Cells(self.text, starts[start:stop], stops[start:stop])
+
 
 Block = Text | Rows | Cells | Decks

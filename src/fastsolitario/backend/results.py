@@ -91,6 +91,10 @@ class Kept(Record):
         self.sizes = sizes
         self.changed = changed
 
+    @property
+    def nbytes(self) -> int:
+        return len(self.cells) + len(self.sizes)
+
     def slices(self, rows: int) -> Iterator["Kept"]:
         """Yields the cells of so many rows at a time. None of them counts a changed cell."""
         sizes = memoryview(self.sizes).cast("I")
@@ -135,7 +139,11 @@ class Outcomes(Record):
 
     @property
     def nbytes(self) -> int:
-        return len(self.won) + 3 * len(self.suits) + len(self.kept.cells) + len(self.kept.sizes)
+        return len(self.won) + 3 * len(self.suits) + self.kept.nbytes
+
+    def having(self, won: bool) -> bytes:
+        """Returns a byte for each deal, which is 1 if it has that verdict."""
+        return self.won.translate(bytes.maketrans(b"\0\1\2", bytes([not won, won, 0])))
 
     def slices(self, deals: int) -> Iterator["Outcomes"]:
         """Yields the outcomes of so many deals at a time."""

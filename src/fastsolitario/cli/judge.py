@@ -4,19 +4,20 @@ examples:
   fastsolitario judge deals.txt.gz -o verdicts.txt
   fastsolitario judge shards/ --only gana -o wins.in.gz
   fastsolitario judge --answers tests/
-  fastsolitario judge night/ --column deal --keep id --rejects bad.csv -o all.csv
+  fastsolitario judge night/ --column deal --keep id --rejects bad.csv -o all.parquet
 """
 
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from itertools import compress
 from typing import TYPE_CHECKING
 
 from ..backend.results import Outcomes
-from ..errors import ChangedCells, UsageError, counted, describe
-from ..files.promises import CSV, DEALS, FOLDER, VERDICTS, check_name
+from ..errors import ChangedCells, UsageError, counted, describe, for_command
+from ..files.promises import CSV, DEALS, FOLDER, PARQUET, VERDICTS, check_name
 from ..output.writing import DealLines, Details, Format, VerdictLines, write
 from ..pipeline.events import Event, Faulted, Opened, Result
 from ..pipeline.jobs import Options
@@ -32,9 +33,13 @@ from .results import conclude, open_results
 if TYPE_CHECKING:
     from argparse import ArgumentParser
 
+    from ..files.outputs import Output
+    from ..output.rejects import Rejects
+    from ..pipeline.reader import Reader
+
 ONE_INPUT_ONLY = (
     "with several inputs, a folder or an archive, --rejects needs --details, --keep or --only, "
-    "since plain verdicts would not show which files were dropped as damaged"
+    "or -o NAME.parquet, since plain verdicts would not show which files were dropped as damaged"
 )
 
 
@@ -57,7 +62,7 @@ def configure(parser: ArgumentParser) -> None:
     formats.add_argument(
         "--details", action="store_true", help="write CSV: deal,suits,verdict,placed,passes"
     )
-    add_only(formats, "write the deals with this verdict, in place of verdicts")
+    add_only(parser, "write the deals with this verdict; or, of a table, only their rows")
     parser.add_argument(
         "--keep",
         action="append",
@@ -78,17 +83,22 @@ def run(args: Arguments) -> int:
     if args.answers:
         return _answer(args)
     rules = rules_in(args)
-    if args.only:
-        return _judge(args, Pick(args.only == "gana", rules), DealLines())
-    if args.details or args.keep:
-        details = Details(len(args.files) > 1, args.keep or (), args.raw)
-        return _judge(args, Judge(details=True, rules=rules), details)
-    return _judge(args, Judge(rules=rules), VerdictLines())
+    kind = _kind_of_output(args)
+    if kind == PARQUET:
+        return _judge_to_parquet(args)
+    if kind == CSV:
+        details = Details(len(args.files) > 1, args.keep or (), args.raw, _wanted(args))
+        return _judge_to_text(args, Judge(details=True, rules=rules), details)
+    if kind == DEALS:
+        return _judge_to_text(args, Pick(args.only == "gana", rules), DealLines())
+    return _judge_to_text(args, Judge(rules=rules), VerdictLines())
 
 
 def _check_options(args: Arguments) -> None:
-    if args.keep and (args.column is None or args.only or args.answers):
-        raise UsageError("--keep needs --column, and goes with neither --only nor --answers")
+    if args.keep and (args.column is None or args.answers):
+        raise UsageError("--keep needs --column, and does not go with --answers")
+    if args.only and args.answers:
+        raise UsageError("--only does not go with --answers")
     if args.raw and not args.keep:
         raise UsageError("--raw needs --keep")
     if args.rejects is not None and args.answers:
@@ -100,6 +110,8 @@ def _check_options(args: Arguments) -> None:
 def _kind_of_output(args: Arguments) -> str:
     if args.answers:
         return FOLDER
+    if (args.output or "").lower().endswith(".parquet"):
+        return PARQUET
     if args.details or args.keep:
         return CSV
     return DEALS if args.only else VERDICTS
@@ -107,48 +119,97 @@ def _kind_of_output(args: Arguments) -> str:
 
 def _needs_one_input(args: Arguments) -> bool:
     """Whether `--rejects` goes with plain verdicts, which do not say which input they are of."""
-    return args.rejects is not None and not (args.details or args.keep or args.only)
+    return args.rejects is not None and _kind_of_output(args) == VERDICTS
 
 
-def _judge(args: Arguments, task: Task[R], output_format: Format[R]) -> int:
-    """Writes the results of all the inputs to one output."""
+def _wanted(args: Arguments) -> bool | None:
+    """The verdict of the deals that get a row, or None if all do."""
+    return None if args.only is None else args.only == "gana"
+
+
+def _judge_to_text(args: Arguments, task: Task[R], output_format: Format[R]) -> int:
+    """Writes the results of all the inputs to one output, as verdicts, deals or CSV."""
+    changes = _Changes(_wanted(args))
+    with _started(args, task) as (run, read):
+        events = run.sift(_refuse_members(read) if _needs_one_input(args) else read, task.weigh)
+        write(run.reader, changes.count(events) if args.keep else events, run.output, output_format)
+        if not run.is_all_lost:
+            run.output.put(output_format.ending)
+    if changes.cells:
+        warn(args, changes.warning())
+    return conclude(args, run.rejects, run.judged)
+
+
+def _judge_to_parquet(args: Arguments) -> int:
+    """Writes a row for each deal of all the inputs."""
+    from ..output.rejects import guard_kept_cells
+    from ..output.tabulating import Tabulator, weigh
+
+    tabulator = Tabulator(args.keep or (), args.rejects is not None, _wanted(args), for_command)
+    with _started(args, Judge(details=True, rules=rules_in(args))) as (run, read):
+        from ..output.parquet import write_parquet
+
+        events = tabulator.tabulate(guard_kept_cells(read) if args.keep and not args.raw else read)
+        batches = run.reader.results_in(run.sift(events, weigh))
+        write_parquet(batches, run.output, lambda: tabulator.schema)
+    return conclude(args, run.rejects, run.judged)
+
+
+class _Run:
+    """The reader and the outputs of a run, whatever its format.
+
+    judged: how many deals had their verdicts passed on, if there is a file of rejects.
+    is_all_lost: whether its only input was damaged, so that the output is not to be saved.
+    """
+
+    def __init__(
+        self, reader: Reader, output: Output, rejects: Rejects | None, inputs: int
+    ) -> None:
+        self.reader = reader
+        self.output = output
+        self.rejects = rejects
+        self.judged = 0
+        self.is_all_lost = False
+        self._inputs = inputs
+
+    def sift(self, events: Iterator[Event[R]], weigh: Callable[[R], int]) -> Iterator[Event[R]]:
+        """Yields the events to write. `--rejects` takes out faults, and damaged inputs' results."""
+        if self.rejects is None:
+            yield from events
+            return
+        from ..output.holding import Holder
+
+        holder = Holder(weigh, waits=self._inputs > 1)
+        yield from holder.sift(self.rejects.record(events))
+        self.judged = holder.judged
+        self.is_all_lost = self.output.is_dropped = holder.is_all_lost
+
+
+@contextmanager
+def _started(args: Arguments, task: Task[R]) -> Iterator[tuple[_Run, Iterator[Event[R]]]]:
+    """Opens the outputs, and gives the events of the inputs. It ends by saving the outputs."""
+    kind = _kind_of_output(args)
     options = Options(
         args.column,
         args.glob or (),
         args.concatenated,
         keep=args.keep or (),
-        raw=args.raw,
+        raw=args.raw or kind == PARQUET,
+        typed=kind == PARQUET,
         strict=args.strict,
         goes_on=args.rejects is not None,
     )
     inputs = listed(args, options)
-    deals_path = args.output if args.only else None
+    deals_path = args.output if kind == DEALS else None
     results = open_results(
         args, inputs, args.output, keep=args.keep or (), raw=args.raw, deals_path=deals_path
     )
-    changes = _Changes()
     with (
         results as ((output,), rejects),
         open_reader(args, Bar(args, output=args.output or "-")) as reader,
-        closing(reader.events(inputs, task, options)) as read,
+        closing(reader.events(inputs, task, options)) as events,
     ):
-        events: Iterator[Event[R]] = read
-        if _needs_one_input(args):
-            events = _refuse_members(events)
-        holder = None
-        if rejects:
-            from ..output.holding import Holder
-
-            holder = Holder(task, waits=len(inputs) > 1)
-            events = holder.sift(rejects.record(events))
-        write(reader, changes.count(events) if args.keep else events, output, output_format)
-        if holder and holder.is_all_lost:
-            output.is_dropped = True
-        else:
-            output.put(output_format.ending)
-    if changes.cells:
-        warn(args, changes.warning())
-    return conclude(args, rejects, holder.judged if holder else 0)
+        yield _Run(reader, output, rejects, len(inputs)), events
 
 
 def _refuse_members(events: Iterator[Event[R]]) -> Iterator[Event[R]]:
@@ -160,17 +221,30 @@ def _refuse_members(events: Iterator[Event[R]]) -> Iterator[Event[R]]:
 
 
 class _Changes:
-    """Counts the kept cells that the guard changes."""
+    """Counts the kept cells that the guard changes, in the rows with the verdict `only`, or all."""
 
-    def __init__(self) -> None:
+    def __init__(self, only: bool | None) -> None:
+        self._only = only
         self.cells = 0
 
     def count(self, events: Iterator[Event[R]]) -> Iterator[Event[R]]:
         """Yields the same events."""
         for event in events:
             if isinstance(event, Result) and isinstance(event.value, Outcomes):
-                self.cells += event.value.kept.changed
+                self.cells += self._count_in(event.value)
             yield event
+
+    def _count_in(self, outcomes: Outcomes) -> int:
+        kept = outcomes.kept
+        if self._only is None or not kept.changed:
+            return kept.changed
+        from ..text.cells import cells_in, contents, looks_guarded
+
+        chosen = b"".join(
+            row.cells for row in compress(kept.slices(1), outcomes.having(self._only))
+        )
+        cells = cells_in(chosen, 1, len(chosen), b",")
+        return min(sum(looks_guarded(contents(cell)) for cell in cells), kept.changed)
 
     def warning(self) -> ChangedCells:
         return ChangedCells(

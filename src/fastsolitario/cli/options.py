@@ -55,7 +55,7 @@ def add_concatenated(parser: argparse.ArgumentParser) -> None:
 
 
 def add_column(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--column", metavar="NAME", help="read the deals from this column of a CSV")
+    parser.add_argument("--column", metavar="NAME", help="the column of deals, in CSV or Parquet")
 
 
 def add_rules(parser: argparse.ArgumentParser) -> None:

@@ -69,7 +69,7 @@ def run(args: Arguments) -> int:
     paths = [None, args.plot] if args.plot else [None]
     with open_results(args, inputs, *paths) as (outputs, rejects):
         task = Tally(rules_in(args))
-        holder = Holder(task, waits=True)
+        holder = Holder(task.weigh, waits=True)
         if args.random is not None:
             stats = _of_random_deals(args, args.random)
         else:

@@ -11,7 +11,7 @@ from ..text.signatures import SUFFIXES
 from .inputs import Input, Refused
 from .names import member_name
 
-TABLES = ("*.csv", "*.tsv")
+TABLES = ("*.csv", "*.tsv", "*.parquet")
 ARCHIVES = (".zip", ".tar", ".tgz", ".tbz", ".tbz2", ".txz", ".tpxz", ".tzst")
 TRY_GLOB = Advice("try glob=", "try --glob")
 

@@ -58,6 +58,11 @@ class Input:
             return OpenSource(readable, name)
         return FileObject(readable, name)
 
+    @property
+    def is_member(self) -> bool:
+        """Whether it lies in an archive."""
+        return self.inner is not None and self.path is None
+
     def open(self, meter: Meter) -> AbstractContextManager[Contents]:
         """Returns its stored bytes, which the meter counts as they are read."""
         raise NotImplementedError

@@ -10,14 +10,15 @@ from .names import is_url, shown_name
 VERDICTS = "plain verdicts"
 DEALS = "deals as plain text"
 CSV = "CSV"
+PARQUET = "Parquet"
 FOLDER = "a folder"
 
 # The suffixes that suit only some outputs. Plain verdicts are as good as a table of one column.
-SUITED = {".in": (DEALS,), ".csv": (CSV, VERDICTS), ".tsv": (VERDICTS,)}
+SUITED = {".in": (DEALS,), ".csv": (CSV, VERDICTS), ".tsv": (VERDICTS,), ".parquet": (PARQUET,)}
 
 # The suffixes of formats that are never written. Those of `SUFFIXES` are the only ones that
 # compress, so other spellings of them are here too.
-TABLES = ".parquet .parq .pq .feather .arrow .ipc .orc .avro .h5 .hdf5 .npy .npz .pkl .pickle .rds"
+TABLES = ".parq .pq .feather .arrow .ipc .orc .avro .h5 .hdf5 .npy .npz .pkl .pickle .rds"
 DATABASES = ".db .sqlite .sqlite3 .duckdb"
 DOCUMENTS = ".xlsx .xlsm .xlsb .xls .ods .docx .odt .pdf .png .jpg .jpeg .svg"
 MARKUP = ".json .jsonl .ndjson .xml .html .yaml .yml"
@@ -29,7 +30,7 @@ UNWRITTEN = f"{TABLES} {DATABASES} {DOCUMENTS} {MARKUP} {ARCHIVES} {COMPRESSIONS
 def check_name(path: str | None, holds: str) -> None:
     """Raises `UsageError` if an output's name promises anything but what it `holds`.
 
-    holds: `VERDICTS`, `DEALS` or `CSV`, before any compression; or `FOLDER`.
+    holds: `VERDICTS`, `DEALS` or `CSV`, before any compression; or `PARQUET` or `FOLDER`.
     """
     if path is None or os.path.isdir(path):
         return

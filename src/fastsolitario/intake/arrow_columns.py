@@ -17,6 +17,7 @@ from ..backend.results import Decks
 from ..errors import MissingExtra
 from ..game.cards import pack_of
 from ..game.rules import Rules
+from ..text.notation import Bytes
 from .batches import NO_CARD, WHAT_TO_PASS, Batch, suits_by_size
 from .sequences import from_rows, pack_cells
 
@@ -191,6 +192,18 @@ class TextColumn(Batch):
         _, _, text = texts.buffers()
         offsets = _wide_offsets(texts)
         return Cells(memoryview(text or b"").cast("B"), offsets[:-1], offsets[1:])
+
+
+def has_empty_cell(cells: Cells) -> bool:
+    """Whether any of the texts is empty, as that of a null is."""
+    import pyarrow
+    from pyarrow import compute
+
+    def as_array(offsets: Bytes) -> Array:
+        buffer = pyarrow.py_buffer(offsets)
+        return pyarrow.Array.from_buffers(pyarrow.int64(), buffer.size // 8, [None, buffer])
+
+    return bool(compute.equal(as_array(cells.starts), as_array(cells.stops)).true_count)
 
 
 def _with_offsets(column: ChunkedArray) -> ChunkedArray:

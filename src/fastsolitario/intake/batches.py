@@ -8,10 +8,10 @@ from abc import ABC, abstractmethod
 from functools import cache
 from itertools import islice
 
-from ..backend.blocks import Block
+from ..backend.blocks import Cells
 from ..backend.interface import Backend
 from ..backend.results import BAD, Decks, Outcomes
-from ..errors import InputError
+from ..errors import InputError, reason_of
 from ..game.cards import pack_of
 from ..game.rules import Rules
 from ..text.kinds import Kind
@@ -35,7 +35,7 @@ class Batch(ABC):
         """Returns one row as Python's own values, for a message."""
 
     @abstractmethod
-    def pack(self, backend: Backend, rules: Rules) -> Block:
+    def pack(self, backend: Backend, rules: Rules) -> Cells | Decks:
         """Returns the rows as a backend takes them. One whose size is no deck's has no cards."""
 
     def nulls(self) -> bytes:
@@ -57,7 +57,10 @@ class Batch(ABC):
             while (index := outcomes.won.find(BAD, index + 1)) >= 0:
                 if index not in reasons:
                     error = self._error_in(index, rules)
-                    reasons[index] = error.reason if isinstance(error, InputError) else str(error)
+                    if isinstance(error, InputError):
+                        reasons[index] = reason_of(error)
+                    else:
+                        reasons[index] = str(error)
         return outcomes, reasons
 
     def refuse(self, index: int, before: int, rules: Rules) -> InputError | TypeError:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import accumulate, islice
 from typing import TYPE_CHECKING, Any, TypeGuard
 
-from ..backend.blocks import Block, Cells
+from ..backend.blocks import Cells
 from ..backend.interface import Backend
 from ..backend.results import Decks
 from ..errors import InputError
@@ -106,7 +106,7 @@ class Values(Batch):
     def row(self, index: int) -> object:
         return self.rows[index]
 
-    def pack(self, backend: Backend, rules: Rules) -> Block:
+    def pack(self, backend: Backend, rules: Rules) -> Cells | Decks:
         packed = backend.pack_rows(self.rows, rules.ranks)
         if len(packed) == len(self.rows):
             return packed

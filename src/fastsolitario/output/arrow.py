@@ -54,11 +54,11 @@ def as_rows(played: Iterable[tuple[Outcomes, dict[int, str]]], missing: str) -> 
     tables.append(_chunk_of_rows(Outcomes.concatenate(parts), reasons, missing))
     table = pyarrow.concat_tables(tables)
     if table["won"].null_count:
-        return table.replace_schema_metadata({"pandas": _nullable_in_pandas()})
+        return table.replace_schema_metadata({"pandas": nullable_in_pandas()})
     return table
 
 
-def _nullable_in_pandas() -> str:
+def nullable_in_pandas() -> str:
     """Returns the metadata that has `to_pandas` keep booleans and integers that have nulls.
 
     Without it, `won` would become objects, which are no mask, and the counts would become floats.
@@ -73,6 +73,13 @@ def _nullable_in_pandas() -> str:
 
 
 def _chunk_of_rows(outcomes: Outcomes, reasons: dict[int, str], missing: str) -> pyarrow.Table:
+    return pyarrow.table(outcome_columns(outcomes, reasons, missing))
+
+
+def outcome_columns(
+    outcomes: Outcomes, reasons: dict[int, str], missing: str
+) -> dict[str, pyarrow.Array]:
+    """Returns the columns of `as_rows` for some outcomes, given the reasons by index."""
     columns = {
         "won": _as_array(outcomes.won).cast("bool"),
         "suits": _as_array(outcomes.suits).cast("int32"),
@@ -84,7 +91,7 @@ def _chunk_of_rows(outcomes: Outcomes, reasons: dict[int, str], missing: str) ->
         is_bad = compute.equal(columns["suits"], 0)
         columns = {name: compute.if_else(is_bad, None, own) for name, own in columns.items()}
         errors = _errors(is_bad, reasons, missing)
-    return pyarrow.table({**columns, "error": errors})
+    return {**columns, "error": errors}
 
 
 def _errors(is_bad: pyarrow.Array, reasons: dict[int, str], missing: str) -> pyarrow.Array:

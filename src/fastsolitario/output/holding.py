@@ -1,13 +1,12 @@
 """Holds back each input's results until it has proved whole, so that a damaged one adds nothing."""
 
 import pickle
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from typing import IO, Generic
 
-from ..files.inputs import Input
 from ..pipeline.events import Event, Faulted, Opened, Result, Unreadable
-from ..pipeline.tasks import R, Task
+from ..pipeline.tasks import R
 
 MOST_HELD = 1 << 22  # bytes of results that wait in memory; the others go to a temporary file
 RESULT_WEIGHT = 512  # bytes, besides its value
@@ -16,6 +15,7 @@ RESULT_WEIGHT = 512  # bytes, besides its value
 class Holder(Generic[R]):
     """Passes on the events of a run that goes on past faults, but for those of damage.
 
+    weigh: gives the bytes that a result holds.
     waits: whether results are held back. With just one input they need not be, since the whole
         output is then dropped with it. The members of an archive always wait.
 
@@ -24,11 +24,11 @@ class Holder(Generic[R]):
     inputs, damaged: how many inputs there were, and how many of them were damaged.
     """
 
-    def __init__(self, task: Task[R], waits: bool) -> None:
+    def __init__(self, weigh: Callable[[R], int], waits: bool) -> None:
         self.judged = 0
         self.inputs = 0
         self.damaged = 0
-        self._task = task
+        self._weigh = weigh
         self._waits = waits
 
     @property
@@ -39,7 +39,7 @@ class Holder(Generic[R]):
     def sift(self, events: Iterable[Event[R]]) -> Iterator[Event[R]]:
         """Yields the events, without `Faulted` and without the results that came before one."""
         with ExitStack() as stack:
-            held = _Held(self._task, stack)
+            held = _Held(self._weigh, stack)
             latest = None
             for event in events:
                 if isinstance(event, Opened | Faulted | Unreadable) and event.file is not latest:
@@ -51,7 +51,7 @@ class Holder(Generic[R]):
                     self.damaged += 1
                 elif not isinstance(event, Result):
                     yield event
-                elif self._waits or _is_member(event.file):
+                elif self._waits or event.file.is_member:
                     held.add(event)
                 else:
                     yield from self._counted([event])
@@ -63,15 +63,11 @@ class Holder(Generic[R]):
             yield result
 
 
-def _is_member(file: Input) -> bool:
-    return file.inner is not None and file.path is None
-
-
 class _Held(Generic[R]):
     """One input's results so far. The stack closes any file that they need."""
 
-    def __init__(self, task: Task[R], stack: ExitStack) -> None:
-        self._task = task
+    def __init__(self, weigh: Callable[[R], int], stack: ExitStack) -> None:
+        self._weigh = weigh
         self._stack = stack
         self._spill: IO[bytes] | None = None
         self.clear()
@@ -94,7 +90,7 @@ class _Held(Generic[R]):
             self._weight = 0
             self._spilled += 1
         self._latest.append(result)
-        self._weight += RESULT_WEIGHT + self._task.weigh(result.value)
+        self._weight += RESULT_WEIGHT + self._weigh(result.value)
 
     def release(self) -> Iterator[Result[R]]:
         """Yields them all, and is then empty."""

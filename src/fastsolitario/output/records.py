@@ -31,13 +31,24 @@ def to_csv(kind: type, records: Iterable[DataclassInstance], multiline: bool = F
 
 
 def csv_header(own: Sequence[str], kept: Sequence[str], raw: bool, last: str = "") -> bytes:
-    """Returns a header line: an output's `own` names, those of `kept` columns, and any `last`.
+    """Returns a header line: an output's `own` names, those of `kept` columns, and any `last`."""
+    line = ",".join(own).encode()
+    for free in free_names(own, kept):
+        exact = as_field(free.encode(errors="backslashreplace"))
+        line += b"," + (exact if raw else csv_field(free).encode())
+    if last:
+        line += f",{last}".encode()
+    return line + b"\n"
 
-    A kept name that is taken gets ".1" added, or ".2" and so on. "file" is always taken, so that
-    a column has the same name for one input as for several.
+
+def free_names(own: Sequence[str], kept: Sequence[str]) -> list[str]:
+    """Returns what kept columns are called beside an output's `own` columns.
+
+    A name that is taken gets ".1" added, or ".2" and so on. "file" is always taken, so that a
+    column has the same name for one input as for several.
     """
     taken = {*own, "file"}
-    line = ",".join(own).encode()
+    names = []
     for name in kept:
         free = name
         repeats = 0
@@ -45,11 +56,8 @@ def csv_header(own: Sequence[str], kept: Sequence[str], raw: bool, last: str = "
             repeats += 1
             free = f"{name}.{repeats}"
         taken.add(free)
-        exact = as_field(free.encode(errors="backslashreplace"))
-        line += b"," + (exact if raw else csv_field(free).encode())
-    if last:
-        line += f",{last}".encode()
-    return line + b"\n"
+        names.append(free)
+    return names
 
 
 def csv_field(value: object, multiline: bool = False) -> str:

@@ -7,6 +7,7 @@ from ..errors import InputError, for_command, reason_of
 from ..files.outputs import Output
 from ..pipeline.events import Event, Faulted, SetAside, Waiting
 from ..pipeline.tasks import R
+from ..text.cells import as_field, cells_in, contents, guarded
 from .records import csv_field, csv_header
 
 COLUMNS = ("file", "deal", "line", "column", "reason")
@@ -46,6 +47,8 @@ class Rejects:
         name = _field(bad.file.name)
         rows = [
             b"%s,%d,%d,%d,%s%s\n" % (name, deal, line, column, _field(reason), kept)
+            if line and column
+            else b"%s,%d,,,%s%s\n" % (name, deal, _field(reason), kept)
             for deal, line, column, reason, kept in bad.deals
         ]
         self._unwritten += b"".join(rows)
@@ -57,6 +60,19 @@ class Rejects:
         row = _field(error.name or "") + place + _field(reason_of(error))
         self._unwritten += row + self._empty_cells + b"\n"
         self.faults += 1
+
+
+def guard_kept_cells(events: Iterable[Event[R]]) -> Iterator[Event[R]]:
+    """Yields the events of a run that copies cells exactly, with those of bad deals guarded."""
+    for event in events:
+        if isinstance(event, SetAside):
+            event.deals = [(*bad[:-1], _guarded(bad[-1])) for bad in event.deals]
+        yield event
+
+
+def _guarded(kept: bytes) -> bytes:
+    cells = cells_in(kept, 1, len(kept), b",")
+    return b"".join([b"," + as_field(guarded(contents(cell))) for cell in cells])
 
 
 @lru_cache(maxsize=1 << 12, typed=True)  # as a rule, many faults have few reasons

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
+from itertools import compress
 from typing import TYPE_CHECKING, Generic, assert_never
 
 from ..backend.results import Decks, Outcomes
@@ -20,6 +22,8 @@ if TYPE_CHECKING:
 
 PAGE_SIZE = 1 << 19  # bytes of output, roughly, that a thread spells at a time
 ROWS_COST = 256  # bytes that a result takes in a page however short it is, as that of a tiny file
+
+_ROW = rb'[^"\n]*(?:"[^"]*"[^"\n]*)*\n'  # of our own CSV, whose quotes come in pairs
 
 
 class Rows(Generic[R]):
@@ -78,12 +82,18 @@ class VerdictLines(Format[Outcomes]):
 
 
 class Details(VerdictLines):
-    """CSV. Its rows name their inputs if there are `several`, or a folder or an archive."""
+    """CSV. Its rows name their inputs if there are `several`, or a folder or an archive.
+
+    only: the verdict of the deals that get a row, or None for all.
+    """
 
     COLUMNS = ("deal", "suits", "verdict", "placed", "passes")
     width = 24
 
-    def __init__(self, several: bool, keep: Sequence[str] = (), raw: bool = False) -> None:
+    def __init__(
+        self, several: bool, keep: Sequence[str] = (), raw: bool = False, only: bool | None = None
+    ) -> None:
+        self.only = only
         self.several = several
         self.keep = keep
         self.raw = raw
@@ -101,10 +111,16 @@ class Details(VerdictLines):
         return super().size(rows) + len(rows.result.kept.cells)
 
     def spell(self, backend: Backend, page: list[Rows[Outcomes]]) -> list[bytes]:
-        return [
-            backend.spell_details(rows.result, rows.first, self._end_of_row(rows.name))
-            for rows in page
-        ]
+        return [self._spell_rows(backend, rows) for rows in page]
+
+    def _spell_rows(self, backend: Backend, rows: Rows[Outcomes]) -> bytes:
+        text = backend.spell_details(rows.result, rows.first, self._end_of_row(rows.name))
+        if self.only is None:
+            return text
+        lines = text.splitlines(keepends=True)
+        if len(lines) != len(rows.result):  # a kept cell has several lines
+            lines = re.findall(_ROW, text)
+        return b"".join(compress(lines, rows.result.having(self.only)))
 
     def _end_of_row(self, name: str) -> bytes:
         if not name:

@@ -126,7 +126,7 @@ class Cluster(Generic[R]):
                 continue
             survey = next(surveys)
             if survey.shape:
-                survey.shape.form.job = self._job  # the worker's copy has its own resources
+                survey.shape.take_job(self._job)
                 yield Split(file, _FarSource(self, file, survey), survey.shape, ExitStack())
             else:
                 yield Bundle([file])

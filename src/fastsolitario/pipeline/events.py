@@ -4,10 +4,12 @@ No error about an input escapes the work on it. It travels on as an event, and s
 among the results, whichever thread met it.
 """
 
+from collections.abc import Iterator, Sequence
 from typing import Generic
 
 from ..errors import InputError, InputWarning, forget_frames
 from ..files.inputs import Input
+from ..files.streams import Contents, unless_changed
 from .tasks import R
 
 # Bytes of memory, by which those that wait are limited: for any event, and for each bad deal.
@@ -15,14 +17,19 @@ ITEM_WEIGHT = 1024
 FAULT_WEIGHT = 320
 
 # A bad deal's number, line and column, the reason, and any kept cells as CSV with a comma first.
-BadDeal = tuple[int, int, int, str, bytes]
+# One from Parquet has no line and no column.
+BadDeal = tuple[int, int | None, int | None, str, bytes]
 
 
 class Opened:
-    """An input has been opened. This comes before its results."""
+    """An input has been opened. This comes before its results.
 
-    def __init__(self, file: Input) -> None:
+    kept_types: Arrow's type for each kept column, if the input is Parquet.
+    """
+
+    def __init__(self, file: Input, kept_types: Sequence[object] | None = None) -> None:
         self.file = file
+        self.kept_types = kept_types
 
 
 class Result(Generic[R]):
@@ -92,3 +99,18 @@ def failure(file: Input, error: InputError | OSError) -> Faulted | Unreadable:
     if isinstance(error, InputError):
         return Faulted(file, error)
     return Unreadable(file, error)
+
+
+def with_ends(
+    file: Input,
+    contents: Contents,
+    events: Iterator[Event[R]],
+    kept_types: Sequence[object] | None = None,
+) -> Iterator[Event[R]]:
+    """Yields `Opened`, the input's events, and one more for any error that reading it raises."""
+    yield Opened(file, kept_types)
+    try:
+        yield from unless_changed(contents, events)
+        contents.check()
+    except (InputError, OSError) as error:
+        yield failure(file, error)

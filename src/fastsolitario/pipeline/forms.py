@@ -48,7 +48,20 @@ class Note:
         self.ahead = ahead
 
 
-Finding = Judged[R] | Passed | Note
+class BadRows:
+    """Some of the next rows of an input that has no lines, with why each is bad.
+
+    indices: how many rows lie ahead of each.
+    kept: the cells of each, as CSV with a comma before each cell.
+    """
+
+    def __init__(self, indices: list[int], reasons: list[str], kept: list[bytes]) -> None:
+        self.indices = indices
+        self.reasons = reasons
+        self.kept = kept
+
+
+Finding = Judged[R] | Passed | Note | BadRows
 Judging = Generator[Finding[R], None, Cut | None]
 
 

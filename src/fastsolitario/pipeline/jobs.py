@@ -17,6 +17,7 @@ class Options(NamedTuple):
     concatenated: whether more deals may follow a 0.
     keep: other columns, which go with the outcomes.
     raw: whether kept cells are copied with no guard against formulas, and no escapes.
+    typed: whether the kept columns of Parquet stay Arrow's, and are not spelt as CSV.
     folders, archives: whether these stand for the inputs in them.
     answers: whether each input gets a file of its own, which a link to another input needs too.
     canonical: whether only the canonical form will do. Nothing is then decoded.
@@ -32,6 +33,7 @@ class Options(NamedTuple):
     concatenated: bool = False
     keep: Sequence[str] = ()
     raw: bool = False
+    typed: bool = False
     folders: bool = True
     archives: bool = True
     answers: bool = False

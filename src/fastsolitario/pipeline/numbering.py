@@ -10,7 +10,7 @@ from ..errors import InputError, InputWarning
 from ..files.inputs import Input
 from ..text.places import Extent, Fault
 from .events import BadDeal, Event, Result, SetAside, Waiting, Warned
-from .forms import DAMAGE, NO_ZERO, Finding, Judged, Note
+from .forms import DAMAGE, NO_ZERO, BadRows, Finding, Judged, Note
 from .jobs import Options
 from .seams import Follower
 from .tasks import R
@@ -19,9 +19,12 @@ MOST_TYPED = 100  # deals; an input of no more may lack its final 0, since it wa
 
 
 class Numbering(Generic[R]):
-    """Follows one input. `done` is the extent of all that it has been through."""
+    """Follows one input. `done` is the extent of all that it has been through.
 
-    def __init__(self, file: Input, options: Options, follower: Follower[R]) -> None:
+    follower: what reads its text, or None if it is Parquet, which has no lines.
+    """
+
+    def __init__(self, file: Input, options: Options, follower: Follower[R] | None) -> None:
         self.done = Extent()
         self._file = file
         self._options = options
@@ -29,6 +32,7 @@ class Numbering(Generic[R]):
         self._room = options.most_problems or sys.maxsize  # for problems
         self._topics: set[str] = set()  # of the warnings so far
         self._latest_bad_deal = 0
+        self._bad_rows = 0  # of the next deals to be judged, which are set aside already
 
     def events(self, findings: Iterator[Finding[R] | Waiting]) -> Iterator[Event[R]]:
         """Yields the events, up to any limit in the options. A last fault is raised."""
@@ -37,12 +41,16 @@ class Numbering(Generic[R]):
                 yield finding
             elif isinstance(finding, Note):
                 yield from self._warn(finding)
+            elif isinstance(finding, BadRows):
+                yield self._set_rows_aside(finding)
             else:
                 extent, faults, _, last_fault, _ = finding.scan
                 if faults:
                     yield from self._set_aside(faults)
                 if isinstance(finding, Judged) and extent.deals:
-                    yield Result(self._file, finding.result, extent.deals - len(faults))
+                    good = extent.deals - len(faults) - self._bad_rows
+                    self._bad_rows = 0
+                    yield Result(self._file, finding.result, good)
                 before = self.done
                 self.done = before.then(extent)
                 if 0 < self._options.most_deals <= self.done.deals:
@@ -60,6 +68,19 @@ class Numbering(Generic[R]):
         self._room -= len(deals)
         yield SetAside(self._file, deals)
 
+    def _set_rows_aside(self, bad: BadRows) -> SetAside:
+        """Raises `InputError` for the first, unless the run goes on past them."""
+        first = self.done.deals + 1
+        if not self._options.goes_on:
+            raise InputError(bad.reasons[0], self._file.name, deal=first + bad.indices[0])
+        rows = zip(bad.indices[: self._room], bad.reasons, bad.kept, strict=False)
+        deals: list[BadDeal] = [
+            (first + index, None, None, reason, kept) for index, reason, kept in rows
+        ]
+        self._room -= len(deals)
+        self._bad_rows = len(bad.indices)
+        return SetAside(self._file, deals)
+
     def _is_news(self, fault: Fault) -> bool:
         """A fault of form is listed only if its deal has had no fault yet."""
         from ..text.kinds import Kind
@@ -73,13 +94,13 @@ class Numbering(Generic[R]):
         """Returns the faults of the block after that extent, with their places in the input."""
         from ..text.wording import Setting, reason_for
 
-        form = self._follower.form
+        form = self._follower.form if self._follower else None
         assert form is not None  # only its blocks have faults
         setting = Setting(form.job.task.rules.ranks, self._options.column, form.column)
         reasons = {cause: reason_for(cause, setting) for cause in {one.cause for one in faults}}
         first, first_line = before.deals + 1, before.lines + 1
         indent = before.last_line  # of the block's own first line
-        deals = [
+        deals: list[BadDeal] = [
             (
                 first + deal,
                 first_line + line,
@@ -98,6 +119,8 @@ class Numbering(Generic[R]):
 
     def _warn(self, note: Note) -> Iterator[Warned]:
         """Yields the first warning on each topic. Raises `InputError` for what is damage."""
+        if self._follower is None:  # Parquet has no notes but those of damage
+            raise InputError(note.reason, self._file.name)
         if note.topic in self._topics:
             return
         self._topics.add(note.topic)

@@ -12,7 +12,7 @@ from typing import Generic
 from ..text.gaps import Damage, Place, read_gap
 from ..text.notation import CTRL_Z, LINE_END, LONGEST_DEAL, blanked
 from ..text.places import Ending
-from ..text.signatures import TAR_START, UNPACK, is_tar
+from ..text.signatures import TAR_START, UNPACK, is_parquet, is_tar
 from .forms import DealForm, Finding, Form, note_of, pass_over
 from .jobs import Job
 from .tasks import R
@@ -52,6 +52,10 @@ def read_opening(
             return None
     rest = text.removeprefix(mark)  # which takes no column
     try:
+        if is_parquet(text):  # one that can be read never gets here
+            from ..text.hints import PARQUET
+
+            raise Damage(0, "expected text; this is a Parquet file: " + PARQUET)
         if job.options.column is None:
             opening = _open_deals(rest, ending, job, is_typed)
         else:
@@ -90,6 +94,13 @@ def _open_deals(text: bytes, ending: Ending, job: Job[R], is_typed: bool) -> Ope
         return None
 
     deal = text[gap.size : gap.size + LONGEST_DEAL]
+    if deal.startswith(b"{"):
+        from ..text.hints import JSON_LINES, starts_json
+
+        if is_open and deal in (b"{", b"{ "):
+            return None
+        if starts_json(deal):
+            raise Damage(gap.size, "expected a suit count from 1 to 4, found '{'" + JSON_LINES)
     counts = _COUNTS.match(blanked(deal))
     if is_open and len(deal) < LONGEST_DEAL and not gap.ends_input:
         if counts and _may_grow(deal[counts.end() :]):

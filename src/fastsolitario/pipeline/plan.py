@@ -15,7 +15,8 @@ from .tasks import R
 
 if TYPE_CHECKING:
     from ..files.parts import Part
-    from .shapes import Archive, Divisible
+    from .divisible import Divisible
+    from .shapes import Archive
 
 FILE_COST = 1 << 14  # the bytes that take as long to judge as a file takes to open and finish
 MEMORY_COST = 8  # how many times a byte counts if it stays in memory until its piece is joined
@@ -159,7 +160,8 @@ class Examiner(Generic[R]):
                 yield Refused(error, file.name, file.inner)
 
     def _open(self, file: Input) -> Iterator[Examined[R]]:
-        from .shapes import Archive, Divisible, classify
+        from .divisible import Divisible
+        from .shapes import Archive, classify
 
         with ExitStack() as held:
             contents = held.enter_context(file.open(self._meter))

@@ -162,11 +162,9 @@ def _events_of(done: Iterator[Done[R]]) -> Iterator[Event[R]]:
             for _, events in group:
                 yield from cast("Iterator[Event[R]]", events)
             continue
-        from .texts import read_parts
-
         shares = cast("Iterator[tuple[Share[R], Iterator[Found[R]]]]", group)
         worked = ((split.source, share.part, found) for share, found in shares)
-        yield from read_parts(split.file, split.source, split.shape, worked)
+        yield from split.shape.join(split.file, split.source, worked)
         split.is_over = True
         for _ in worked:  # no thread may still be reading it when it is closed
             pass

@@ -9,20 +9,20 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from typing import Generic
 
-from ..errors import BackendError, ClusterError, MissingExtra, cause_of
+from ..errors import BackendError, ClusterError, InputError, MissingExtra, cause_of
 from ..files.inputs import Input, Refused
 from ..files.names import is_url
 from ..files.parts import Part
 from ..files.remote import RemoteFile, is_cached
 from ..files.sources import CHANGED, Meter, Seekable, Source
 from ..version import __version__
+from .divisible import Divisible
 from .events import Event, Unreadable
 from .jobs import Job
 from .plan import Bundle
 from .seams import Found
-from .shapes import Divisible, classify
+from .shapes import classify
 from .tasks import R
-from .texts import judge_share
 from .work import read_files
 
 LEAST_AHEAD = 1 << 16  # bytes that are fetched from a URL beyond those that are asked for
@@ -60,7 +60,7 @@ def survey(file: Input, job: Job[R]) -> Survey[R]:
     path = file.path or ""
     if is_cached(path) or not (is_url(path) or os.path.isfile(path)):
         return Survey(None)
-    with suppress(OSError, MissingExtra), _opened(file) as (source, stamp):
+    with suppress(InputError, OSError, MissingExtra), _opened(file) as (source, stamp):
         # A server may give no size, or no ranges.
         if source.size and source.read_at(source.size - 1, 1):
             shape = classify(file, source, job)
@@ -84,7 +84,7 @@ def judge(
     """Returns what is found in a part. A failure gives nothing, and shows again in `fetch`."""
     ahead = max((part.stop - part.start) // AHEAD_SHARE, LEAST_AHEAD)
     with suppress(OSError), _unchanged(file, stamp, ahead) as source:
-        return list(judge_share(source, shape, part))
+        return list(shape.judge(source, part))
     return []
 
 

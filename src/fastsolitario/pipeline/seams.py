@@ -23,7 +23,7 @@ from ..files.sources import Source
 from ..text.notation import Bytes
 from ..text.places import Ending, Extent
 from .events import FAULT_WEIGHT, ITEM_WEIGHT, Waiting
-from .forms import Finding, Form, Judged, Passed
+from .forms import BadRows, Finding, Form, Judged, Passed
 from .jobs import Job
 from .opening import read_opening
 from .tasks import R, Task
@@ -142,6 +142,8 @@ def weigh_found(task: Task[R], item: object) -> int:
         if item.scan.faults:  # which have copies of their kept cells
             size += size + FAULT_WEIGHT * len(item.scan.faults)
         return ITEM_WEIGHT + size
+    if isinstance(item, BadRows):
+        return ITEM_WEIGHT + sum(FAULT_WEIGHT + len(cells) for cells in item.kept)
     return ITEM_WEIGHT + (len(item.text) if isinstance(item, Head | Tail) else 0)
 
 

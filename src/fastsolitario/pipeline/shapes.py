@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Generic
 
 from ..files.decoding import unpacked_start
 from ..files.inputs import Input, Passing
@@ -11,11 +10,12 @@ from ..files.parts import Cuts
 from ..files.sources import Source
 from ..files.streams import Contents
 from ..text.places import Ending
-from ..text.signatures import COMPRESSIONS, TAR_START, format_of, is_tar
-from .forms import Form
+from ..text.signatures import COMPRESSIONS, LONGEST_MARK, TAR_START, format_of, is_parquet, is_tar
+from .divisible import Divisible
 from .jobs import Job
 from .opening import read_opening
 from .tasks import R
+from .texts import DivisibleText
 
 LONGEST_OPENING = 1 << 16  # bytes in which the first deal or row must start, for a text to be cut
 
@@ -40,19 +40,18 @@ class Archive:
         return read_tar(file, source, choice, job.options.answers or job.options.goes_on)
 
 
-class Divisible(Generic[R]):
-    """A text of this form that can be cut into parts. Its opening takes `opening_size` bytes."""
-
-    def __init__(self, cuts: Cuts, form: Form[R], opening_size: int) -> None:
-        self.cuts = cuts
-        self.form = form
-        self.opening_size = opening_size
-
-
 def classify(file: Input, contents: Contents, job: Job[R]) -> Archive | Divisible[R] | None:
-    """Returns None for a text that is short, or can only be read in order. It moves nothing."""
+    """Returns None for a text that is short, or can only be read in order. It moves nothing.
+
+    Raises `InputError` for a Parquet file that is damaged, or lacks a named column.
+    """
     if not isinstance(contents, Source):
         return None
+    column = job.options.column
+    if column is not None and not file.is_member and is_parquet(contents.start(LONGEST_MARK)):
+        from .row_groups import RowGroups
+
+        return RowGroups(file.name, contents, column, job)
     may_be_archive = job.options.archives and file.inner is None
     is_long = contents.size > job.resources.chunk_size
     if not (may_be_archive or is_long):
@@ -72,4 +71,4 @@ def classify(file: Input, contents: Contents, job: Job[R]) -> Archive | Divisibl
         from ..files.frames import find_cuts
 
         cuts = find_cuts(contents, kind)
-    return None if cuts is None else Divisible(cuts, opening.form, opening.size)
+    return None if cuts is None else DivisibleText(cuts, opening.form, opening.size)

@@ -2,20 +2,25 @@
 
 from contextlib import suppress
 from functools import partial
+from itertools import islice
 
 from ..backend.resources import Resources
 from ..errors import InputError
 from ..files.choosing import Choice
 from ..files.decoding import text_start
 from ..files.inputs import Input
+from ..files.sources import Meter, Source
 from ..game.rules import Rules
 from ..text.places import Ending
+from ..text.signatures import is_parquet
+from .events import Result
 from .forms import Judged
 from .jobs import Job, Options
 from .seams import Follower
 from .tasks import Check
 
 SAMPLE = 1 << 17  # bytes of text that are looked at
+SAMPLE_BATCHES = 8  # of the rows of Parquet
 KING = b"12"  # every deal has this value, in every pack
 
 
@@ -30,6 +35,10 @@ def holds_deals(file: Input, column: str | None, rules: Rules, resources: Resour
     text = b""
     with suppress(InputError, OSError):
         text = text_start(file, SAMPLE)
+    if column is not None and is_parquet(text):
+        return _parquet_holds_deals(
+            file, column, Job(Check(rules), Options(goes_on=True), resources)
+        )
     if KING not in text:
         return False
     ways = [Options()]
@@ -39,4 +48,16 @@ def holds_deals(file: Input, column: str | None, rules: Rules, resources: Resour
         for finding in Follower(Job(Check(rules), options, resources)).judge(text, Ending.END):
             if isinstance(finding, Judged) and finding.scan.extent.deals > len(finding.scan.faults):
                 return True
+    return False
+
+
+def _parquet_holds_deals(file: Input, column: str, job: Job[None]) -> bool:
+    """Whether a legal deal is among the first rows."""
+    from .row_groups import RowGroups
+
+    with suppress(InputError, OSError), file.open(Meter()) as contents:
+        if isinstance(contents, Source):
+            events = RowGroups(file.name, contents, column, job).read_alone(file, contents)
+            results = (event for event in events if isinstance(event, Result))
+            return any(result.deals for result in islice(results, SAMPLE_BATCHES))
     return False

@@ -10,16 +10,16 @@ from typing import TYPE_CHECKING
 from ..errors import InputError
 from ..files.decoding import decode, only_chunk
 from ..files.inputs import Input
-from ..files.parts import Part
+from ..files.parts import Cuts, Part
 from ..files.sources import Memory, Source
-from ..files.streams import Chunks, Contents, chunks_of, unless_changed
+from ..files.streams import Chunks, Contents, chunks_of
 from ..system.threads import ordered_map
-from .events import Busy, Opened, Result, Waiting, failure
-from .forms import Judged, Passed
+from .divisible import Divisible
+from .events import Busy, Result, Waiting, with_ends
+from .forms import Form, Judged, Passed
 from .jobs import Job
 from .numbering import Numbering
 from .seams import Follower, join, judge_part, weigh_found
-from .shapes import Divisible
 from .short import judge_short
 from .tasks import R
 
@@ -32,34 +32,33 @@ STREAM_THREADS = 8  # one reader cannot feed more, and each holds its chunks in 
 VERIFY_LIMIT = 1 << 24  # bytes of a doubtful text that are read in search of its checksum
 
 
-def judge_share(source: Source, shape: Divisible[R], part: Part) -> Iterator[Found[R]]:
-    """Yields what is found in one part of an input that has been classified."""
-    return judge_part(source, part, shape.form, shape.opening_size if part.is_first else 0)
+class DivisibleText(Divisible[R]):
+    """A text of this form that can be cut into parts. Its opening takes `opening_size` bytes."""
 
+    def __init__(self, cuts: Cuts, form: Form[R], opening_size: int) -> None:
+        self.cuts = cuts
+        self.form = form
+        self.opening_size = opening_size
 
-def read_in_one_part(file: Input, source: Source, shape: Divisible[R]) -> Iterator[Event[R]]:
-    """Even on one thread, this is quicker than reading in order: a part is copied less."""
-    parts = shape.cuts.parts(source, lambda: source.size)
-    worked = ((source, part, judge_share(source, shape, part)) for part in parts)
-    return read_parts(file, source, shape, worked)
+    def judge(self, source: Source, part: Part) -> Iterator[Found[R]]:
+        return judge_part(source, part, self.form, self.opening_size if part.is_first else 0)
 
+    def join(self, file: Input, source: Source, worked: Iterator[Worked[R]]) -> Iterator[Event[R]]:
+        job = self.form.job
+        follower = Follower(job)
+        findings = join(follower, file.name, job.resources.chunk_size, worked)
+        has_checksum = self.cuts.compression is not None
+        return with_ends(file, source, _checked(file, job, follower, findings, has_checksum, True))
 
-def read_parts(
-    file: Input, source: Source, shape: Divisible[R], worked: Iterator[Worked[R]]
-) -> Iterator[Event[R]]:
-    """Yields the events of one input, given each of its parts with what was found in it."""
-    job = shape.form.job
-    follower = Follower(job)
-    findings = join(follower, file.name, job.resources.chunk_size, worked)
-    has_checksum = shape.cuts.compression is not None
-    return _guarded(file, source, _checked(file, job, follower, findings, has_checksum, True))
+    def take_job(self, job: Job[R]) -> None:
+        self.form.job = job
 
 
 def read_in_order(
     file: Input, contents: Contents, job: Job[R], threads: Callable[[], int]
 ) -> Iterator[Event[R]]:
     """Reads an input from start to end. Other threads, if there are any, judge its chunks."""
-    return _guarded(file, contents, _read_chunks(file, contents, job, threads))
+    return with_ends(file, contents, _read_chunks(file, contents, job, threads))
 
 
 def _read_chunks(
@@ -151,13 +150,3 @@ def _read_on(
         if limit is not None and passed > limit:
             return
         yield Busy()
-
-
-def _guarded(file: Input, contents: Contents, events: Iterator[Event[R]]) -> Iterator[Event[R]]:
-    """Yields `Opened`, the input's events, and one more for any error that reading it raises."""
-    yield Opened(file)
-    try:
-        yield from unless_changed(contents, events)
-        contents.check()
-    except (InputError, OSError) as error:
-        yield failure(file, error)

@@ -36,13 +36,12 @@ def work(job: Job[R], meter: Meter, piece: Piece[R]) -> Generator[Event[R] | Fou
         yield from read_files(piece.files, job, meter)
     elif isinstance(piece, CatchUp):
         yield Waiting()
+    elif isinstance(piece, Share):
+        yield from piece.split.shape.judge(piece.split.source, piece.part)
     else:
-        from .texts import judge_share, read_in_order
+        from .texts import read_in_order
 
-        if isinstance(piece, Share):
-            yield from judge_share(piece.split.source, piece.split.shape, piece.part)
-        else:
-            yield from read_in_order(piece.file, piece.contents, job, job.resources.threads)
+        yield from read_in_order(piece.file, piece.contents, job, job.resources.threads)
 
 
 def weigh(job: Job[R], item: Event[R] | Found[R]) -> int:
@@ -86,14 +85,15 @@ def _read_if_short(file: Input, job: Job[R], meter: Meter) -> bytes | None:
 
 def _read_file(file: Input, stored: bytes | None, job: Job[R], meter: Meter) -> Iterator[Event[R]]:
     """Reads an input of any shape, whose `stored` bytes may be at hand already."""
-    from .shapes import Archive, Divisible, classify
-    from .texts import read_in_one_part, read_in_order
+    from .divisible import Divisible
+    from .shapes import Archive, classify
+    from .texts import read_in_order
 
     with nullcontext(Memory(stored)) if stored else file.open(meter) as contents:
         shape = classify(file, contents, job)
         if isinstance(shape, Archive) and isinstance(contents, Source):
             yield from read_files(shape.members(file, contents, job), job, meter)
         elif isinstance(shape, Divisible) and isinstance(contents, Source):
-            yield from read_in_one_part(file, contents, shape)
+            yield from shape.read_alone(file, contents)
         else:
             yield from read_in_order(file, contents, job, lambda: 1)

@@ -10,15 +10,16 @@ from functools import cache
 
 LONGEST_ROW = 1 << 22  # bytes
 
+# pyarrow matches these four too, so they keep to what its engine knows.
+CONTROL = rb"[\x00-\x08\v\f\x0e-\x1f\x7f]|\xc2[\x80-\x9f]"  # any but a tab or a line end
+FORMULA = rb"'*[ \t\r\n]*[-=+@]"  # how one starts
+NUMBER = rb"'*[-+](\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?"  # which starts like one, and is none
+NEEDS_QUOTES = rb'[",;\n\r]'
+
+_ESCAPE = rb"\\x(0[0-8bcef]|[189][0-9a-f]|7f)"  # of a control
 _QUOTED = rb'(?:[^"]++|"")*+'
 _BARE = rb"[^%s\r\n]*+"
 _CELL = rb'(?: *+"%s"|(?! *+"))%s'
-_CONTROL = rb"[\0-\x08\v\f\x0e-\x1f\x7f]|\xc2[\x80-\x9f]"  # any but a tab or a line end
-_SIGNED_NUMBER = (
-    rb"[-+]"
-    rb"(\d++([.,]\d*+)?|[.,]\d++)"  # with a decimal point or a decimal comma
-    rb"([eE][-+]?\d++)?"
-)
 _GAP = rb'[\t-\r ,;"\x80-\xff]'  # a byte that may be part of a separator
 _TEN_CARDS = rb"\d%s*+[OCEBoceb](?:%s++\d++%s*+[OCEBoceb]){9}" % (_GAP, _GAP, _GAP)
 
@@ -63,16 +64,19 @@ def guarded(text: bytes) -> bytes:
 
     A formula gets a ' before it. So does one that has some already, or the two would look alike.
     """
-    text = re.sub(_CONTROL, lambda control: b"\\x%02x" % control[0][-1], text)
-    bare = text.lstrip(b"'")
-    may_be_formula = bare.lstrip(b" \t\r\n").startswith((b"=", b"+", b"-", b"@"))
-    if may_be_formula and not re.fullmatch(_SIGNED_NUMBER, bare):
+    text = re.sub(CONTROL, lambda control: b"\\x%02x" % control[0][-1], text)
+    if re.match(FORMULA, text) and not re.fullmatch(NUMBER, text):
         return b"'" + text
     return text
 
 
+def looks_guarded(text: bytes) -> bool:
+    """Whether a text that came from `guarded` has the marks of a change."""
+    return bool(re.search(_ESCAPE, text)) or guarded(text) != text
+
+
 def as_field(text: bytes) -> bytes:
     """Returns the text as a field of CSV, in quotes if it needs them."""
-    if len(text.translate(None, b'",;\n\r')) < len(text):
+    if re.search(NEEDS_QUOTES, text):
         return b'"%s"' % text.replace(b'"', b'""')
     return text

@@ -28,26 +28,12 @@ class _TooSoon(Exception):
     """More text is needed to tell."""
 
 
-class Header:
-    """The row that starts at an offset, read with one delimiter as the names of columns.
+class ColumnNames:
+    """The names of a table's columns. A fault in them is placed at the offset `start`."""
 
-    remarks: the warning about any titles above it.
-    """
-
-    def __init__(self, text: bytes, start: int, delimiter: bytes, is_all: bool) -> None:
+    def __init__(self, names: list[str], start: int = 0) -> None:
+        self.names = names
         self.start = start
-        self.end = _end_of_row(text, start, delimiter, is_all)
-        self.row = text[start : self.end]
-        self.delimiter = delimiter
-        self.remarks: list[Remark] = []
-        self.names: list[str] = []
-        self.stray_quote: int | None = None  # where a cell of several lines takes in a deal
-        for cell in islice(cells_in(text, start, self.end, delimiter), MOST_COLUMNS + 1):
-            self.names.append(_decoded(contents(cell)).strip())
-            if self.stray_quote is None and LINE_END.search(cell[0]) and may_hold_deal(cell[0]):
-                self.stray_quote = cell.start()
-        if len(self.names) > MOST_COLUMNS:
-            raise Damage(start, f"expected at most {MOST_COLUMNS:,} columns, found more")
 
     def place_of(self, name: str) -> int:
         """Returns the place of the column with that name. Raises `Damage` unless there is one."""
@@ -68,6 +54,27 @@ class Header:
         if len(self.names) > MOST_LISTED:
             listed.append("...")
         return _lacking(name, self.start, f"the columns {', '.join(listed)}")
+
+
+class Header(ColumnNames):
+    """The row that starts at an offset, read with one delimiter as the names of columns.
+
+    remarks: the warning about any titles above it.
+    """
+
+    def __init__(self, text: bytes, start: int, delimiter: bytes, is_all: bool) -> None:
+        super().__init__([], start)
+        self.end = _end_of_row(text, start, delimiter, is_all)
+        self.row = text[start : self.end]
+        self.delimiter = delimiter
+        self.remarks: list[Remark] = []
+        self.stray_quote: int | None = None  # where a cell of several lines takes in a deal
+        for cell in islice(cells_in(text, start, self.end, delimiter), MOST_COLUMNS + 1):
+            self.names.append(_decoded(contents(cell)).strip())
+            if self.stray_quote is None and LINE_END.search(cell[0]) and may_hold_deal(cell[0]):
+                self.stray_quote = cell.start()
+        if len(self.names) > MOST_COLUMNS:
+            raise Damage(start, f"expected at most {MOST_COLUMNS:,} columns, found more")
 
 
 def find_header(text: bytes, is_all: bool, name: str) -> Header | None:

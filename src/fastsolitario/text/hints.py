@@ -11,6 +11,15 @@ from .signatures import COMPRESSIONS, SPREADSHEET, UNPACK, format_of
 OTHER_PACK = " (for another pack, see " + Advice("Rules(ranks=)", "--ranks") + ")"
 OTHER_VALUES = tuple(set(VALUES[13]) - set(VALUES[USUAL_RANKS]))
 VERDICTS = [word.encode() for word in WORDS]
+PARQUET = (
+    "give its column with "
+    + Advice("column=", "--column")
+    + ", and the file itself, not through a pipe, an archive or more compression"
+)
+JSON_LINES = (
+    "; this looks like JSON lines: convert them to Parquet or CSV, as with "
+    """duckdb -c "COPY (FROM 'deals.jsonl') TO 'deals.parquet'\""""
+)
 
 _UTF16 = rb"(?:\xff\xfe|\xfe\xff)?(?:\0|\0?(?:[ -~]\0)+)"
 
@@ -24,8 +33,12 @@ def about_the_file(token: bytes) -> str:
         return SPREADSHEET
     if kind in ("7z", "RAR"):
         return f"; this is a {kind} archive: unpack it, or make a zip or a tar of it"
-    if kind in ("Parquet", "Feather"):
-        return f"; this is a {kind} file: save it as CSV, or load it in Python for judge_array"
+    if kind == "Parquet":
+        return "; this is a Parquet file: " + PARQUET
+    if kind == "Feather":
+        return "; this is a Feather file: save it as Parquet or CSV"
+    if starts_json(token):
+        return JSON_LINES
     # These two get here when nothing is decoded, or when they were applied twice.
     if kind == "UTF-16" or token.startswith(BOM_UTF8):
         return "; this starts with a byte order mark"
@@ -38,6 +51,11 @@ def about_the_file(token: bytes) -> str:
     if kind or re.search(rb"[\0-\x08]", token):
         return "; this looks like a binary file, not text"
     return ""
+
+
+def starts_json(text: bytes) -> bool:
+    """Whether the text starts as an object of JSON does, with a brace and a key."""
+    return bool(re.match(rb'\{ ?"', text))
 
 
 def looks_like_utf16(token: bytes) -> bool:

@@ -68,6 +68,11 @@ def is_bgzf(start: bytes) -> bool:
     return start.startswith(b"\x1f\x8b\x08\x04") and start[12:BGZF_START] == b"BC\x02\0"
 
 
+def is_parquet(start: bytes) -> bool:
+    """Whether these `LONGEST_MARK` bytes begin a Parquet file."""
+    return format_of(start) == "Parquet"
+
+
 def is_tar(start: bytes) -> bool:
     """Whether these `TAR_START` bytes are the header of a tar's first member."""
     mark = start[257:265]
