@@ -16,6 +16,7 @@ HEADINGS = [
     "Messy input",
     "Bad deals",
     "Tables",
+    "Parquet",
     "The wait on a pipe",
     "Compressed input",
     "Threads",

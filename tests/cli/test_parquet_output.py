@@ -165,7 +165,7 @@ def test_cells_of_csv_stay_exact():
 
 @pytest.mark.parametrize("options", [[], ["--raw"], ["--only", "pierde"]])
 def test_parquet_is_guarded_and_quoted_just_as_csv_is(options):
-    deals = [WINS, LOSES, "", LOSES] * 1000
+    deals = [WINS, LOSES, "bad", LOSES] * 1000
     results = []
     for write in (write_csv, write_parquet):
         write("table", odd_cells(), deals)

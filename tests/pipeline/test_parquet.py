@@ -9,7 +9,6 @@ import tarfile
 import zipfile
 
 import duckdb
-import pandas
 import polars
 import pyarrow as pa
 import pyarrow.parquet as pq

@@ -6,13 +6,14 @@ import io
 import os
 import stat
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
 from typing import TYPE_CHECKING
 
 from ..errors import InputError, MissingExtra, forget_frames
 from ..system.pipes import is_terminal
+from ..text.signatures import LONGEST_MARK, is_parquet
 from .names import LOCAL, is_url, local_file, numbered, shown_name
-from .sources import BinaryFile, Memory, Meter, Regular, Source
+from .sources import BinaryFile, Memory, Meter, Regular, Seekable, Source
 from .streams import CHUNK, Contents, Stream, arrivals
 
 if TYPE_CHECKING:
@@ -199,12 +200,7 @@ def regular_size(file: BinaryFile) -> int:
 @contextmanager
 def _open_path(path: str, name: str, meter: Meter) -> Iterator[Contents]:
     if is_url(path):
-        from .remote import RemoteFile
-
-        with (
-            closing(RemoteFile(path, name)) as remote,
-            _contents_of(remote, name, meter) as contents,
-        ):
+        with _open_url(path, name, meter) as contents:
             yield contents
     else:
         with open(path, "rb", buffering=0) as file, _contents_of(file, name, meter) as contents:
@@ -212,9 +208,40 @@ def _open_path(path: str, name: str, meter: Meter) -> Iterator[Contents]:
 
 
 @contextmanager
+def _open_url(url: str, name: str, meter: Meter) -> Iterator[Contents]:
+    """Text is downloaded in order, and Parquet by offset. Its usual name saves a first look."""
+    from .remote import RemoteFile
+
+    if not name.lower().endswith(".parquet"):
+        with closing(RemoteFile(url, name)) as remote:
+            stream = Stream(arrivals(remote, CHUNK, meter))
+            if not is_parquet(stream.start(LONGEST_MARK)):
+                yield stream
+                return
+    from .ranges import open_by_offset
+
+    with open_by_offset(url, name, meter) as source:
+        yield source
+
+
+@contextmanager
 def _contents_of(file: BinaryFile, name: str, meter: Meter) -> Iterator[Contents]:
     if size := regular_size(file):
         yield Regular(file, name, file.tell(), size, meter)
         file.seek(0, os.SEEK_END)  # where reading it in order would have left it
+        return
+    stream = Stream(arrivals(file, CHUNK, meter), is_terminal=is_terminal(file))
+    origin = None if stream.is_terminal else _position_in(file)
+    if origin is not None and is_parquet(stream.start(LONGEST_MARK)):  # it is read by offset
+        file.seek(0, os.SEEK_END)
+        yield Seekable(file, name, origin, file.tell(), meter)
     else:
-        yield Stream(arrivals(file, CHUNK, meter), is_terminal=is_terminal(file))
+        yield stream
+
+
+def _position_in(file: BinaryFile) -> int | None:
+    """Returns where a file object stands, or None if it cannot seek."""
+    with suppress(OSError):
+        if isinstance(file, io.IOBase) and file.seekable():
+            return file.tell()
+    return None

@@ -1,5 +1,8 @@
 """Reads some columns of a Parquet file with pyarrow, a few rows at a time, and on any thread."""
 
+# pyarrow has no type annotations.
+# mypy: allow-any-unimported
+
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
@@ -16,7 +19,9 @@ except ImportError:
 
 MOST_ROWS = 1 << 13  # in a batch
 BATCH_SIZE = 1 << 22  # bytes, which make a batch of long rows shorter
-BUFFER_SIZE = 1 << 18  # bytes of a column that are read at a time, and not its whole row group
+# Bytes of a column that are read at a time, and not its whole row group.
+BUFFER_SIZE = 1 << 18
+REMOTE_BUFFER_SIZE = 1 << 22  # since each read may be a request
 
 
 class Groups(Part):
@@ -104,6 +109,9 @@ class _Handle(Window):
         self.meter = Meter()  # progress goes by rows, since most columns may never be read
         self.failure: OSError | None = None
 
+    def readable(self) -> bool:
+        return True
+
     def read_at(self, offset: int, size: int) -> bytes:
         try:
             return super().read_at(offset, size)
@@ -120,7 +128,7 @@ def _opened(source: Source, metadata: FileMetaData | None, where: str) -> Iterat
         yield ParquetFile(
             handle,
             metadata=metadata,
-            buffer_size=BUFFER_SIZE,
+            buffer_size=REMOTE_BUFFER_SIZE if source.descriptor is None else BUFFER_SIZE,
             pre_buffer=False,
             page_checksum_verification=True,
         )

@@ -54,6 +54,12 @@ class Stream:
         self._position += len(data)
         return data
 
+    def start(self, size: int) -> bytes:
+        """Returns the first `size` bytes, or all if there are fewer. They are still to be read."""
+        while len(self._chunk) < size and (chunk := next(self._chunks, b"")) != b"":
+            self._chunk += chunk or b""
+        return self._chunk[:size]
+
     def tell(self) -> int:
         return self._position
 

@@ -67,6 +67,9 @@ class _Sink(io.RawIOBase):
         self.is_shut = False
         self._output = output
 
+    def writable(self) -> bool:
+        return True
+
     def write(self, data: bytes, /) -> int:  # type: ignore[override]
         if not self.is_shut:
             self._output.put(bytes(data))

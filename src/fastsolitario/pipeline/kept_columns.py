@@ -1,5 +1,8 @@
 """Turns kept columns from Arrow's arrays into cells of CSV, and back, a whole column at a time."""
 
+# pyarrow has no type annotations.
+# mypy: allow-any-unimported
+
 from collections.abc import Sequence
 
 import pyarrow

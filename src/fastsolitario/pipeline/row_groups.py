@@ -1,5 +1,8 @@
 """Judges a Parquet file. Its parts are row groups, so they have no seams, and it has no lines."""
 
+# pyarrow has no type annotations.
+# mypy: allow-any-unimported
+
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
