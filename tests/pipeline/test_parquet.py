@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import os
 import subprocess
 import sys
 import tarfile
@@ -13,6 +14,7 @@ import polars
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from servers import object_store, small_cluster, web_site
 from support import BACKENDS, WIN, canonical, events_of, oracle, random_decks, run
 
 import fastsolitario as fs
@@ -226,15 +228,51 @@ def test_without_the_extra_the_error_says_how_to_add_it(tmp_path):
 
 
 def test_a_cluster_gives_the_same(tmp_path):
-    from distributed import Client
-
     corrupt = bytearray(parquet(TEXTS, write_page_checksum=True))
     corrupt[len(corrupt) // 2 : len(corrupt) // 2 + 2000] = bytes(2000)
     contents = [parquet([*TEXTS, None, *TEXTS]), parquet(TEXTS)[:-9], corrupt, parquet([GOOD])]
     inputs = [Input.of(saved(tmp_path, data, str(at))) for at, data in enumerate(contents)]
     options = {"column": "deal", "goes_on": True, "chunk": 64}
-    settings = {"host": "127.0.0.1", "dashboard_address": None, "n_workers": 1}
-    with Client(processes=False, set_as_default=False, **settings) as client:
+    with small_cluster() as client:
         assert events_of(inputs, client=client, **options) == events_of(inputs, **options)
         table = fs.judge_table(tmp_path / "0", column="deal", keep="id", client=client).read_all()
     assert table["id"].to_pylist() == list(range(1201))
+
+
+@pytest.mark.parametrize("name", ["/a.parquet", "/a"])
+def test_a_web_server(name):
+    with web_site() as site:
+        site.files[name] = parquet(TEXTS)
+        assert list(fs.judge_file(site.address + name, column="deal")) == WON
+        site.files[name] = parquet(TEXTS)[:-1]
+        with pytest.raises(fs.InputError, match="expected a whole Parquet file"):
+            fs.judge_file(site.address + name, column="deal")
+
+
+def test_a_web_server_without_ranges():
+    with web_site() as site:
+        site.answer = lambda request: (200, {}, parquet(TEXTS))
+        assert list(fs.judge_file(f"{site.address}/a.parquet", column="deal")) == WON
+
+
+def test_other_columns_are_not_downloaded():
+    file = io.BytesIO()
+    pq.write_table(pa.table({"deal": TEXTS, "blob": [os.urandom(5000) for _ in TEXTS]}), file)
+    with web_site() as site:
+        site.files["/a.parquet"] = file.getvalue()
+        assert list(fs.judge_file(f"{site.address}/a.parquet", column="deal")) == WON
+    assert site.sent < len(file.getvalue()) / 5
+
+
+def test_a_folder_in_an_object_store():
+    with object_store() as store, small_cluster() as client:
+        store.create_bucket(Bucket="lake")
+        store.put_object(Bucket="lake", Key="night/a.parquet", Body=parquet(TEXTS))
+        store.put_object(Bucket="lake", Key="night/b.csv", Body=f"id,deal\n600,{GOOD}\n".encode())
+        store.put_object(Bucket="lake", Key="night/_SUCCESS", Body=b"")
+        for where in (None, client):
+            rows = fs.judge_table("s3://lake/night/", column="deal", keep="id", client=where)
+            assert rows.read_all().select(["id", "won"]).to_pydict() == {
+                "id": list(range(601)),
+                "won": [*WON, True],
+            }

@@ -78,6 +78,8 @@ class Footer(Cuts):
                     left -= len(batch)
                     source.meter.done += self._share(source, len(batch))
                     yield batch
+            if self._rows[index] > MOST_ROWS:  # its pages may have been large, as DuckDB's are
+                pyarrow.default_memory_pool().release_unused()
             if left:
                 raise _corrupt(where, f"it should have {self._rows[index]:,} rows")
 

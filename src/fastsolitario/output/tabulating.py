@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from array import array
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
@@ -112,13 +113,11 @@ class Tabulator:
             yield SetAside(file, bad)
         if count:
             reasons = {deal - first: self._word(reason) for deal, _, _, reason, _ in bad}
-            ones = pyarrow.repeat(pyarrow.scalar(1, "int64"), count)
-            name = pyarrow.scalar(file.name.encode(errors="backslashreplace"), "string")
             columns = [
-                compute.cumulative_sum(ones, start=first - 1),
+                _numbers(first, count),
                 *(own.slice(0, count) for own in outcome_columns(outcomes, reasons, "").values()),
                 *(own.slice(0, count) for own in kept),
-                pyarrow.repeat(name, count),
+                _repeated(file.name, count),
             ]
             rows = pyarrow.RecordBatch.from_arrays(columns, schema=self.schema)
             if self._only is not None:
@@ -150,6 +149,24 @@ class Tabulator:
 def weigh(rows: pyarrow.RecordBatch) -> int:
     """Returns the bytes that a batch holds."""
     return int(rows.get_total_buffer_size())
+
+
+def _numbers(first: int, count: int) -> pyarrow.Array:
+    """Returns so many numbers from `first` on.
+
+    Here and in `_repeated`, pyarrow is given bytes. Any other value makes it import pandas, if that
+    is installed, which takes 40 MiB and as long as a million deals do.
+    """
+    steps = array("q", [1]) * count
+    steps[0] = first
+    buffers = [None, pyarrow.py_buffer(steps)]
+    return compute.cumulative_sum(pyarrow.Array.from_buffers(pyarrow.int64(), count, buffers))
+
+
+def _repeated(name: str, count: int) -> pyarrow.Array:
+    text = name.encode(errors="backslashreplace")
+    buffers = [None, pyarrow.py_buffer(array("i", [0, len(text)])), pyarrow.py_buffer(text)]
+    return pyarrow.repeat(pyarrow.Array.from_buffers(pyarrow.string(), 1, buffers)[0], count)
 
 
 def _plain(kind: pyarrow.DataType) -> pyarrow.DataType:
