@@ -17,8 +17,8 @@ PACKAGE = Path(fastsolitario.__file__).parent
 
 # Each may import only from itself and those before it.
 LAYERS = [
-    *("version", "errors", "game", "system", "text", "backend", "files", "pipeline", "output"),
-    *("counting", "generating", "teaching", "api", "cli"),
+    *("version", "errors", "game", "system", "text", "backend", "intake", "files", "pipeline"),
+    *("output", "counting", "generating", "teaching", "api", "cli"),
 ]
 
 
