@@ -60,7 +60,7 @@ def test_a_folder_that_is_there_may_have_any_name(tmp_path):
 @pytest.mark.parametrize(
     "words",
     [
-        "absent.in -o x.parquet",
+        "absent.in -o x.parquet.gz",
         "absent.in --details -o x.in.gz",
         "absent.in --only=gana -o x.json",
         "absent.in -o out --rejects x.in",

@@ -241,7 +241,7 @@ def _contents_of(file: BinaryFile, name: str, meter: Meter) -> Iterator[Contents
 
 def _position_in(file: BinaryFile) -> int | None:
     """Returns where a file object stands, or None if it cannot seek."""
-    with suppress(OSError):
+    with suppress(AttributeError, OSError):  # a member of a streamed tar raises the first
         if isinstance(file, io.IOBase) and file.seekable():
             return file.tell()
     return None
