@@ -15,7 +15,7 @@ from .tasks import R
 
 if TYPE_CHECKING:
     from ..files.parts import Part
-    from .divisible import Divisible
+    from .seams import Divisible
     from .shapes import Archive
 
 FILE_COST = 1 << 14  # the bytes that take as long to judge as a file takes to open and finish
@@ -160,7 +160,7 @@ class Examiner(Generic[R]):
                 yield Refused(error, file.name, file.inner)
 
     def _open(self, file: Input) -> Iterator[Examined[R]]:
-        from .divisible import Divisible
+        from .seams import Divisible
         from .shapes import Archive, classify
 
         with ExitStack() as held:

@@ -16,11 +16,10 @@ from ..files.parts import Part
 from ..files.remote import RemoteFile, is_cached
 from ..files.sources import CHANGED, Meter, Seekable, Source
 from ..version import __version__
-from .divisible import Divisible
 from .events import Event, Unreadable
 from .jobs import Job
 from .plan import Bundle
-from .seams import Found
+from .seams import Divisible, Found
 from .shapes import classify
 from .tasks import R
 from .work import read_files

@@ -21,11 +21,11 @@ from ..intake.batches import MISSING, Batch
 from ..text.gaps import Damage
 from ..text.headers import ColumnNames
 from ..text.places import Extent
-from .divisible import Divisible
 from .events import with_ends
 from .forms import DAMAGE, BadRows, Judged, Note
 from .jobs import Job
 from .numbering import Numbering
+from .seams import Divisible
 from .tasks import R
 
 if TYPE_CHECKING:

@@ -18,11 +18,12 @@ from typing import Generic
 
 from ..backend.results import Scan
 from ..errors import InputError
-from ..files.parts import Part
+from ..files.inputs import Input
+from ..files.parts import Cuts, Part
 from ..files.sources import Source
 from ..text.notation import Bytes
 from ..text.places import Ending, Extent
-from .events import FAULT_WEIGHT, ITEM_WEIGHT, Waiting
+from .events import FAULT_WEIGHT, ITEM_WEIGHT, Event, Waiting
 from .forms import BadRows, Finding, Form, Judged, Passed
 from .jobs import Job
 from .opening import read_opening
@@ -50,6 +51,29 @@ class Tail:
 
 Found = Head | Finding[R] | Tail  # in one part
 Worked = tuple[Source, Part, Iterable[Found[R]]]
+
+
+class Divisible(Generic[R]):
+    """An input that threads can judge in parts: a long text, or a Parquet file. It pickles."""
+
+    cuts: Cuts
+
+    def judge(self, source: Source, part: Part) -> Iterator[Found[R]]:
+        """Yields what is found in one part. It runs on any thread, or on a cluster."""
+        raise NotImplementedError
+
+    def join(self, file: Input, source: Source, worked: Iterator[Worked[R]]) -> Iterator[Event[R]]:
+        """Yields the input's events, given each of its parts with what was found in it."""
+        raise NotImplementedError
+
+    def take_job(self, job: Job[R]) -> None:
+        """Replaces the job that it came with from a worker, which has that worker's resources."""
+        raise NotImplementedError
+
+    def read_alone(self, file: Input, source: Source) -> Iterator[Event[R]]:
+        """Yields the input's events, on this thread. It copies less than reading in order does."""
+        parts = self.cuts.parts(source, lambda: source.size)
+        return self.join(file, source, ((source, part, self.judge(source, part)) for part in parts))
 
 
 class Follower(Generic[R]):

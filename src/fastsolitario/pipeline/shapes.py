@@ -11,9 +11,9 @@ from ..files.sources import Source
 from ..files.streams import Contents
 from ..text.places import Ending
 from ..text.signatures import COMPRESSIONS, LONGEST_MARK, TAR_START, format_of, is_parquet, is_tar
-from .divisible import Divisible
 from .jobs import Job
 from .opening import read_opening
+from .seams import Divisible
 from .tasks import R
 from .texts import DivisibleText
 

@@ -14,12 +14,11 @@ from ..files.parts import Cuts, Part
 from ..files.sources import Memory, Source
 from ..files.streams import Chunks, Contents, chunks_of
 from ..system.threads import ordered_map
-from .divisible import Divisible
 from .events import Busy, Result, Waiting, with_ends
 from .forms import Form, Judged, Passed
 from .jobs import Job
 from .numbering import Numbering
-from .seams import Follower, join, judge_part, weigh_found
+from .seams import Divisible, Follower, join, judge_part, weigh_found
 from .short import judge_short
 from .tasks import R
 

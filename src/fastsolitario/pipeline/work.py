@@ -85,7 +85,7 @@ def _read_if_short(file: Input, job: Job[R], meter: Meter) -> bytes | None:
 
 def _read_file(file: Input, stored: bytes | None, job: Job[R], meter: Meter) -> Iterator[Event[R]]:
     """Reads an input of any shape, whose `stored` bytes may be at hand already."""
-    from .divisible import Divisible
+    from .seams import Divisible
     from .shapes import Archive, classify
     from .texts import read_in_order
 
