@@ -26,7 +26,8 @@ TESTS = [
     "tests/system/test_threads.py",
     "tests/test_imports.py",
 ]
-IMPORTED = ["fsspec[http]", "hypothesis", "pytest", "requests"]  # by those tests
+LEFT_OUT = ["tests/files/test_remote_folders.py"]  # S3's packages take too long to install
+IMPORTED = ["aiohttp-retry", "fsspec[http]", "hypothesis", "pytest", "requests"]  # by those tests
 PATIENCE = 900  # seconds for one step, so that a deadlock ends with a report
 
 SETUP = [sys.executable, ROOT / "setup.py", "--quiet"]
@@ -89,6 +90,7 @@ def check(package, options):
             build(python, folder)
             pytest = [python, "-m", "pytest", "-q", "-pno:cacheprovider", "--basetemp=tests"]
             tests = [ROOT / path for path in TESTS]
+            tests += [f"--ignore={ROOT / path}" for path in LEFT_OUT]
             passed, text = True, shell(*pytest, *tests, *options, cwd=folder)
         except subprocess.SubprocessError as error:
             passed, text = False, report(error)

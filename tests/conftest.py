@@ -34,6 +34,11 @@ def pytest_addoption(parser):
     parser.addoption("--all-tools", action="store_true", help="fail a test that lacks a tool")
 
 
+def pytest_make_parametrize_id(val, argname):
+    """A gzip or a zip holds the time, and every worker must give its test the same name."""
+    return argname if isinstance(val, bytes) and not val.isascii() else None
+
+
 def pytest_runtest_setup(item):
     _require(item.config, *(tool for mark in item.iter_markers("needs") for tool in mark.args))
 

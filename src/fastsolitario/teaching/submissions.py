@@ -147,7 +147,7 @@ def _named_participants(paths: Sequence[str]) -> tuple[list[Submission], list[st
         if is_sure and os.path.exists(path) and not os.path.islink(path):
             by_folder[folder][inner] = path
     found = []
-    taken = set()
+    taken: set[str] = set()
     for folder, named in by_folder.items():
         name = folder or os.curdir
         children = DiskFolder(name).children()
