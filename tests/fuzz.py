@@ -27,17 +27,17 @@ with atheris.instrument_imports(include=TRACED):
 
     from fastsolitario import InputError, Rules, validate
     from fastsolitario.backend import load, python
-    from fastsolitario.backend.blocks import Rows, Skips, Table, Text
+    from fastsolitario.backend.blocks import Dialect, Rows, Skips, Text
     from fastsolitario.backend.results import Decks, Outcomes
     from fastsolitario.files.sources import Memory
     from fastsolitario.intake.sequences import pack_cells
     from fastsolitario.text.places import Ending, Extent
 
 TABLES = [
-    Table(b"deal,a", b",", 2, 0, (1, 0)),
-    Table(b"a\tdeal", b"\t", 2, 1),
-    Table(b"a,deal,b", b",", 3, 1, (2,)),
-    Table(b"deal", b"", 1, 0, (0,)),
+    Dialect(b"deal,a", b",", 2, 0, (1, 0)),
+    Dialect(b"a\tdeal", b"\t", 2, 1),
+    Dialect(b"a,deal,b", b",", 3, 1, (2,)),
+    Dialect(b"deal", b"", 1, 0, (0,)),
 ]
 
 
@@ -100,7 +100,7 @@ def check_backends(run, before, ending, choice):
         scan, found = backend.read(block, run.rules)
         assert (scan.extent, scan.stop, found) == (extent.then(more.extent), more.stop, decks)
         assert list(scan.faults) == [moved(fault, extent) for fault in more.faults]
-        assert scan.fault == (more.fault and moved(more.fault, extent))
+        assert scan.last_fault == (more.last_fault and moved(more.last_fault, extent))
         assert backend.judge(block, True, run.rules) == (scan._replace(ends=b""), outcomes)
         assert backend.judge(block, False, run.rules)[1].won == outcomes.won
 

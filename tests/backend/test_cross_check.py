@@ -88,7 +88,10 @@ def test_every_substitution_of_one_byte(suits):
             is_sure = byte in FOREIGN and (at + byte) % 16
             expected = load(COMPILED[-1] if is_sure else "python").judge(changed, True)
             if byte in FOREIGN:
-                assert (expected[0].extent.deals, bool(expected[0].fault)) == (at > start, True)
+                assert (expected[0].extent.deals, bool(expected[0].last_fault)) == (
+                    at > start,
+                    True,
+                )
             accepted += expected[0].extent.deals == 6
             for backend in COMPILED:
                 assert load(backend).judge(changed, True) == expected, (at, byte)

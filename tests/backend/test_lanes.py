@@ -46,7 +46,7 @@ def whole(text):
 def judged(backend, text, rules):
     """How far the deals reach, their outcomes, and the fault after them if there is one."""
     scan, outcomes = backend.judge(whole(text), True, rules)
-    return scan.extent, outcomes, scan.fault
+    return scan.extent, outcomes, scan.last_fault
 
 
 def then(first, second):

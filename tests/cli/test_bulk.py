@@ -29,7 +29,7 @@ from support import (
 
 import fastsolitario as fs
 from fastsolitario.backend import load
-from fastsolitario.backend.blocks import Rows, Table
+from fastsolitario.backend.blocks import Dialect, Rows
 from fastsolitario.backend.resources import Resources
 from fastsolitario.pipeline.events import Result
 from fastsolitario.pipeline.jobs import Options
@@ -158,7 +158,7 @@ CELL_BYTES = [
 def test_the_backends_keep_cells_alike(cells, is_quoted, guards):
     cells = [b'"%s"' % cell.replace(b'"', b'""') if is_quoted else cell for cell in cells]
     text = b"".join(b"\n%s,%s" % (DECK.encode(), cell) for cell in [*cells, b""])
-    table = Table(b"deal,id", b",", 2, 0, (1, 0), guards)
+    table = Dialect(b"deal,id", b",", 2, 0, (1, 0), guards)
     rows = Rows(text, Ending.END, table, goes_on=True)
     assert load().judge(rows, True) == load("python").judge(rows, True)
 

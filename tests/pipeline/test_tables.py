@@ -22,7 +22,7 @@ from support import (
 )
 
 from fastsolitario.backend import load
-from fastsolitario.backend.blocks import Rows, Table
+from fastsolitario.backend.blocks import Dialect, Rows
 from fastsolitario.text.cells import cells_in, contents, row_pattern
 from fastsolitario.text.kinds import Kind
 from fastsolitario.text.places import Ending
@@ -207,8 +207,8 @@ def test_any_row_is_read_as_the_csv_module_does(text, delimiter):
 @settings(max_examples=1000)
 def test_rows_are_split_as_the_csv_module_does(text, delimiter, column, ending):
     text = f"\n{DECK}{delimiter}{DECK}\n{text}".encode()
-    table = Table(b"x%sy" % delimiter.encode(), delimiter.encode(), 2, column, (0, 1), False)
-    for layout in (Table(b"x", b"", 1, 0, (0,)), table):
+    table = Dialect(b"x%sy" % delimiter.encode(), delimiter.encode(), 2, column, (0, 1), False)
+    for layout in (Dialect(b"x", b"", 1, 0, (0,)), table):
         block = Rows(array("B", text), ending, layout, goes_on=True)
         scan, outcomes = load("python").judge(block, True)
         assert load().judge(block, True) == (scan, outcomes)
@@ -223,6 +223,6 @@ def test_rows_are_split_as_the_csv_module_does(text, delimiter, column, ending):
 @pytest.mark.parametrize("length", [65536, 1 << 22, (1 << 22) + 1])
 def test_the_longest_regular_row(length, backend):
     text = f"\n{DECK},".ljust(length + 1, "x").encode() + b"\n"
-    scan, _ = load(backend).read(Rows(text, Ending.END, Table(b"deal,a", b",", 2, 0)))
-    found = scan.extent.deals, scan.fault and scan.fault.cause.kind
+    scan, _ = load(backend).read(Rows(text, Ending.END, Dialect(b"deal,a", b",", 2, 0)))
+    found = scan.extent.deals, scan.last_fault and scan.last_fault.cause.kind
     assert found == ((1, None) if length <= 1 << 22 else (0, Kind.LONG_ROW))

@@ -33,7 +33,7 @@ class Text(NamedTuple):
     skips: int = Skips.NOTHING
 
 
-class Table(NamedTuple):
+class Dialect(NamedTuple):
     """How the rows of a table are read.
 
     header: that row's own bytes, by which a row that repeats it is known.
@@ -61,7 +61,7 @@ class Rows(NamedTuple):
 
     text: Bytes
     ending: Ending
-    table: Table
+    table: Dialect
     goes_on: bool = False
 
 

@@ -31,14 +31,14 @@ class Scan(NamedTuple):
     extent: of the deals that it took, good and bad. It stops where the last one does.
     faults: those of the bad ones, in order. An empty text among `Cells`, or a deck with no suits
         among `Decks`, is bad but has none, since whoever made the block knows why.
-    fault: the one that it stopped at, if that is why it stopped.
+    last_fault: the one that it stopped at, if that is why it stopped.
     ends: if it has listed the decks of a `Text`, the offset after each, in 32 bits.
     """
 
     extent: Extent
     faults: Sequence[Fault] = ()
     stop: int = Stop.GAP
-    fault: Fault | None = None
+    last_fault: Fault | None = None
     ends: bytes = b""
 
 

@@ -16,10 +16,10 @@ from ..output.records import to_csv, to_json
 from ..pipeline.jobs import Options
 from ..teaching.checking import Checked, Marks, check
 from .arguments import RuleArguments
-from .opening import as_inputs, open_reader
 from .options import add_column, add_concatenated, add_json_or_csv, as_flags, rules_in
 from .output import report
 from .progress import Bar
+from .reading import as_inputs, open_reader
 
 
 class Arguments(RuleArguments):

@@ -19,10 +19,10 @@ from ..pipeline.tasks import ListDecks
 from ..teaching.phrases import Phrase, amount
 from ..text.notation import WORDS, spell_deal
 from .arguments import RuleArguments
-from .opening import as_input, open_reader, shown
 from .options import add_column, add_concatenated, add_json, add_language, at_least, rules_in
 from .output import drawn, say
 from .progress import Bar
+from .reading import as_input, open_reader, shown
 
 
 class Arguments(RuleArguments):

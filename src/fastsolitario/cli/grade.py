@@ -34,10 +34,10 @@ from ..teaching.suite import make_suite
 from ..text.notation import WORDS
 from .arguments import RuleArguments
 from .generate import add_seed
-from .opening import as_inputs, open_reader
 from .options import add_concatenated, add_json_or_csv, add_language, at_least, rules_in
 from .output import complain, drawn, report
 from .progress import Bar
+from .reading import as_inputs, open_reader
 
 LONGEST_GAME = 26  # cards in a game that is shown when there are several programs
 

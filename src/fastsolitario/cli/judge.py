@@ -24,10 +24,10 @@ from ..pipeline.jobs import Options
 from ..pipeline.tasks import Judge, Pick, R, Task
 from ..system.pipes import is_terminal
 from .arguments import BulkArguments
-from .opening import listed, open_reader
 from .options import add_fault_handling, add_files, add_only, add_output, add_scheduler, rules_in
 from .output import complain, warn
 from .progress import Bar
+from .reading import listed, open_reader
 from .results import conclude, open_results
 
 if TYPE_CHECKING:

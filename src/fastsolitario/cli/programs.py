@@ -13,8 +13,8 @@ from ..files.inputs import Input
 from ..pipeline.sniffing import holds_deals
 from ..text.signatures import EXECUTABLES, LONGEST_MARK, SUFFIXES
 from .arguments import CommonArguments, FileArguments, RuleArguments
-from .opening import named_inputs
 from .options import rules_in
+from .reading import named_inputs
 
 # Those of the languages that `grade` builds, which take too long to import at every failure.
 SOURCES = (".c", ".c++", ".cc", ".cpp", ".cxx", ".java", ".py")

@@ -24,10 +24,10 @@ from ..pipeline.jobs import Options
 from ..pipeline.tasks import Tally
 from .arguments import BulkArguments, RecipeArguments
 from .generate import add_recipe
-from .opening import listed, open_reader
 from .options import add_fault_handling, add_files, add_json, add_scheduler, at_least, rules_in
 from .output import report
 from .progress import Bar
+from .reading import listed, open_reader
 from .results import conclude, open_results
 
 

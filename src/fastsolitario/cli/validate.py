@@ -19,10 +19,10 @@ from ..pipeline.jobs import Options
 from ..pipeline.reader import by_file
 from ..pipeline.tasks import Check
 from .arguments import FileArguments
-from .opening import listed, open_reader
 from .options import add_files, at_least, rules_in
 from .output import complain, report
 from .progress import Bar
+from .reading import listed, open_reader
 
 if TYPE_CHECKING:
     from ..pipeline.events import FileEvent

@@ -26,7 +26,7 @@ ROWS_COST = 256  # bytes that a result takes in a page however short it is, as t
 _ROW = rb'[^"\n]*(?:"[^"]*"[^"\n]*)*\n'  # of our own CSV, whose quotes come in pairs
 
 
-class Rows(Generic[R]):
+class Numbered(Generic[R]):
     """A result, with the number of its first deal and what the output calls its input."""
 
     def __init__(self, result: R, first: int, name: str) -> None:
@@ -53,7 +53,7 @@ class Format(Generic[R]):
         """Returns how many deals a result has."""
         raise NotImplementedError
 
-    def size(self, rows: Rows[R]) -> int:
+    def size(self, rows: Numbered[R]) -> int:
         """Returns roughly how many bytes `spell` makes of the rows."""
         return self.count(rows.result) * (self.width + len(rows.name))
 
@@ -61,7 +61,7 @@ class Format(Generic[R]):
         """Returns the result in parts of at most so many deals."""
         raise NotImplementedError
 
-    def spell(self, backend: Backend, page: list[Rows[R]]) -> list[bytes]:
+    def spell(self, backend: Backend, page: list[Numbered[R]]) -> list[bytes]:
         """Returns the text of the results. It runs on any thread."""
         raise NotImplementedError
 
@@ -77,7 +77,7 @@ class VerdictLines(Format[Outcomes]):
     def slices(self, result: Outcomes, most: int) -> Iterable[Outcomes]:
         return [result] if len(result) <= most else result.slices(most)
 
-    def spell(self, backend: Backend, page: list[Rows[Outcomes]]) -> list[bytes]:
+    def spell(self, backend: Backend, page: list[Numbered[Outcomes]]) -> list[bytes]:
         return [backend.spell_verdicts(b"".join([rows.result.won for rows in page]))]
 
 
@@ -107,13 +107,13 @@ class Details(VerdictLines):
         last = "file" if has_names or self.several else ""
         return csv_header(self.COLUMNS, self.keep, self.raw, last)
 
-    def size(self, rows: Rows[Outcomes]) -> int:
+    def size(self, rows: Numbered[Outcomes]) -> int:
         return super().size(rows) + len(rows.result.kept.cells)
 
-    def spell(self, backend: Backend, page: list[Rows[Outcomes]]) -> list[bytes]:
+    def spell(self, backend: Backend, page: list[Numbered[Outcomes]]) -> list[bytes]:
         return [self._spell_rows(backend, rows) for rows in page]
 
-    def _spell_rows(self, backend: Backend, rows: Rows[Outcomes]) -> bytes:
+    def _spell_rows(self, backend: Backend, rows: Numbered[Outcomes]) -> bytes:
         text = backend.spell_details(rows.result, rows.first, self._end_of_row(rows.name))
         if self.only is None:
             return text
@@ -142,7 +142,7 @@ class DealLines(Format[Decks]):
     def slices(self, result: Decks, most: int) -> Iterable[Decks]:
         return result.batches(most)
 
-    def spell(self, backend: Backend, page: list[Rows[Decks]]) -> list[bytes]:
+    def spell(self, backend: Backend, page: list[Numbered[Decks]]) -> list[bytes]:
         return [backend.spell_deals(rows.result) for rows in page]
 
 
@@ -155,7 +155,7 @@ class _Page(Generic[R]):
 
     def __init__(self) -> None:
         self.header = b""
-        self.rows: list[Rows[R]] = []
+        self.rows: list[Numbered[R]] = []
         self.size = 0
         self.is_urgent = False
         self.problem: Problem | None = None
@@ -238,7 +238,7 @@ class _Pager(Generic[R]):
     def _add(self, result: R) -> Iterator[_Page[R]]:
         most = PAGE_SIZE // (self._format.width + len(self._name)) + 1
         for part in self._format.slices(result, most):
-            rows = Rows(part, self._number, self._name)
+            rows = Numbered(part, self._number, self._name)
             self._number += self._format.count(part)
             self._page.rows.append(rows)
             self._page.size += ROWS_COST + self._format.size(rows)

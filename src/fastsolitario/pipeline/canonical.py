@@ -12,7 +12,7 @@ from ..text.gaps import Gap, Place
 from ..text.kinds import Kind
 from ..text.notation import Bytes, blanked, first_difference, spell_deal
 from ..text.places import Cause, Extent, Fault, extent_of
-from .forms import DealForm, Finding, Passed
+from .forms import DealForm, Finding, Skipped
 from .tasks import R
 
 LF = ord("\n")
@@ -31,7 +31,7 @@ class CanonicalForm(DealForm[R]):
         scan, decks = backend.read(block, self.job.task.rules)
         found = bytes(block.text[: scan.extent.size]).replace(b"\n0\n", b"\n").removeprefix(b"\n")
         faults = scan.faults
-        if faults or scan.fault or found != backend.spell_deals(decks)[:-1]:
+        if faults or scan.last_fault or found != backend.spell_deals(decks)[:-1]:
             text = bytes(block.text)
             faults = sorted([*_placed(text, self._departures(text, scan, decks)), *faults])
         return scan._replace(faults=faults, ends=b""), self.job.run(decks)[1]
@@ -41,7 +41,7 @@ class CanonicalForm(DealForm[R]):
         own = bytes(text[: gap.size])
         faults = list(_placed(own, self._check_gap(own, 0, len(own), 0, place.starts_input)))
         for finding in super().findings_in(text, gap._replace(remarks=[]), place):
-            if isinstance(finding, Passed):
+            if isinstance(finding, Skipped):
                 finding.scan = finding.scan._replace(faults=faults)
             yield finding
 
@@ -60,7 +60,7 @@ class CanonicalForm(DealForm[R]):
                 found = text[count + at : count + at + 1]
                 yield deal, count + at, Cause(Kind.NOT_CANONICAL, found, expected=expected[at])
             start = end
-        if scan.fault and (count := _end_of_gap(plain, start)) > start:
+        if scan.last_fault and (count := _end_of_gap(plain, start)) > start:
             yield from self._check_gap(text, start, count, len(decks))
 
     def _check_gap(

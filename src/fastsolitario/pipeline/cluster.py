@@ -31,8 +31,8 @@ if TYPE_CHECKING:
     from distributed import Client, Future
 
     from .events import Event
-    from .seams import Found
-    from .work import Done
+    from .seams import InPart
+    from .work import WorkedPiece
 
 U = TypeVar("U")
 
@@ -73,7 +73,7 @@ class Cluster(Generic[R]):
         with _failures():
             self._threads = _count_threads(client)
 
-    def work(self, listing: Listing) -> Iterator[Done[R]]:
+    def work(self, listing: Listing) -> Iterator[WorkedPiece[R]]:
         """Yields each piece, with what the work on it gave."""
         size = RANGE_CHUNKS * self._job.resources.chunk_size
         examined = self._examine(list(map(_for_workers, listing)))
@@ -131,7 +131,7 @@ class Cluster(Generic[R]):
             else:
                 yield Bundle([file])
 
-    def _call_for(self, piece: Piece[R]) -> Callable[[], Iterable[Event[R] | Found[R]]]:
+    def _call_for(self, piece: Piece[R]) -> Callable[[], Iterable[Event[R] | InPart[R]]]:
         if isinstance(piece, Bundle):
             return partial(remote_work.read, piece, self._job)
         assert isinstance(piece, Share)  # the client reads nothing itself

@@ -42,7 +42,7 @@ class Result(Generic[R]):
 
 
 class SetAside:
-    """Some bad deals, which keep their places in the `Result` that comes next."""
+    """Some bad deals among those of the `Result` that comes next."""
 
     def __init__(self, file: Input, deals: list[BadDeal]) -> None:
         self.file = file

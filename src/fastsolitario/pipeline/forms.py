@@ -32,7 +32,7 @@ class Judged(Generic[R]):
         self.result = result
 
 
-class Passed:
+class Skipped:
     """The next stretch of a block, which has no deal."""
 
     def __init__(self, scan: Scan) -> None:
@@ -40,7 +40,7 @@ class Passed:
 
 
 class Note:
-    """Something to be said of the place that lies `ahead` of what has been judged or passed."""
+    """Something to be said of the place that lies `ahead` of what has been judged or skipped."""
 
     def __init__(self, topic: str, reason: str, ahead: Extent) -> None:
         self.topic = topic
@@ -61,18 +61,18 @@ class BadRows:
         self.kept = kept
 
 
-Finding = Judged[R] | Passed | Note | BadRows
+Finding = Judged[R] | Skipped | Note | BadRows
 Judging = Generator[Finding[R], None, Cut | None]
 
 
 class Form(Generic[R]):
     """How the blocks of one input are judged. It never changes, so any thread may use it.
 
-    column: the place of the column of deals, if it is a table.
+    column_place: the place of the column of deals, if it is a table.
     hint: what is added to the words for a fault in its first deal or its second.
     """
 
-    column = 0
+    column_place = 0
     hint = ""
 
     def __init__(self, job: Job[R]) -> None:
@@ -102,7 +102,7 @@ class DealForm(Form[R]):
     def __init__(
         self, job: Job[R], two_lines: bool, may_be_table: bool = False, is_typed: bool = False
     ) -> None:
-        self.job = job
+        super().__init__(job)
         self.two_lines = two_lines
         self.hint = "; if this is a table, " + TRY_COLUMN if may_be_table else ""
         self.is_typed = is_typed
@@ -122,7 +122,7 @@ class DealForm(Form[R]):
         while True:
             block = Text(text[at:], ending, starts_line, self.two_lines, options.goes_on, skips)
             scan, result = self.run(block)
-            if scan.extent.deals or scan.fault:
+            if scan.extent.deals or scan.last_fault:
                 yield Judged(scan, result)
                 at += scan.extent.size
                 starts_line = False
@@ -156,17 +156,17 @@ class DealForm(Form[R]):
         return self.job.run(block)
 
     def findings_in(self, text: Bytes, gap: Gap, place: Place) -> Iterator[Finding[R]]:
-        """Yields what is to be said of the gap that the text starts with, and passes it."""
-        yield from pass_over(text[: gap.size], gap.remarks)
+        """Yields what is to be said of the gap that the text starts with, and skips it."""
+        yield from skip_over(text[: gap.size], gap.remarks)
         if gap.ends_input and not gap.has_zero:
             yield Note(NO_ZERO, "expected a deal or the final 0", Extent())
 
 
-def pass_over(text: Bytes, remarks: Sequence[Remark]) -> Iterator[Passed | Note]:
-    """Yields a note for each remark on a text that has no deal, and then passes that text."""
+def skip_over(text: Bytes, remarks: Sequence[Remark]) -> Iterator[Skipped | Note]:
+    """Yields a note for each remark on a text that has no deal, and then skips that text."""
     for remark in remarks:
         yield Note(remark.topic, remark.reason, extent_of(text[: remark.offset]))
-    yield Passed(Scan(extent_of(text)))
+    yield Skipped(Scan(extent_of(text)))
 
 
 def note_of(damage: Damage, text: Bytes) -> Note:

@@ -8,7 +8,7 @@ from ..backend.results import Scan, Stop
 from ..text.kinds import Kind
 from ..text.notation import LONGEST_DEAL, Bytes
 from ..text.places import Cut, Ending, Extent, Fault
-from .forms import DealForm, Judged, Judging, Passed
+from .forms import DealForm, Judged, Judging, Skipped
 from .tasks import R
 
 
@@ -31,7 +31,7 @@ class LoneForm(DealForm[R]):
                 yield Judged(scan, result)
                 return None
             if self.is_typed or len(bytes(text).strip().splitlines()) == 1:
-                yield Passed(Scan(Extent(), (), Stop.FAULT, scan.faults[0]))
+                yield Skipped(Scan(Extent(), (), Stop.FAULT, scan.faults[0]))
                 return None
         # It may be many deals that all lack their counts, which is what the message then says.
         return (yield from super().judge(text, ending, starts_line))

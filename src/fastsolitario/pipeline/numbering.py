@@ -10,25 +10,25 @@ from ..errors import InputError, InputWarning
 from ..files.inputs import Input
 from ..text.places import Extent, Fault
 from .events import BadDeal, Event, Result, SetAside, Waiting, Warned
-from .forms import DAMAGE, NO_ZERO, BadRows, Finding, Judged, Note
+from .forms import DAMAGE, NO_ZERO, BadRows, Finding, Judged, Note, Skipped
 from .jobs import Options
-from .seams import Follower
+from .seams import BlockReader
 from .tasks import R
 
 MOST_TYPED = 100  # deals; an input of no more may lack its final 0, since it was probably typed
 
 
 class Numbering(Generic[R]):
-    """Follows one input. `done` is the extent of all that it has been through.
+    """Gives one input's faults their lines and numbers. `done` is the extent of it so far.
 
-    follower: what reads its text, or None if it is Parquet, which has no lines.
+    blocks: what reads its text, or None if it is Parquet, which has no lines.
     """
 
-    def __init__(self, file: Input, options: Options, follower: Follower[R] | None) -> None:
+    def __init__(self, file: Input, options: Options, blocks: BlockReader[R] | None) -> None:
         self.done = Extent()
         self._file = file
         self._options = options
-        self._follower = follower
+        self._blocks = blocks
         self._room = options.most_problems or sys.maxsize  # for problems
         self._topics: set[str] = set()  # of the warnings so far
         self._latest_bad_deal = 0
@@ -44,22 +44,29 @@ class Numbering(Generic[R]):
             elif isinstance(finding, BadRows):
                 yield self._set_rows_aside(finding)
             else:
-                extent, faults, _, last_fault, _ = finding.scan
-                if faults:
-                    yield from self._set_aside(faults)
-                if isinstance(finding, Judged) and extent.deals:
-                    good = extent.deals - len(faults) - self._bad_rows
-                    self._bad_rows = 0
-                    yield Result(self._file, finding.result, good)
-                before = self.done
-                self.done = before.then(extent)
-                if 0 < self._options.most_deals <= self.done.deals:
+                yield from self._move_past(finding)
+                if self._has_enough_deals():
                     return
-                if last_fault and self._room:
-                    deal, line, column, reason, _ = self._worded([last_fault], before)[0]
-                    raise InputError(reason, self._file.name, line, column, deal)
             if not self._room:
                 return
+
+    def _move_past(self, finding: Judged[R] | Skipped) -> Iterator[Event[R]]:
+        """Yields the bad deals and the result of the next stretch of the input."""
+        scan = finding.scan
+        if scan.faults:
+            yield from self._set_aside(scan.faults)
+        if isinstance(finding, Judged) and scan.extent.deals:
+            good = scan.extent.deals - len(scan.faults) - self._bad_rows
+            self._bad_rows = 0
+            yield Result(self._file, finding.result, good)
+        before = self.done
+        self.done = before.then(scan.extent)
+        if scan.last_fault and self._room and not self._has_enough_deals():
+            deal, line, column, reason, _ = self._worded([scan.last_fault], before)[0]
+            raise InputError(reason, self._file.name, line, column, deal)
+
+    def _has_enough_deals(self) -> bool:
+        return 0 < self._options.most_deals <= self.done.deals
 
     def _set_aside(self, faults: Sequence[Fault]) -> Iterator[SetAside]:
         if self._options.canonical:
@@ -94,9 +101,9 @@ class Numbering(Generic[R]):
         """Returns the faults of the block after that extent, with their places in the input."""
         from ..text.wording import Setting, reason_for
 
-        form = self._follower.form if self._follower else None
+        form = self._blocks.form if self._blocks else None
         assert form is not None  # only its blocks have faults
-        setting = Setting(form.job.task.rules.ranks, self._options.column, form.column)
+        setting = Setting(form.job.task.rules.ranks, self._options.column, form.column_place)
         reasons = {cause: reason_for(cause, setting) for cause in {one.cause for one in faults}}
         first, first_line = before.deals + 1, before.lines + 1
         indent = before.last_line  # of the block's own first line
@@ -119,7 +126,7 @@ class Numbering(Generic[R]):
 
     def _warn(self, note: Note) -> Iterator[Warned]:
         """Yields the first warning on each topic. Raises `InputError` for what is damage."""
-        if self._follower is None:  # Parquet has no notes but those of damage
+        if self._blocks is None:  # Parquet has no notes but those of damage
             raise InputError(note.reason, self._file.name)
         if note.topic in self._topics:
             return

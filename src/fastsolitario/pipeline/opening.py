@@ -13,7 +13,7 @@ from ..text.gaps import Damage, Place, read_gap
 from ..text.notation import CTRL_Z, LINE_END, LONGEST_DEAL, blanked
 from ..text.places import Ending
 from ..text.signatures import TAR_START, UNPACK, is_parquet, is_tar
-from .forms import DealForm, Finding, Form, note_of, pass_over
+from .forms import DealForm, Finding, Form, note_of, skip_over
 from .jobs import Job
 from .tasks import R
 
@@ -76,7 +76,7 @@ def _open_table(text: bytes, ending: Ending, job: Job[R], column: str) -> Openin
     if header is None:
         return None
     form = TableForm(job, header, column)
-    return Opening(header.end, [*pass_over(text[: header.end], header.remarks)], form, False)
+    return Opening(header.end, [*skip_over(text[: header.end], header.remarks)], form, False)
 
 
 def _open_deals(text: bytes, ending: Ending, job: Job[R], is_typed: bool) -> Opening[R] | None:

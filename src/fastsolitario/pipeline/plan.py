@@ -141,8 +141,8 @@ class Examiner(Generic[R]):
         self._job = job
         self._meter = meter
         # An input of over this size has every thread to itself.
-        self._lone_size = max(MOST_OF_THE_WORK * sizes.left, job.resources.chunk_size)
-        self._small_size = min(sizes.least, self._lone_size)
+        self._sole_size = max(MOST_OF_THE_WORK * sizes.left, job.resources.chunk_size)
+        self._small_size = min(sizes.least, self._sole_size)
 
     def examine(self, files: Iterable[Input | Passing]) -> Generator[Examined[R], None, None]:
         """Yields each small input as it is, and for each other one what is to be done with it."""
@@ -170,10 +170,10 @@ class Examiner(Generic[R]):
                 yield from self._examine_members(file, contents, shape)
             elif isinstance(shape, Divisible) and isinstance(contents, Source):
                 yield Split(file, contents, shape, held.pop_all())
-            elif file.needs_caller or file.size > self._lone_size:
+            elif file.needs_caller or file.size > self._sole_size:
                 yield Turn(file, contents)
             else:
-                yield Bundle([file])
+                yield Bundle([file])  # a thread opens it anew, so that few files are open at once
 
     def _examine_members(
         self, file: Input, source: Source, archive: Archive

@@ -26,8 +26,8 @@ if TYPE_CHECKING:
     from distributed import Client
 
     from ..files.choosing import Choice
-    from .seams import Found
-    from .work import Done
+    from .seams import InPart
+    from .work import WorkedPiece
 
 LEAST_CHUNKS = 8  # in a part of a plain file
 MOST_CHUNKS = 64
@@ -109,7 +109,7 @@ class Reader:
 
     def _work(
         self, listing: Listing, job: Job[R], meter: Meter, stack: ExitStack
-    ) -> Iterator[Done[R]]:
+    ) -> Iterator[WorkedPiece[R]]:
         """Plans the pieces and starts the work on them. Closing the stack ends it."""
         if self.client is not None:
             from .cluster import Cluster
@@ -155,22 +155,32 @@ def _is_for_caller(piece: Piece[R]) -> bool:
     return isinstance(piece, Turn | CatchUp)
 
 
-def _events_of(done: Iterator[Done[R]]) -> Iterator[Event[R]]:
-    """Yields the events of a whole run. Only shares need joining: other pieces give events."""
-    for split, group in groupby(done, key=_split_of):
+def _events_of(done: Iterator[WorkedPiece[R]]) -> Iterator[Event[R]]:
+    """Yields the events of a whole run.
+
+    The work on a share gives what is in its part, which is joined here with the other shares of its
+    input. The work on any other piece gives events already.
+    """
+    for split, pieces in groupby(done, key=_split_of):
         if split is None:
-            for _, events in group:
+            for _, events in pieces:
                 yield from cast("Iterator[Event[R]]", events)
-            continue
-        shares = cast("Iterator[tuple[Share[R], Iterator[Found[R]]]]", group)
-        worked = ((split.source, share.part, found) for share, found in shares)
-        yield from split.shape.join(split.file, split.source, worked)
-        split.is_over = True
-        for _ in worked:  # no thread may still be reading it when it is closed
-            pass
-        split.held.close()
+        else:
+            yield from _join(split, cast("Iterator[tuple[Share[R], Iterator[InPart[R]]]]", pieces))
 
 
-def _split_of(done: Done[R]) -> Split[R] | None:
+def _join(
+    split: Split[R], shares: Iterator[tuple[Share[R], Iterator[InPart[R]]]]
+) -> Iterator[Event[R]]:
+    """Yields the events of one split input, and closes it."""
+    parts = ((split.source, share.part, found) for share, found in shares)
+    yield from split.shape.join(split.file, split.source, parts)
+    split.is_over = True  # after a fault, this has `plan` cut no more shares
+    for _ in parts:  # waits for those that are begun, which still read the source
+        pass
+    split.held.close()
+
+
+def _split_of(done: WorkedPiece[R]) -> Split[R] | None:
     piece, _ = done
     return piece.split if isinstance(piece, Share) else None

@@ -19,7 +19,7 @@ from ..version import __version__
 from .events import Event, Unreadable
 from .jobs import Job
 from .plan import Bundle
-from .seams import Divisible, Found
+from .seams import Divisible, InPart
 from .shapes import classify
 from .tasks import R
 from .work import read_files
@@ -68,7 +68,7 @@ def survey(file: Input, job: Job[R]) -> Survey[R]:
     return Survey(None)
 
 
-def read(piece: Bundle, job: Job[R]) -> Iterable[Event[R] | Found[R]]:
+def read(piece: Bundle, job: Job[R]) -> Iterable[Event[R] | InPart[R]]:
     """Returns the events of whole inputs."""
     events = list(read_files(piece.files, job, Meter()))
     for event in events:
@@ -79,7 +79,7 @@ def read(piece: Bundle, job: Job[R]) -> Iterable[Event[R] | Found[R]]:
 
 def judge(
     file: Input, stamp: object, shape: Divisible[R], part: Part
-) -> Iterable[Event[R] | Found[R]]:
+) -> Iterable[Event[R] | InPart[R]]:
     """Returns what is found in a part. A failure gives nothing, and shows again in `fetch`."""
     ahead = max((part.stop - part.start) // AHEAD_SHARE, LEAST_AHEAD)
     with suppress(OSError), _unchanged(file, stamp, ahead) as source:

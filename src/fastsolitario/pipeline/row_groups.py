@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 
     from .events import Event
     from .forms import Finding
-    from .seams import Found, Worked
+    from .seams import InPart, JudgedPart
 
 
 class RowGroups(Divisible[R]):
@@ -112,14 +112,16 @@ class RowGroups(Divisible[R]):
 
         return cells_of_rows(kept, indices, guards=not self._job.options.raw)
 
-    def join(self, file: Input, source: Source, worked: Iterator[Worked[R]]) -> Iterator[Event[R]]:
+    def join(
+        self, file: Input, source: Source, worked: Iterator[JudgedPart[R]]
+    ) -> Iterator[Event[R]]:
         findings = chain.from_iterable(self._found_in(*one) for one in worked)
         numbering: Numbering[R] = Numbering(file, self._job.options, None)
         types = [self.cuts.schema.field(name).type for name in self._kept]
         return with_ends(file, source, numbering.events(findings), types)
 
     def _found_in(
-        self, source: Source, part: Part, found: Iterable[Found[R]]
+        self, source: Source, part: Part, found: Iterable[InPart[R]]
     ) -> Iterator[Finding[R]]:
         """A worker that fails to read gives nothing. To read the part again shows why."""
         is_empty = True

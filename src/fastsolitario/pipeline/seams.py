@@ -24,7 +24,7 @@ from ..files.sources import Source
 from ..text.notation import Bytes
 from ..text.places import Ending, Extent
 from .events import FAULT_WEIGHT, ITEM_WEIGHT, Event, Waiting
-from .forms import BadRows, Finding, Form, Judged, Passed
+from .forms import BadRows, Finding, Form, Judged, Skipped
 from .jobs import Job
 from .opening import read_opening
 from .tasks import R, Task
@@ -49,8 +49,8 @@ class Tail:
         self.unread = unread
 
 
-Found = Head | Finding[R] | Tail  # in one part
-Worked = tuple[Source, Part, Iterable[Found[R]]]
+InPart = Head | Finding[R] | Tail  # in one part
+JudgedPart = tuple[Source, Part, Iterable[InPart[R]]]
 
 
 class Divisible(Generic[R]):
@@ -58,11 +58,13 @@ class Divisible(Generic[R]):
 
     cuts: Cuts
 
-    def judge(self, source: Source, part: Part) -> Iterator[Found[R]]:
+    def judge(self, source: Source, part: Part) -> Iterator[InPart[R]]:
         """Yields what is found in one part. It runs on any thread, or on a cluster."""
         raise NotImplementedError
 
-    def join(self, file: Input, source: Source, worked: Iterator[Worked[R]]) -> Iterator[Event[R]]:
+    def join(
+        self, file: Input, source: Source, worked: Iterator[JudgedPart[R]]
+    ) -> Iterator[Event[R]]:
         """Yields the input's events, given each of its parts with what was found in it."""
         raise NotImplementedError
 
@@ -76,12 +78,12 @@ class Divisible(Generic[R]):
         return self.join(file, source, ((source, part, self.judge(source, part)) for part in parts))
 
 
-class Follower(Generic[R]):
-    """Goes through a text in order, and holds the `rest` that each block leaves for the next.
+class BlockReader(Generic[R]):
+    """Judges a text block by block, and holds the `rest` that each leaves for the next.
 
     form: that of the input, once its opening has been read.
     is_over: whether the input has ended, whole or not.
-    only_passes: whether any further text is read just for its checksum.
+    only_skips: whether any further text is read just for its checksum.
     """
 
     def __init__(self, job: Job[R], form: Form[R] | None = None, is_typed: bool = False) -> None:
@@ -89,7 +91,7 @@ class Follower(Generic[R]):
         self.rest = b""
         self.starts_line = True
         self.is_over = False
-        self.only_passes = False
+        self.only_skips = False
         self._job = job
         self._is_typed = is_typed
 
@@ -101,8 +103,8 @@ class Follower(Generic[R]):
         """Judges a block that starts with the rest."""
         text = memoryview(block)
         self.rest = b""
-        if self.only_passes:
-            yield Passed(Scan(Extent(size=len(text))))
+        if self.only_skips:
+            yield Skipped(Scan(Extent(size=len(text))))
             return
         if self.form is None:
             opening = read_opening(bytes(block), ending, self._job, self._is_typed)
@@ -112,12 +114,12 @@ class Follower(Generic[R]):
             self.form = opening.form
             yield from opening.findings
             if self.form is None or opening.ends_input:
-                self.is_over = not self.only_passes
+                self.is_over = not self.only_skips
                 return
             text = text[opening.size :]
         cut = yield from self.form.judge(text, ending, self.starts_line)
         if cut is None:
-            self.is_over = not self.only_passes
+            self.is_over = not self.only_skips
         else:
             self.rest = bytes(text[cut.offset :])
             self.starts_line = cut.starts_line
@@ -125,14 +127,14 @@ class Follower(Generic[R]):
 
 def judge_part(
     source: Source, part: Part, form: Form[R], skip: int = 0
-) -> Generator[Found[R], None, None]:
+) -> Generator[InPart[R], None, None]:
     """Yields a part's head, what is found in it, and its tail. It runs on any thread.
 
     It stops early at a fault, or if it finds no cut. The caller reads whatever that leaves.
     skip: how many bytes the first cut must come after, since they hold the input's opening.
     """
     reader = part.reader(source, form.job.resources.chunk_size)
-    follower = Follower(form.job, form)
+    blocks = BlockReader(form.job, form)
     try:
         block = reader.extend(b"")
     except (InputError, OSError):  # the caller meets it again, if it is no wrong guess at a frame
@@ -145,21 +147,21 @@ def judge_part(
         return
     yield Head(bytes(block[: skip + cut.offset]))
     block = block[skip + cut.offset :]
-    follower.starts_line = cut.starts_line
+    blocks.starts_line = cut.starts_line
     while block is not None:
-        yield from follower.judge(block, Ending.OPEN)
-        if follower.is_over:
+        yield from blocks.judge(block, Ending.OPEN)
+        if blocks.is_over:
             return
         del block  # before the next takes its place in memory
         try:
-            block = reader.extend(follower.rest)
+            block = reader.extend(blocks.rest)
         except (InputError, OSError):
-            yield Tail(follower.rest, follower.starts_line, unread=reader.done)
+            yield Tail(blocks.rest, blocks.starts_line, unread=reader.done)
             return
-    yield Tail(follower.rest, follower.starts_line)
+    yield Tail(blocks.rest, blocks.starts_line)
 
 
-def weigh_found(task: Task[R], item: object) -> int:
+def weigh_in_part(task: Task[R], item: object) -> int:
     """Returns the bytes of memory that something takes while it waits for the caller."""
     if isinstance(item, Judged):
         size = task.weigh(item.result)
@@ -172,7 +174,7 @@ def weigh_found(task: Task[R], item: object) -> int:
 
 
 def join(
-    follower: Follower[R], name: str, chunk_size: int, worked: Iterator[Worked[R] | None]
+    blocks: BlockReader[R], name: str, chunk_size: int, worked: Iterator[JudgedPart[R] | None]
 ) -> Iterator[Finding[R] | Waiting]:
     """Yields all that is found in one input, in order. A None among its parts is a pause.
 
@@ -186,31 +188,37 @@ def join(
             yield Waiting()
             continue
         source, part, found = one
-        unread = yield from _join_part(follower, found)
+        unread = yield from _join_part(blocks, found)
         if unread is not None:
             for chunk in part.text(source, name, chunk_size, unread, later):
-                yield from follower.add(chunk, Ending.OPEN)
-        if follower.is_over:  # a terminal is not read after its 0
+                yield from blocks.add(chunk, Ending.OPEN)
+        if blocks.is_over:  # a terminal is not read after its 0
             return
-    yield from follower.add(b"", Ending.END)
+    yield from blocks.add(b"", Ending.END)
 
 
 def _join_part(
-    follower: Follower[R], found: Iterable[Found[R]]
+    blocks: BlockReader[R], found: Iterable[InPart[R]]
 ) -> Generator[Finding[R], None, int | None]:
-    """Yields the seam before a part, and the thread's work. Returns any offset to read on from."""
+    """Yields the seam before a part, and then the thread's work on it.
+
+    Returns the offset in the part's text from which the caller must read on, or None if the thread
+    got through it.
+    """
     head = None
     for item in found:
         if isinstance(item, Head):
             head = item.text
-            yield from follower.add(head, Ending.CUT)
-            if follower.rest:
-                break
+            yield from blocks.add(head, Ending.CUT)
+            if blocks.rest:  # the cut was wrong, so all that was found after it is too
+                return len(head)
         elif isinstance(item, Tail):
             if head is not None:
-                follower.rest = item.text
-                follower.starts_line = item.starts_line
+                blocks.rest = item.text
+                blocks.starts_line = item.starts_line
             return item.unread
         else:
             yield item
-    return len(head or b"")
+    if head is None:  # the thread found no cut, or could not read the part
+        return 0
+    return len(head)  # it met the input's end, so only a checksum may be left to read

@@ -16,7 +16,7 @@ from ..text.signatures import is_parquet
 from .events import Result
 from .forms import Judged
 from .jobs import Job, Options
-from .seams import Follower
+from .seams import BlockReader
 from .tasks import Check
 
 SAMPLE = 1 << 17  # bytes of text that are looked at
@@ -45,7 +45,7 @@ def holds_deals(file: Input, column: str | None, rules: Rules, resources: Resour
     if column is not None:
         ways.append(Options(column, goes_on=True))
     for options in ways:
-        for finding in Follower(Job(Check(rules), options, resources)).judge(text, Ending.END):
+        for finding in BlockReader(Job(Check(rules), options, resources)).judge(text, Ending.END):
             if isinstance(finding, Judged) and finding.scan.extent.deals > len(finding.scan.faults):
                 return True
     return False

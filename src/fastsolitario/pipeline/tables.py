@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from ..backend.blocks import Rows, Table
+from ..backend.blocks import Dialect, Rows
 from ..backend.results import Stop
 from ..text.headers import Header
 from ..text.notation import CTRL_Z, Bytes
 from ..text.places import Cut, Ending
-from .forms import Form, Judged, Judging, Passed
+from .forms import Form, Judged, Judging, Skipped
 from .jobs import Job
 from .tasks import R
 
@@ -22,10 +22,10 @@ class TableForm(Form[R]):
     """The rows under a header. Raises `Damage` unless that has each named column once."""
 
     def __init__(self, job: Job[R], header: Header, column: str) -> None:
-        self.job = job
+        super().__init__(job)
         options = job.options
         width = len(header.names)
-        self.table = Table(
+        self.table = Dialect(
             header.row,
             header.delimiter if width > 1 else b"",
             width,
@@ -34,7 +34,7 @@ class TableForm(Form[R]):
             guards=not options.raw,
             is_joined=options.concatenated,
         )
-        self.column = self.table.column
+        self.column_place = self.table.column
 
     def find_cut(self, text: Bytes) -> Cut | None:
         """Guesses at a line end, which may lie in quotes. Then the block before is unfinished.
@@ -63,12 +63,15 @@ class TableForm(Form[R]):
             scan, result = self.job.run(
                 Rows(text[at:], ending, self.table, self.job.options.goes_on)
             )
-            yield Judged(scan, result) if scan.extent.deals else Passed(scan)
+            yield Judged(scan, result) if scan.extent.deals else Skipped(scan)
             at += scan.extent.size
             if scan.stop == Stop.FAULT:
                 return None
-            if scan.stop != Stop.FULL:
-                return None if ending == Ending.END else Cut(at, False)
+            if scan.stop == Stop.FULL:
+                continue
+            if ending == Ending.END:
+                return None
+            return Cut(at, starts_line=False)
 
 
 def _line_ends(text: Bytes, after: int) -> Iterator[int]:

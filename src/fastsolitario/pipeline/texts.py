@@ -15,17 +15,17 @@ from ..files.sources import Memory, Source
 from ..files.streams import Chunks, Contents, chunks_of
 from ..system.threads import ordered_map
 from .events import Busy, Result, Waiting, with_ends
-from .forms import Form, Judged, Passed
+from .forms import Form, Judged, Skipped
 from .jobs import Job
 from .numbering import Numbering
-from .seams import Divisible, Follower, join, judge_part, weigh_found
+from .seams import BlockReader, Divisible, join, judge_part, weigh_in_part
 from .short import judge_short
 from .tasks import R
 
 if TYPE_CHECKING:
     from .events import Event
     from .forms import Finding
-    from .seams import Found, Worked
+    from .seams import InPart, JudgedPart
 
 STREAM_THREADS = 8  # one reader cannot feed more, and each holds its chunks in memory
 VERIFY_LIMIT = 1 << 24  # bytes of a doubtful text that are read in search of its checksum
@@ -39,15 +39,17 @@ class DivisibleText(Divisible[R]):
         self.form = form
         self.opening_size = opening_size
 
-    def judge(self, source: Source, part: Part) -> Iterator[Found[R]]:
+    def judge(self, source: Source, part: Part) -> Iterator[InPart[R]]:
         return judge_part(source, part, self.form, self.opening_size if part.is_first else 0)
 
-    def join(self, file: Input, source: Source, worked: Iterator[Worked[R]]) -> Iterator[Event[R]]:
+    def join(
+        self, file: Input, source: Source, worked: Iterator[JudgedPart[R]]
+    ) -> Iterator[Event[R]]:
         job = self.form.job
-        follower = Follower(job)
-        findings = join(follower, file.name, job.resources.chunk_size, worked)
+        blocks = BlockReader(job)
+        findings = join(blocks, file.name, job.resources.chunk_size, worked)
         has_checksum = self.cuts.compression is not None
-        return with_ends(file, source, _checked(file, job, follower, findings, has_checksum, True))
+        return with_ends(file, source, _numbered(file, job, blocks, findings, has_checksum, True))
 
     def take_job(self, job: Job[R]) -> None:
         self.form.job = job
@@ -82,37 +84,35 @@ def _read_chunks(
         most = min(threads(), STREAM_THREADS)
         return most if is_finite or has_checksum else most - 1  # a pipe's writer needs a CPU too
 
-    follower = Follower(job, is_typed=contents.is_terminal)
-    with closing(_judge_chunks(job, follower, chunks, thread_count)) as worked:
-        findings = join(follower, file.name, size, worked)
-        yield from _checked(file, job, follower, findings, has_checksum, is_finite)
+    blocks = BlockReader(job, is_typed=contents.is_terminal)
+    with closing(_judge_chunks(job, blocks, chunks, thread_count)) as worked:
+        findings = join(blocks, file.name, size, worked)
+        yield from _numbered(file, job, blocks, findings, has_checksum, is_finite)
 
 
 def _judge_chunks(
-    job: Job[R], follower: Follower[R], chunks: Chunks, threads: Callable[[], int]
-) -> Generator[Worked[R] | None, None, None]:
+    job: Job[R], blocks: BlockReader[R], chunks: Chunks, threads: Callable[[], int]
+) -> Generator[JudgedPart[R] | None, None, None]:
     """Makes a part of each chunk. Threads judge the long ones, once the input's form is known."""
 
     def is_for_caller(chunk: bytes | None) -> bool:
-        return (
-            chunk is None or len(chunk) <= job.resources.chunk_size // 64 or follower.form is None
-        )
+        return chunk is None or len(chunk) <= job.resources.chunk_size // 64 or blocks.form is None
 
-    def judge(chunk: bytes | None) -> Generator[Found[R], None, None]:
-        if chunk and follower.form and not is_for_caller(chunk):
-            yield from judge_part(Memory(chunk), Part(0, len(chunk)), follower.form)
+    def judge(chunk: bytes | None) -> Generator[InPart[R], None, None]:
+        if chunk and blocks.form and not is_for_caller(chunk):
+            yield from judge_part(Memory(chunk), Part(0, len(chunk)), blocks.form)
 
     with closing(
-        ordered_map(judge, chunks, threads, is_for_caller, partial(weigh_found, job.task))
+        ordered_map(judge, chunks, threads, is_for_caller, partial(weigh_in_part, job.task))
     ) as worked:
         for chunk, found in worked:
             yield None if chunk is None else (Memory(chunk), Part(0, len(chunk)), found)
 
 
-def _checked(
+def _numbered(
     file: Input,
     job: Job[R],
-    follower: Follower[R],
+    blocks: BlockReader[R],
     findings: Iterator[Finding[R] | Waiting],
     has_checksum: bool,
     is_finite: bool,
@@ -122,29 +122,29 @@ def _checked(
     Damage to a compressed file often shows first as a bad deal, or as a wrong one that is legal.
     So one that is left early is read on to its checksum, which then has the last word.
     """
-    numbering = Numbering(file, job.options, follower)
+    numbering = Numbering(file, job.options, blocks)
     try:
         yield from numbering.events(findings)
     except InputError:
         if has_checksum:
             # A stream may never end, and what is bad from its first deal may be any junk.
             is_doubtful = not (is_finite and numbering.done.deals)
-            yield from _read_on(follower, findings, VERIFY_LIMIT if is_doubtful else None)
+            yield from _read_on(blocks, findings, VERIFY_LIMIT if is_doubtful else None)
         for _ in file.verify():
             yield Busy()
         raise
     if has_checksum and job.options.most_deals:
-        yield from _read_on(follower, findings, None)
+        yield from _read_on(blocks, findings, None)
 
 
 def _read_on(
-    follower: Follower[R], findings: Iterator[Finding[R] | Waiting], limit: int | None
+    blocks: BlockReader[R], findings: Iterator[Finding[R] | Waiting], limit: int | None
 ) -> Iterator[Busy]:
-    """Passes over the rest of a text, or over `limit` bytes of it."""
-    follower.only_passes = True
+    """Skips over the rest of a text, or over `limit` bytes of it."""
+    blocks.only_skips = True
     passed = 0
     for finding in findings:
-        if isinstance(finding, Judged | Passed):
+        if isinstance(finding, Judged | Skipped):
             passed += finding.scan.extent.size
         if limit is not None and passed > limit:
             return

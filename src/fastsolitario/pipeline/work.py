@@ -25,12 +25,14 @@ from .tasks import R
 if TYPE_CHECKING:
     from .events import Event
     from .plan import Piece
-    from .seams import Found
+    from .seams import InPart
 
-    Done = tuple[Piece[R], Iterator[Event[R] | Found[R]]]  # a piece, and what `work` yields for it
+    WorkedPiece = tuple[
+        Piece[R], Iterator[Event[R] | InPart[R]]
+    ]  # a piece, and what `work` yields for it
 
 
-def work(job: Job[R], meter: Meter, piece: Piece[R]) -> Generator[Event[R] | Found[R], None, None]:
+def work(job: Job[R], meter: Meter, piece: Piece[R]) -> Generator[Event[R] | InPart[R], None, None]:
     """Yields what is found in a share, and for any other piece its events."""
     if isinstance(piece, Bundle):
         yield from read_files(piece.files, job, meter)
@@ -44,7 +46,7 @@ def work(job: Job[R], meter: Meter, piece: Piece[R]) -> Generator[Event[R] | Fou
         yield from read_in_order(piece.file, piece.contents, job, job.resources.threads)
 
 
-def weigh(job: Job[R], item: Event[R] | Found[R]) -> int:
+def weigh(job: Job[R], item: Event[R] | InPart[R]) -> int:
     """Returns the bytes of memory that something takes while it waits for the caller."""
     if isinstance(item, Opened):
         return ITEM_WEIGHT
@@ -52,9 +54,9 @@ def weigh(job: Job[R], item: Event[R] | Found[R]) -> int:
         return ITEM_WEIGHT + job.task.weigh(item.value)
     if isinstance(item, SetAside):
         return ITEM_WEIGHT + sum(FAULT_WEIGHT + len(kept) for *_, kept in item.deals)
-    from .seams import weigh_found
+    from .seams import weigh_in_part
 
-    return weigh_found(job.task, item)
+    return weigh_in_part(job.task, item)
 
 
 def read_files(files: Iterable[Input | Passing], job: Job[R], meter: Meter) -> Iterator[Event[R]]:
@@ -65,7 +67,8 @@ def read_files(files: Iterable[Input | Passing], job: Job[R], meter: Meter) -> I
             continue
         try:
             stored = _read_if_short(file, job, meter)
-            if stored and stored[:1].isdigit() and (short := judge_short(stored, job)):
+            is_plain = stored and stored[:1].isdigit()  # and so not compressed, for one
+            if stored and is_plain and (short := judge_short(stored, job)):
                 scan, result = short
                 yield Opened(file)
                 yield Result(file, result, scan.extent.deals)

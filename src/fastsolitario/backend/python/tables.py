@@ -19,7 +19,7 @@ from ...text.cells import (
 from ...text.kinds import Kind
 from ...text.notation import LINE_END, blanked
 from ...text.places import Ending, Fault, extent_of
-from ..blocks import Rows, Table
+from ..blocks import Dialect, Rows
 from ..results import NO_CELLS, Kept, Scan, Stop
 from .deals import Bad, read_cell
 from .texts import Places, read_plain_cell
@@ -202,7 +202,7 @@ class _Splitter:
         return bare.split(self._table.delimiter or b"\n")
 
 
-def _copy_cells(row: Row, table: Table) -> Kept:
+def _copy_cells(row: Row, table: Dialect) -> Kept:
     """Returns the row's kept cells as the output has them. One that it lacks is empty."""
     if not table.kept:
         return NO_CELLS
