@@ -74,7 +74,9 @@ def test_rare_faults(name, race, size):
 
 
 @heading("Bad deals")
-@pytest.mark.parametrize("name", cases(list(faults.CASES), faults.IN_THE_GATE))
+@pytest.mark.parametrize(
+    "name", cases(list(faults.CASES), [*faults.IN_THE_GATE, "one bad deal in 100"])
+)
 def test_frequent_faults(name, race, size):
     case = faults.CASES[name]
     made, ours, clean = case.commands(size)
