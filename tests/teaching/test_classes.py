@@ -71,6 +71,21 @@ def test_a_class_at_any_depth(files, kind, tmp_path):
     assert saved_in(tmp_path / "kept") == [f"{LUIS}_report.txt"]
 
 
+@pytest.mark.parametrize("wrapper", ["a", "a/b"])
+@pytest.mark.parametrize(
+    ("files", "results"),
+    [
+        ({"x/sol.py": PYTHON, "y/main.py": "print('PIERDE')"}, {"x": "AC", "y": "WA"}),
+        ({"x.py": PYTHON, "main.py": "print('PIERDE')"}, {"x.py": "AC", "main.py": "WA"}),
+        ({"main.py": PYTHON, "test_it.py": "print('PIERDE')", "old/a.py": "PIERDE"}, {"a": "AC"}),
+    ],
+    ids=["folders", "files", "one student"],
+)
+def test_a_class_of_no_platform_that_lies_too_deep(wrapper, files, results, tmp_path):
+    make(tmp_path, "folder", under(wrapper, as_bytes(files)))
+    assert rows(tmp_path)[1] == results
+
+
 def test_a_participant_cannot_hand_in_rows_for_others(tmp_path):
     make(tmp_path, "folder", under("Eva_13_assignsubmission_file", MOODLE))
     assert list(rows(tmp_path)[1]) == ["Eva"]

@@ -45,6 +45,11 @@ _FUNCTION = re.compile(
 )
 
 
+def is_aside(path: str) -> bool:
+    """Whether a path in a submission is named as a test, or as built or old code."""
+    return bool(_ASIDE.search(path))
+
+
 class CodeFile:
     """A source or a header of a submission, with what its text says about its role."""
 
@@ -57,7 +62,7 @@ class CodeFile:
         code = self.language.code(self.text)
         self.has_main = bool(self.language.main.search(code))
         self.reads_input = bool(_READS_INPUT.search(code))
-        self.is_aside = bool(_ASIDE.search(path))
+        self.is_aside = is_aside(path)
         is_native = self.language in (C, CPP)  # whose #include names a file in a string
         uses = " ".join(self.language.uses.findall(self.text if is_native else code))
         self._used_names = set(re.findall(r"\w+", uses))

@@ -4,7 +4,7 @@ import errno
 import os
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import partial
 
 from ..errors import InputError
@@ -21,8 +21,8 @@ from .classes import (
     of_participant,
     refused,
 )
-from .entry_point import sole_entry_point
-from .gathering import gather_lone, gather_project, read_whole
+from .entry_point import is_aside, sole_entry_point
+from .gathering import gather_lone, gather_project, is_note, read_whole
 from .languages import language_of
 from .refusals import NoProgram
 from .report_folder import ReportFolder
@@ -70,12 +70,40 @@ def find_submissions(
     else:
         return [_named_file(path, name)]
 
-    if project := _as_project(name, children):
-        return project
-    found = walk.submissions(name, children, DEEPEST_CLASS)
+    found = _submissions_in(name, children, walk, DEEPEST_CLASS)
     if all(submission.code_for_error == 0 for submission in found):
         raise FileNotFoundError(errno.ENOENT, "expected programs in it, found none", name)
+    return found
+
+
+def _submissions_in(name: str, children: Children, walk: Walk, levels: int) -> list[Submission]:
+    """Returns those of a project or a class, sorted by name.
+
+    A lone folder in it is one student's, unless several of its entries are solutions by themselves.
+    """
+    if project := _as_project(name, children):
+        return project
+    if len(children.folders) == 1 and all(map(is_note, children.files)):
+        [(inner, folder)] = children.folders.items()
+        if not platforms.parse(inner) and levels > 0:
+            with suppress(*UNREADABLE):  # which is told when it is gathered
+                path = member_name(name, inner)
+                below = _submissions_in(path, walk.children_of(folder), walk, levels - 1)
+                if sum(map(_is_a_solution, below)) > 1:
+                    return below
+    found = walk.submissions(name, children, DEEPEST_CLASS)
     return sorted(found, key=lambda submission: submission.name)
+
+
+def _is_a_solution(submission: Submission) -> bool:
+    """Whether it could print the verdicts, and is named as no test or old copy is."""
+    own_name = os.path.basename(submission.name)
+    if is_aside(own_name) or is_aside(f"{own_name}/"):
+        return False
+    try:
+        return any(b"PIERDE" in source for source in submission.gather().values())
+    except UNREADABLE:
+        return False
 
 
 def _told_apart(submissions: list[Submission]) -> list[Submission]:
