@@ -26,7 +26,8 @@ TESTS = [
     "tests/system/test_threads.py",
     "tests/test_imports.py",
 ]
-LEFT_OUT = ["tests/files/test_remote_folders.py"]  # S3's packages take too long to install
+# The packages for S3 and Dask take too long to install, so those tests run only in `make test`.
+CHOICE = [f"--ignore={ROOT}/tests/files/test_remote_folders.py", "-k", "not cluster"]
 IMPORTED = ["aiohttp-retry", "fsspec[http]", "hypothesis", "pytest", "requests"]  # by those tests
 PATIENCE = 900  # seconds for one step, so that a deadlock ends with a report
 
@@ -90,8 +91,7 @@ def check(package, options):
             build(python, folder)
             pytest = [python, "-m", "pytest", "-q", "-pno:cacheprovider", "--basetemp=tests"]
             tests = [ROOT / path for path in TESTS]
-            tests += [f"--ignore={ROOT / path}" for path in LEFT_OUT]
-            passed, text = True, shell(*pytest, *tests, *options, cwd=folder)
+            passed, text = True, shell(*pytest, *tests, *CHOICE, *options, cwd=folder)
         except subprocess.SubprocessError as error:
             passed, text = False, report(error)
     print(f"== {name}, {time.monotonic() - start:.0f} s with its set-up\n{text}", flush=True)

@@ -28,7 +28,6 @@ HEADINGS = [
     "Other backends",
     "Ten times the size",
     "A cluster",
-    "The last release",
 ]
 USUAL_SIZE = 1e9
 SMALL_FILES = 2e8  # bytes of disk for whatever does not grow with the size

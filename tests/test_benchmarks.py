@@ -195,10 +195,10 @@ def test_a_plain_run_has_the_main_ones_and_names_reach_the_rest(tmp_path):
         listed = run_benchmarks(tmp_path, ROOT / "benchmarks", "--collect-only", *options).stdout
         return {line for line in listed.splitlines() if "::" in line}
 
-    main, every, named = chosen(), chosen("--full"), chosen("-k", "test_release")
+    main, every, named = chosen(), chosen("--full"), chosen("-k", "test_cluster")
     assert 0 < 4 * len(main) < len(every)
     assert main < every
-    assert named == {name for name in every if "test_release.py" in name} != set()
+    assert named == {name for name in every if "test_cluster.py" in name} != set()
     assert not main & named
 
 

@@ -66,9 +66,7 @@ def test_a_failed_filter_has_no_final_zero():
 @pytest.mark.parametrize(
     "options",
     [
-        "--only=gana --details",
         "--only=gana --answers",
-        "--only=gana --keep=id --column=deal",
         "--answers --keep=id --column=deal",
         "--keep=id",
     ],

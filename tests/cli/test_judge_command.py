@@ -108,9 +108,9 @@ def test_the_command_is_found_after_options(options):
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_every_option_with_a_value_is_known_as_one(command):
-    text = run(command, "--help").stdout.decode().partition("\noptions:")[2]
-    valued = re.findall(r"^  (?:-\w[^,\n]*, )?(--[\w-]+) [A-Z{]", text, re.MULTILINE)
-    assert {"--threads"} <= set(valued) <= parsing._parser_of(command).options_with_values()
+    parser = parsing._parser_of(command)
+    declared = {name: one.nargs != 0 for one in parser._actions for name in one.option_strings}
+    assert parsing.options_of(parser) == declared
 
 
 @pytest.mark.parametrize("words", [["--\x1b[2J"], ["info", "\x1b[2J"], ["\x1b[2J"]])

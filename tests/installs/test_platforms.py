@@ -46,9 +46,10 @@ def test_free_threading(sdist, tmp_path):
     wanted = [name for name in declared if not name.startswith(("polars", "duckdb"))]
     fresh = from_conda("python-freethreading=3.14", tmp_path)
     fresh.install(*(name.replace("fastsolitario", str(sdist)) for name in wanted), **STRICT)
-    with_polars = ("frames", "names", "rows")
-    ignored = [f"--ignore={ROOT}/tests/api/test_{name}.py" for name in with_polars]
-    fresh.run_tests(*ignored, "-k", "not (test_python and (api.md or tasks.md))")
+    with_polars = ["api/test_frames", "api/test_names", "api/test_rows"]
+    with_polars += ["cli/test_parquet_output", "pipeline/test_parquet"]
+    ignored = [f"--ignore={ROOT}/tests/{name}.py" for name in with_polars]
+    fresh.run_tests(*ignored, "-k", "not (test_docs and (api.md or tasks.md))")
 
 
 @pytest.mark.parametrize(("flags", "instructions"), [("", "AVX"), (NOT_GNU, "plain C")])

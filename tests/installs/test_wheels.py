@@ -19,6 +19,8 @@ NOT_UNDER_WINE = {
     "grade",
     "names",
     "package",
+    "parquet",
+    "parquet_output",
     "rows",
     "sandbox",
 }

@@ -70,7 +70,7 @@ BULK = {
     "globstar": Right(0, words("GGG")),
     "glob-twice": Right(0, words("GG")),
     "bgz-folder": Right(0, words("PG")),
-    "left-out": Right(1, b"", "tue.parquet: this file may hold deals, but would be left out"),
+    "left-out": Right(0, words("PPPPPG")),
     "bgzf-cut.csv.gz": Right(1, words("PG"), "the BGZF end marker is missing"),
     "updated.tar": Right(1, words("P"), "found a.in twice"),
 }
