@@ -147,8 +147,9 @@ def time_races(commit):
 
 def check_spreading():
     """Shares of one process's CPU time need no control, since a busy machine slows all of it."""
-    most = LEEWAY * spreading.MOST_ON_CALLER, LEEWAY * spreading.MOST_ON_ONE
     for name, (kind, options) in spreading.WORK.items():
+        on_caller = spreading.MORE_ON_CALLER.get(name, spreading.MOST_ON_CALLER)
+        most = LEEWAY * on_caller, LEEWAY * spreading.MOST_ON_ONE
         _, caller, busiest, _ = spreading.measure(spread_input(kind), options, 1)
         verdict = PASSED if caller <= most[0] and busiest <= most[1] else REGRESSION
         yield verdict, f"spreading: {name}: {caller:.0%} on the caller, {busiest:.0%} on one thread"

@@ -7,6 +7,8 @@ from programs import HERE, PYTHON, output, quoted
 
 THREADS = 8
 MOST_ON_CALLER, MOST_ON_ONE, MOST_WITH_GIL = 0.10, 0.30, 0.08  # the shares that are aimed for
+# The caller lists and orders the files, which is a larger share of the little that each one takes.
+MORE_ON_CALLER = {"files of 500 deals": 0.15}
 
 # A kind of input, and the options that go with it.
 WORK = {

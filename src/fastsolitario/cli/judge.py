@@ -173,14 +173,16 @@ class _Run:
         self._inputs = inputs
 
     def sift(self, events: Iterator[Event[R]], weigh: Callable[[R], int]) -> Iterator[Event[R]]:
-        """Yields the events to write. `--rejects` takes out faults, and damaged inputs' results."""
+        """Returns the events to write: with `--rejects`, no faults, and no damaged results."""
         if self.rejects is None:
-            yield from events
-            return
+            return events
+        return self._sifted(self.rejects.record(events), weigh)
+
+    def _sifted(self, events: Iterator[Event[R]], weigh: Callable[[R], int]) -> Iterator[Event[R]]:
         from ..output.holding import Holder
 
         holder = Holder(weigh, waits=self._inputs > 1)
-        yield from holder.sift(self.rejects.record(events))
+        yield from holder.sift(events)
         self.judged = holder.judged
         self.is_all_lost = self.output.is_dropped = holder.is_all_lost
 

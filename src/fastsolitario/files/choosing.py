@@ -51,9 +51,8 @@ class Choice:
 
     def rank(self, inner: str) -> int:
         """Returns the rank of the file at that path in the folder or archive."""
-        uncompressed = _without_compression(inner)
         for rank, group in enumerate(self._groups):
-            if group.matches(uncompressed) or group.matches(inner):
+            if group.matches(inner) or group.matches(_without_compression(inner)):
                 return rank
         return len(self._groups)
 

@@ -72,10 +72,10 @@ class VerdictLines(Format[Outcomes]):
     width = 7
 
     def count(self, result: Outcomes) -> int:
-        return len(result)
+        return len(result.won)
 
     def slices(self, result: Outcomes, most: int) -> Iterable[Outcomes]:
-        return [result] if len(result) <= most else result.slices(most)
+        return [result] if len(result.won) <= most else result.slices(most)
 
     def spell(self, backend: Backend, page: list[Numbered[Outcomes]]) -> list[bytes]:
         return [backend.spell_verdicts(b"".join([rows.result.won for rows in page]))]

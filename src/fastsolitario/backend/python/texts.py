@@ -2,6 +2,7 @@
 
 import re
 from array import array
+from collections.abc import Iterator
 from functools import cache
 from operator import add
 
@@ -13,6 +14,7 @@ from ..results import Scan, Stop
 from .deals import Bad, end_of_bad_deal, read_deal
 from .tokens import WINDOW, Token, Tokens, TooSoon
 
+_SHORT_GAP = re.compile(rb" {1,80}+")
 _LONG_VALUES = {b"10": b"w", b"11": b"x", b"12": b"y", b"13": b"z"}  # as one byte each
 
 
@@ -30,6 +32,9 @@ def scan_text(block: Text, pack: Pack) -> tuple[Scan, list[bytes]]:
         return Scan(extent, faults, why, fault, ends.tobytes()), decks
 
     while True:
+        for deck, end in _plain_deals(whole, ends[-1] if ends else 0, pack):
+            decks.append(deck)
+            ends.append(end)
         count = _find_count(whole, ends[-1] if ends else 0, block)
         if count is None:
             return stop_for(Stop.GAP)
@@ -87,6 +92,20 @@ def _find_count(tokens: Tokens, start: int, block: Text) -> Token | None:
 def _read(tokens: Tokens, count: Token, pack: Pack, block: Text) -> tuple[bytes, int]:
     deal = read_deal(tokens, count, pack, block.two_lines)
     return deal.deck, deal.last.stop
+
+
+def _plain_deals(tokens: Tokens, at: int, pack: Pack) -> Iterator[tuple[bytes, int]]:
+    """Yields the deck and the end of each legal deal that ends its line. It is only for speed."""
+    pattern = _deal_pattern(pack.ranks)
+    while gap := _SHORT_GAP.match(tokens.plain, at):
+        deal = pattern.match(tokens.plain, gap.end(), gap.end() + LONGEST_DEAL)
+        if deal is None or tokens.text[deal.end()] not in b"\r\n":
+            return
+        deck = deck_of(deal[deal.lastindex or 0], pack)
+        if not pack.is_whole(deck):
+            return
+        at = deal.end()
+        yield deck, at
 
 
 def _read_plain_deal(tokens: Tokens, count: Token, pack: Pack) -> tuple[bytes, int] | None:
