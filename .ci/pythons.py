@@ -26,8 +26,11 @@ TESTS = [
     "tests/system/test_threads.py",
     "tests/test_imports.py",
 ]
-# The packages for S3 and Dask take too long to install, so those tests run only in `make test`.
-CHOICE = [f"--ignore={ROOT}/tests/files/test_remote_folders.py", "-k", "not cluster"]
+# S3's packages, Dask and matplotlib are slow to install, so their tests run only in `make test`.
+CHOICE = [
+    f"--ignore={ROOT}/tests/files/test_remote_folders.py",
+    *("-k", "not (cluster or scheduler or signed_url or plot)"),
+]
 IMPORTED = ["aiohttp-retry", "fsspec[http]", "hypothesis", "pytest", "requests"]  # by those tests
 PATIENCE = 900  # seconds for one step, so that a deadlock ends with a report
 

@@ -41,6 +41,12 @@ def _only_faults(count):
     return f"{options} {_links('faults', table, count, '.csv')}", 1
 
 
+def _long_ids(count):
+    deal = fs.generate(1, suits=1).to_text().splitlines()[1].encode()
+    table = b"id,deal\n" + b"%s,%s\n" % (b"x" * 4000, deal) * 2000
+    return f"--column deal --keep id {_links('ids', table, count, '.csv')}", 0
+
+
 def _truncated(count):
     packed = lzma.compress(fs.generate(300).to_text().encode())
     return f"--answers {_links('truncated', packed[:-40], count, '.in.xz')}", 1
@@ -68,6 +74,7 @@ def _long_name(count):
 CASES = {
     "files with a bad deal": (_bad_deals, 400),
     "--rejects with nothing but faults": (_only_faults, 10),
+    "--keep of long ids": (_long_ids, 10),
     "truncated files": (_truncated, 400),
     "zips of 30,000 members": (_zips, 3),
     "--keep in a deep folder": (_long_name, 1),

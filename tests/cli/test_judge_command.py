@@ -1,6 +1,5 @@
 import contextlib
 import io
-import re
 import runpy
 import signal
 import sys

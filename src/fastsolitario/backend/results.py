@@ -21,7 +21,7 @@ class Stop(IntEnum):
 
     GAP = 0  # the block ends, or it has a 0, a comment or a long gap that is not to be skipped
     UNFINISHED = 1  # more text is needed to tell what the next deal or row is
-    FULL = 2  # it has met as many bad deals, or rows, as one call should hold
+    FULL = 2  # it has met as many bad deals, rows or kept bytes as one call should hold
     FAULT = 3
 
 

@@ -8,7 +8,7 @@ from typing import IO, Generic
 from ..pipeline.events import Event, Faulted, Opened, Result, Unreadable
 from ..pipeline.tasks import R
 
-MOST_HELD = 1 << 22  # bytes of results that wait in memory; the others go to a temporary file
+MOST_HELD = 1 << 20  # bytes of results that wait in memory; the others go to a temporary file
 RESULT_WEIGHT = 512  # bytes, besides its value
 
 

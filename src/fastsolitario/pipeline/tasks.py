@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from ..backend.interface import Backend
 
 R = TypeVar("R")  # the result of a task
+KEPT_WEIGHT = 4  # for each byte of kept cells, which can fill every thread's heap at once
 
 
 class Task(Generic[R]):
@@ -40,7 +41,7 @@ class Judge(Task[Outcomes]):
         return backend.judge(block, self.details, self.rules)
 
     def weigh(self, result: Outcomes) -> int:
-        return result.nbytes
+        return result.nbytes + (KEPT_WEIGHT - 1) * result.kept.nbytes
 
 
 class ListDecks(Task[Decks]):

@@ -20,7 +20,7 @@ from .events import FAULT_WEIGHT, ITEM_WEIGHT, Busy, Opened, Result, SetAside, W
 from .jobs import Job
 from .plan import Bundle, CatchUp, Share
 from .short import judge_short
-from .tasks import R
+from .tasks import KEPT_WEIGHT, R
 
 if TYPE_CHECKING:
     from .events import Event
@@ -53,7 +53,7 @@ def weigh(job: Job[R], item: Event[R] | InPart[R]) -> int:
     if isinstance(item, Result):
         return ITEM_WEIGHT + job.task.weigh(item.value)
     if isinstance(item, SetAside):
-        return ITEM_WEIGHT + sum(FAULT_WEIGHT + len(kept) for *_, kept in item.deals)
+        return ITEM_WEIGHT + sum(FAULT_WEIGHT + KEPT_WEIGHT * len(kept) for *_, kept in item.deals)
     from .seams import weigh_in_part
 
     return weigh_in_part(job.task, item)

@@ -9,6 +9,9 @@ from array import array
 prepare_fields()
 
 
+cdef enum:
+    MOST_KEPT = 1 << 18  # bytes of kept cells in one call, as several copies of them may be held
+
 cdef struct Split:  # the rows that were taken from a block
     Py_ssize_t rows
     Span *deals  # each row's cell; an empty one for a row that is bad in itself
@@ -56,14 +59,17 @@ cdef Splitter splitter_of(Span text, Ending ending, table, bytes places) except 
 
 cdef void split_rows(Splitter *splitter, Split *split, Py_ssize_t most) noexcept nogil:
     cdef Row row
+    cdef Span *cells
+    cdef Py_ssize_t i, kept = 0
     split.rows, split.stop = 0, AT_GAP
     split.last.kind, split.last.at = LEGAL, NULL
     split.end = Cursor(splitter.text.start, splitter.text.start, 0)
     while split.end.at < splitter.text.end:
-        if split.rows == most:
+        if split.rows == most or kept > MOST_KEPT:
             split.stop = WHEN_FULL
             return
-        row = read_row(splitter, split.end.at, split.kept + split.rows * splitter.kept_count)
+        cells = split.kept + split.rows * splitter.kept_count
+        row = read_row(splitter, split.end.at, cells)
         if row.end == NULL:
             split.stop, split.last = AT_UNFINISHED if row.kind == UNFINISHED else AT_FAULT, row
             return
@@ -71,6 +77,8 @@ cdef void split_rows(Splitter *splitter, Split *split, Py_ssize_t most) noexcept
             split.starts[split.rows] = split.end.at
             split.deals[split.rows] = row.deal if row.kind == LEGAL else Span(row.end, row.end)
             split.rows += 1
+            for i in range(splitter.kept_count):
+                kept += cells[i].end - cells[i].start
         split.end.at = row.end
         split.end.lines += row.lines
 
