@@ -52,9 +52,10 @@ def room_for_threads() -> int | None:
 def keep_heap() -> None:
     """Frees a large block, after which glibc reuses its heap for chunks: fewer page faults.
 
+    Each thread's heap may then keep twice that much free, so it is no larger than chunks need.
     It changes no setting, and any program that has freed such a block has had the same effect.
     """
-    bytes(1 << 23)
+    bytes(1 << 22)
 
 
 def usable_memory() -> int | None:
