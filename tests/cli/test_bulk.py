@@ -75,6 +75,17 @@ def test_options_that_do_not_go_together(options):
     assert run(GOOD, *options.split()).returncode == 2
 
 
+def test_more_kept_cells_than_one_call_takes(tmp_path, backend):
+    ids = [b"%04d" % row * 1000 for row in range(300)]
+    deals = [WIN.splitlines()[1] if row % 7 else b"NULL" for row in range(300)]
+    table = b"id,deal\n" + b"".join(b"%s,%s\n" % row for row in zip(ids, deals, strict=True))
+    (tmp_path / "t.csv").write_bytes(table)
+    options = "--column=deal", "--keep=id", "--rejects", tmp_path / "r.csv", "--backend", backend
+    rows = [line.split(b",") for line in run(tmp_path / "t.csv", *options).stdout.splitlines()[1:]]
+    verdicts = [b"ERROR" if deal == b"NULL" else b"GANA" for deal in deals]
+    assert [(row[2], row[-1]) for row in rows] == list(zip(verdicts, ids, strict=True))
+
+
 def test_keep(tmp_path, backend):
     cells = {
         "-3": "-3",
