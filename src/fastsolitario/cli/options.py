@@ -106,7 +106,7 @@ def add_fault_handling(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_only(parser: argparse._ActionsContainer, summary: str) -> None:
+def add_only(parser: argparse.ArgumentParser, summary: str) -> None:
     parser.add_argument("--only", type=str.lower, choices=("gana", "pierde"), help=summary)
 
 

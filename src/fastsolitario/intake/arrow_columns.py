@@ -167,8 +167,8 @@ def _holds_texts(kind: DataType) -> bool:
     return str(kind) in _TEXT_TYPES
 
 
-class TextColumn(Batch):
-    """Some rows of a column of strings, which may be indices into a dictionary of them."""
+class _Column(Batch):
+    """Some rows of one Arrow column, with a deal in each."""
 
     def __init__(self, column: ChunkedArray) -> None:
         self.column = column
@@ -181,6 +181,10 @@ class TextColumn(Batch):
 
     def nulls(self) -> bytes:
         return _as_bytes(self.column.is_null().cast("uint8"))
+
+
+class TextColumn(_Column):
+    """Some rows of a column of strings, which may be indices into a dictionary of them."""
 
     def pack(self, backend: Backend, rules: Rules) -> Cells:
         import pyarrow
@@ -229,20 +233,8 @@ def _wide_offsets(texts: Array) -> memoryview:
     return _values_of(offsets.cast("int64")).cast("q")
 
 
-class ListColumn(Batch):
+class ListColumn(_Column):
     """Some rows of a column of lists of card codes, or of card names."""
-
-    def __init__(self, column: ChunkedArray) -> None:
-        self.column = column
-
-    def __len__(self) -> int:
-        return len(self.column)
-
-    def row(self, index: int) -> object:
-        return self.column[index].as_py()
-
-    def nulls(self) -> bytes:
-        return _as_bytes(self.column.is_null().cast("uint8"))
 
     def pack(self, backend: Backend, rules: Rules) -> Decks:
         from pyarrow import compute, types
