@@ -34,7 +34,9 @@ def test_the_oldest_versions_that_are_declared(sdist, tmp_path):
     declared = [*settings["build-system"]["requires"], *settings["project"]["dependencies"]]
     declared += [name for extra in extras.keys() - {"dev", "bench"} for name in extras[extra]]
     fresh = from_conda("python=3.11.0", tmp_path)
-    fresh.install(*(name.replace(">=", "==") for name in declared if "fastsolitario" not in name))
+    oldest = [name.replace(">=", "==") for name in declared if "fastsolitario" not in name]
+    # Each release of s3fs takes only the fsspec of its own date, so pip must choose it.
+    fresh.install(*("s3fs" if name.startswith("s3fs") else name for name in oldest))
     fresh.install("--no-build-isolation", "--no-deps", sdist, **STRICT)
     fresh.run_tests()
 
