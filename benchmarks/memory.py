@@ -16,7 +16,9 @@ import fastsolitario as fs
 
 MOST = 64  # MiB, on two threads
 MOST_ON_EIGHT = MOST + 6 * 8
-ON_EIGHT = ["--only", "--keep", "BGZF", "zstd frames"]  # the work that holds the most on each
+# The work that holds the most on each thread: from `spreading.WORK`, and then from `CASES`.
+ON_EIGHT = ["--only", "--details", "--keep", "BGZF", "zstd frames"]
+ON_EIGHT += ["--keep of long ids", "--rejects with nothing but faults"]
 
 
 def _links(name, data, count, suffix):
@@ -81,16 +83,18 @@ CASES = {
 }
 
 
-def peak(name, times=1):
+def peak(name, times=1, threads=2):
     """The peak MiB of one case, with so many times its usual count of files."""
     make, count = CASES[name]
     arguments, code = make(times * count)
-    command = f"{FAST} -j 2 {arguments} > /dev/null 2>&1; test $? = {code}"
+    command = f"{FAST} -j {threads} {arguments} > /dev/null 2>&1; test $? = {code}"
     return round(digest_and_peak(command)[1] / MIB)
 
 
 def peak_on_eight_threads(name, size):
-    """The peak MiB of one kind of work in `spreading.WORK`."""
+    """The peak MiB of one kind of work in `ON_EIGHT`."""
+    if name in CASES:
+        return peak(name, times=3, threads=8)
     kind, options = spreading.WORK[name]
     made = inputs.make(kind, size)
     return round(digest_and_peak(f"{FAST} -q -j 8 {options} {made.name}")[1] / MIB)

@@ -6,8 +6,6 @@ from ..text.notation import Bytes
 from .sources import Source, Window
 from .streams import chunks_of
 
-PLAIN_CHUNKS = 2  # in a block of a plain file, which is so quick that each block's own cost shows
-
 
 class PartReader:
     """Goes through a part's text in blocks. `done` counts the bytes of it that have been read."""
@@ -45,7 +43,7 @@ class Part:
 
     def reader(self, source: Source, chunk_size: int) -> PartReader:
         """Returns the quickest way through its text."""
-        return _PlainReader(source, self, PLAIN_CHUNKS * chunk_size)
+        return _PlainReader(source, self, chunk_size)
 
 
 class Cuts:

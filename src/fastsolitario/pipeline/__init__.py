@@ -15,7 +15,7 @@ A short file of clean deals takes one call of the backend, in `short.py`. Any ot
     numbering.py adds up their places, in order, and yields *events*
 
 A *part* is a range of a stored file, and is read a *chunk* of about 1 MiB at a time. A block is a
-chunk, or two of a plain file, after whatever the block before it left unjudged.
+chunk or two, after whatever the block before it left unjudged.
 
 A bad deal starts as a backend's `Fault`. If the run goes on, it reaches the caller in a `SetAside`
 event. If not, it ends its input as damage does: `Numbering` raises an `InputError`, which travels

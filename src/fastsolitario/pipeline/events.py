@@ -12,10 +12,6 @@ from ..files.inputs import Input
 from ..files.streams import Contents, unless_changed
 from .tasks import R
 
-# Bytes of memory, by which those that wait are limited: for any event, and for each bad deal.
-ITEM_WEIGHT = 1024
-FAULT_WEIGHT = 320
-
 # A bad deal's number, line and column, the reason, and any kept cells as CSV with a comma first.
 # One from Parquet has no line and no column.
 BadDeal = tuple[int, int | None, int | None, str, bytes]

@@ -20,7 +20,7 @@ from .events import Busy, Event, Faulted, FileEvent, Problem, Result, Unreadable
 from .jobs import Job, Options
 from .plan import CatchUp, Examiner, Piece, Share, Sizes, Split, Turn, plan
 from .tasks import R, Task
-from .work import weigh, work
+from .work import work
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -122,14 +122,7 @@ class Reader:
             threads = self.resources.threads()
         sizes = Sizes(listing.size, threads, LEAST_CHUNKS * size, MOST_CHUNKS * size)
         examined = stack.enter_context(closing(Examiner(job, meter, sizes).examine(listing)))
-        worked = ordered_map(
-            partial(work, job, meter),
-            plan(examined, sizes),
-            lambda: threads,
-            inline=_is_for_caller,
-            weigh=partial(weigh, job),
-        )
-        return stack.enter_context(closing(worked))
+        return stack.enter_context(closing(_work_on(plan(examined, sizes), job, meter, threads)))
 
 
 def list_inputs(
@@ -149,6 +142,18 @@ def by_file(events: Iterable[Event[R]]) -> Iterator[tuple[Input, Iterator[FileEv
     """Yields each input with its own events."""
     of_files = (event for event in events if not isinstance(event, Busy | Waiting))
     return groupby(of_files, key=lambda event: event.file)
+
+
+def _work_on(
+    pieces: Iterable[Piece[R]], job: Job[R], meter: Meter, threads: int
+) -> Generator[WorkedPiece[R], None, None]:
+    """Yields each piece with its work, in order."""
+    do = partial(work, job, meter)
+    if threads == 1:  # nothing waits, so a short run is spared the imports for weighing it
+        return ordered_map(do, pieces, lambda: 1, _is_for_caller)
+    from .weights import weigh
+
+    return ordered_map(do, pieces, lambda: threads, _is_for_caller, partial(weigh, job.task))
 
 
 def _is_for_caller(piece: Piece[R]) -> bool:

@@ -23,11 +23,11 @@ from ..files.parts import Cuts, Part
 from ..files.sources import Source
 from ..text.notation import Bytes
 from ..text.places import Ending, Extent
-from .events import FAULT_WEIGHT, ITEM_WEIGHT, Event, Waiting
-from .forms import BadRows, Finding, Form, Judged, Skipped
+from .events import Event, Waiting
+from .forms import Finding, Form, Skipped
 from .jobs import Job
 from .opening import read_opening
-from .tasks import R, Task
+from .tasks import R
 
 
 class Head:
@@ -126,14 +126,15 @@ class BlockReader(Generic[R]):
 
 
 def judge_part(
-    source: Source, part: Part, form: Form[R], skip: int = 0
+    source: Source, part: Part, form: Form[R], size: int, skip: int = 0
 ) -> Generator[InPart[R], None, None]:
     """Yields a part's head, what is found in it, and its tail. It runs on any thread.
 
     It stops early at a fault, or if it finds no cut. The caller reads whatever that leaves.
+    size: roughly how many bytes to read for each block.
     skip: how many bytes the first cut must come after, since they hold the input's opening.
     """
-    reader = part.reader(source, form.job.resources.chunk_size)
+    reader = part.reader(source, size)
     blocks = BlockReader(form.job, form)
     try:
         block = reader.extend(b"")
@@ -159,18 +160,6 @@ def judge_part(
             yield Tail(blocks.rest, blocks.starts_line, unread=reader.done)
             return
     yield Tail(blocks.rest, blocks.starts_line)
-
-
-def weigh_in_part(task: Task[R], item: object) -> int:
-    """Returns the bytes of memory that something takes while it waits for the caller."""
-    if isinstance(item, Judged):
-        size = task.weigh(item.result)
-        if item.scan.faults:  # which have copies of their kept cells
-            size += size + FAULT_WEIGHT * len(item.scan.faults)
-        return ITEM_WEIGHT + size
-    if isinstance(item, BadRows):
-        return ITEM_WEIGHT + sum(FAULT_WEIGHT + len(cells) for cells in item.kept)
-    return ITEM_WEIGHT + (len(item.text) if isinstance(item, Head | Tail) else 0)
 
 
 def join(

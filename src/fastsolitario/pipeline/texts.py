@@ -18,9 +18,10 @@ from .events import Busy, Result, Waiting, with_ends
 from .forms import Form, Judged, Skipped
 from .jobs import Job
 from .numbering import Numbering
-from .seams import BlockReader, Divisible, join, judge_part, weigh_in_part
+from .seams import BlockReader, Divisible, join, judge_part
 from .short import judge_short
 from .tasks import R
+from .weights import weigh
 
 if TYPE_CHECKING:
     from .events import Event
@@ -40,7 +41,18 @@ class DivisibleText(Divisible[R]):
         self.opening_size = opening_size
 
     def judge(self, source: Source, part: Part) -> Iterator[InPart[R]]:
-        return judge_part(source, part, self.form, self.opening_size if part.is_first else 0)
+        skip = self.opening_size if part.is_first else 0
+        return judge_part(source, part, self.form, self._block_size(), skip)
+
+    def _block_size(self) -> int:
+        """A plain file is so quick that each block's own cost shows, so its blocks are doubled.
+
+        Those of a run that copies deals or cells are not, since it needs the memory for its copies.
+        """
+        job = self.form.job
+        if self.cuts.compression or job.options.keep or job.task.copies_deals:
+            return job.resources.chunk_size
+        return 2 * job.resources.chunk_size
 
     def join(
         self, file: Input, source: Source, worked: Iterator[JudgedPart[R]]
@@ -100,11 +112,10 @@ def _judge_chunks(
 
     def judge(chunk: bytes | None) -> Generator[InPart[R], None, None]:
         if chunk and blocks.form and not is_for_caller(chunk):
-            yield from judge_part(Memory(chunk), Part(0, len(chunk)), blocks.form)
+            yield from judge_part(Memory(chunk), Part(0, len(chunk)), blocks.form, len(chunk))
 
-    with closing(
-        ordered_map(judge, chunks, threads, is_for_caller, partial(weigh_in_part, job.task))
-    ) as worked:
+    worked = ordered_map(judge, chunks, threads, is_for_caller, partial(weigh, job.task))
+    with closing(worked):
         for chunk, found in worked:
             yield None if chunk is None else (Memory(chunk), Part(0, len(chunk)), found)
 

@@ -16,20 +16,19 @@ from typing import TYPE_CHECKING
 from ..errors import InputError
 from ..files.inputs import DiskFile, Input, Passing
 from ..files.sources import Memory, Meter, Source
-from .events import FAULT_WEIGHT, ITEM_WEIGHT, Busy, Opened, Result, SetAside, Waiting, failure
+from .events import Busy, Opened, Result, Waiting, failure
 from .jobs import Job
 from .plan import Bundle, CatchUp, Share
 from .short import judge_short
-from .tasks import KEPT_WEIGHT, R
+from .tasks import R
 
 if TYPE_CHECKING:
     from .events import Event
     from .plan import Piece
     from .seams import InPart
 
-    WorkedPiece = tuple[
-        Piece[R], Iterator[Event[R] | InPart[R]]
-    ]  # a piece, and what `work` yields for it
+    # A piece, and what `work` yields for it.
+    WorkedPiece = tuple[Piece[R], Iterator[Event[R] | InPart[R]]]
 
 
 def work(job: Job[R], meter: Meter, piece: Piece[R]) -> Generator[Event[R] | InPart[R], None, None]:
@@ -44,19 +43,6 @@ def work(job: Job[R], meter: Meter, piece: Piece[R]) -> Generator[Event[R] | InP
         from .texts import read_in_order
 
         yield from read_in_order(piece.file, piece.contents, job, job.resources.threads)
-
-
-def weigh(job: Job[R], item: Event[R] | InPart[R]) -> int:
-    """Returns the bytes of memory that something takes while it waits for the caller."""
-    if isinstance(item, Opened):
-        return ITEM_WEIGHT
-    if isinstance(item, Result):
-        return ITEM_WEIGHT + job.task.weigh(item.value)
-    if isinstance(item, SetAside):
-        return ITEM_WEIGHT + sum(FAULT_WEIGHT + KEPT_WEIGHT * len(kept) for *_, kept in item.deals)
-    from .seams import weigh_in_part
-
-    return weigh_in_part(job.task, item)
 
 
 def read_files(files: Iterable[Input | Passing], job: Job[R], meter: Meter) -> Iterator[Event[R]]:

@@ -55,7 +55,7 @@ def keep_heap() -> None:
     Each thread's heap may then keep twice that much free, so it is no larger than chunks need.
     It changes no setting, and any program that has freed such a block has had the same effect.
     """
-    bytes(1 << 22)
+    bytes(5 << 19)
 
 
 def usable_memory() -> int | None:
