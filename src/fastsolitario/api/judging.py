@@ -162,9 +162,8 @@ def iter_verdicts(
     """
     reader = Reader(Resources(backend, threads), client)
     task = Judge(details, settle(rules))
-    batches = reader.results(
-        inputs_of(source), task, Options(column, as_patterns(glob), concatenated)
-    )
+    options = Options(column, as_patterns(glob), concatenated)
+    batches = reader.results(inputs_of(source), task, options)
     return (as_verdicts(batch, details) for batch in batches)
 
 
@@ -185,9 +184,8 @@ def read_deals(
     """
     reader = Reader(Resources(backend, threads))
     task = ListDecks(settle(rules))
-    parts = reader.results(
-        inputs_of(source), task, Options(column, as_patterns(glob), concatenated)
-    )
+    options = Options(column, as_patterns(glob), concatenated)
+    parts = reader.results(inputs_of(source), task, options)
     return as_deals(Decks.concatenate(parts, task.rules.ranks))
 
 
@@ -208,9 +206,8 @@ def iter_deals(
     """
     reader = Reader(Resources(backend, threads))
     task = ListDecks(settle(rules))
-    parts = reader.results(
-        inputs_of(source), task, Options(column, as_patterns(glob), concatenated)
-    )
+    options = Options(column, as_patterns(glob), concatenated)
+    parts = reader.results(inputs_of(source), task, options)
     return (as_deals(decks) for decks in parts)
 
 

@@ -46,9 +46,7 @@ def configure(parser: ArgumentParser) -> None:
     add_column(parser)
     add_concatenated(parser)
     add_language(parser, "en", "the account")
-    formats = parser.add_mutually_exclusive_group()
-    formats.add_argument("--extract", action="store_true", help="print it as a one-deal input file")
-    add_json(formats)
+    add_json(parser, "--extract", "print it as a one-deal input file")
 
 
 def run(args: Arguments) -> int:

@@ -116,14 +116,16 @@ def add_language(parser: argparse.ArgumentParser, default: str, of: str) -> None
     parser.add_argument("--language", choices=("en", "es"), default=default, help=summary)
 
 
-def add_json(parser: argparse._ActionsContainer) -> None:
-    parser.add_argument("--json", action="store_true", help="print JSON")
+def add_json(parser: argparse.ArgumentParser, rival: str = "", summary: str = "") -> None:
+    """Adds `--json`, and the flag for any `rival` format, which does not go with it."""
+    formats = parser.add_mutually_exclusive_group()
+    formats.add_argument("--json", action="store_true", help="print JSON")
+    if rival:
+        formats.add_argument(rival, action="store_true", help=summary)
 
 
 def add_json_or_csv(parser: argparse.ArgumentParser) -> None:
-    formats = parser.add_mutually_exclusive_group()
-    add_json(formats)
-    formats.add_argument("--csv", action="store_true", help="print CSV")
+    add_json(parser, "--csv", "print CSV")
 
 
 def add_scheduler(parser: argparse.ArgumentParser) -> None:

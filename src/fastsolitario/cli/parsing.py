@@ -116,19 +116,22 @@ def parse(arguments: Sequence[str]) -> CommonArguments:
     else:
         _refuse_mistyped_command(argv)
         name = "judge"
-    parser = _parser_of(name)
-    args: CommonArguments = _module_of(name).Arguments()
-    # Options may come between file names, except where that parser would mishandle "--".
-    is_plain = "--" in argv or not any(word.startswith("-") for word in argv)
-    if is_plain:
-        parser.parse_args(argv, args)
-    else:
-        parser.parse_intermixed_args(argv, args)
+    args = _parse_command(name, argv)
     if os.name == "nt":
         from .wildcards import expand
 
         expand(args)
     return args
+
+
+def _parse_command(name: str, argv: list[str]) -> CommonArguments:
+    """Options may come between file names, which leaves words over for a slower parser."""
+    parser = _parser_of(name)
+    new_arguments: type[CommonArguments] = _module_of(name).Arguments
+    if "--" in argv:  # which that parser would mishandle
+        return parser.parse_args(argv, new_arguments())
+    args, left_over = parser.parse_known_args(argv, new_arguments())
+    return parser.parse_intermixed_args(argv, new_arguments()) if left_over else args
 
 
 def _asking_for_help(topics: list[str]) -> list[str]:

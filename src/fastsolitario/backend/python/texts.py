@@ -32,20 +32,20 @@ def scan_text(block: Text, pack: Pack) -> tuple[Scan, list[bytes]]:
         return Scan(extent, faults, why, fault, ends.tobytes()), decks
 
     while True:
-        for deck, end in _plain_deals(whole, ends[-1] if ends else 0, pack):
-            decks.append(deck)
-            ends.append(end)
         count = _find_count(whole, ends[-1] if ends else 0, block)
         if count is None:
             return stop_for(Stop.GAP)
+        if plain := list(_plain_deals(whole, count.start, pack)):
+            decks += [deck for deck, _ in plain]
+            ends.extend(end for _, end in plain)
+            continue
         tokens = whole.up_to(count.start + WINDOW)
         if tokens is not whole:
             count = tokens.at(count.start)._replace(lines=count.lines)
         try:
             try:
-                deck, end = _read_plain_deal(tokens, count, pack) or _read(
-                    tokens, count, pack, block
-                )
+                deal = read_deal(tokens, count, pack, block.two_lines)
+                deck, end = deal.deck, deal.last.stop
             except Bad as bad:
                 fault = places.fault(len(decks), count.start, bad)
                 may_pass = block.goes_on and count.lines
@@ -89,35 +89,20 @@ def _find_count(tokens: Tokens, start: int, block: Text) -> Token | None:
     return token
 
 
-def _read(tokens: Tokens, count: Token, pack: Pack, block: Text) -> tuple[bytes, int]:
-    deal = read_deal(tokens, count, pack, block.two_lines)
-    return deal.deck, deal.last.stop
-
-
 def _plain_deals(tokens: Tokens, at: int, pack: Pack) -> Iterator[tuple[bytes, int]]:
-    """Yields the deck and the end of each legal deal that ends its line. It is only for speed."""
+    """Yields the deck and the end of each legal deal that is sure to stand. It is only for speed.
+
+    A deal is sure to stand if its line ends, or another deal follows, just after it.
+    """
     pattern = _deal_pattern(pack.ranks)
-    while gap := _SHORT_GAP.match(tokens.plain, at):
-        deal = pattern.match(tokens.plain, gap.end(), gap.end() + LONGEST_DEAL)
-        if deal is None or tokens.text[deal.end()] not in b"\r\n":
-            return
+    deal = pattern.match(tokens.plain, at, at + LONGEST_DEAL)
+    while deal and (gap := _SHORT_GAP.match(tokens.plain, deal.end())):
+        following = pattern.match(tokens.plain, gap.end(), gap.end() + LONGEST_DEAL)
         deck = deck_of(deal[deal.lastindex or 0], pack)
-        if not pack.is_whole(deck):
+        if not (pack.is_whole(deck) and (following or LINE_END.search(tokens.text, *gap.span()))):
             return
-        at = deal.end()
-        yield deck, at
-
-
-def _read_plain_deal(tokens: Tokens, count: Token, pack: Pack) -> tuple[bytes, int] | None:
-    """Returns the deck and the end of a deal that is sure to stand. It is only for speed."""
-    deal = _deal_pattern(pack.ranks).match(tokens.plain, count.start, count.start + LONGEST_DEAL)
-    if deal is None:
-        return None
-    following = tokens.at(deal.end())
-    if not following.lines and not (following.is_known and tokens.starts_deal(following)):
-        return None
-    deck = deck_of(deal[deal.lastindex or 0], pack)
-    return (deck, deal.end()) if pack.is_whole(deck) else None
+        yield deck, deal.end()
+        deal = following
 
 
 def read_plain_cell(cell: bytes, pack: Pack) -> bytes | None:
