@@ -1,5 +1,6 @@
 """Typed rows, as Parquet and from `judge_table`; kept columns between formats; and `--only`."""
 
+import base64
 import csv
 import datetime
 import io
@@ -123,7 +124,12 @@ def test_a_kept_column_has_its_own_type(ids):
 
 @pytest.mark.parametrize("kind", ["large_string", "string_view", pa.dictionary("int8", "string")])
 def test_every_kind_of_text_is_string(kind):
-    write_parquet("a.parquet", pa.array(["a", None, "b"], kind))
+    """The kind is only a note in the file. It is added here, as old writers know no views."""
+    table = pa.table({"id": ["a", None, "b"], "deal": [WINS] * 3})
+    noted = table.schema.set(0, pa.field("id", kind)).serialize()
+    with pq.ParquetWriter("a.parquet", table.schema, store_schema=False) as writer:
+        writer.write_table(table)
+        writer.add_key_value_metadata({"ARROW:schema": base64.b64encode(noted)})
     assert ids_of("a.parquet").equals(pa.chunked_array([["a", None, "b"]]))
 
 

@@ -86,6 +86,9 @@ def test_it_is_refused_before_anything_is_read_or_made(words):
         ("-o", ".in", SAMPLE),
         ("-o", ".in.gz", gzip.compress(SAMPLE)),
         ("-o", ".txt", SAMPLE),
+        ("--only=gana -o", ".in", SAMPLE),
+        ("--only=pierde -o", ".in.gz", gzip.compress(SAMPLE)),
+        ("--only=gana -o", ".in", WIN + b"0\n" + SAMPLE),
         ("--only=gana --rejects", "", SAMPLE),
         ("--column=deal -o", ".csv", TABLE),
         ("--column=deal --keep=id -o", ".csv.gz", gzip.compress(TABLE)),
@@ -107,4 +110,5 @@ def test_the_results_of_an_earlier_run_are_replaced(tmp_path):
     (tmp_path / "a.csv").write_bytes(TABLE)
     words = "a.csv", "--column=deal", "--keep=deal", "-o", "out.csv", "--rejects", "r.csv"
     assert [run(*words).returncode for _ in range(2)] == [0, 0]
-    assert [run(GOOD, "--only=gana", "-o", "wins").returncode for _ in range(2)] == [0, 0]
+    for only in ("gana", "pierde"):
+        assert [run(GOOD, "--only", only, "-o", only).returncode for _ in range(2)] == [0, 0]

@@ -12,7 +12,7 @@ import zipfile
 import pytest
 from environments import STRICT, Environment, shell
 from packaging.requirements import Requirement
-from support import BACKENDS, ROOT
+from support import BACKENDS, CASES, ROOT
 
 SCRIPT = """
 import io
@@ -75,6 +75,18 @@ def test_installs_and_judges(source, request, tmp_path):
     package = f"git+{ROOT.as_uri()}" if source == "git" else request.getfixturevalue(source)
     fresh.install(package, CC=shlex.quote(str(compiler)))
     assert (fresh.judge_sample(), fresh.info()["backends"]) == ("", BACKENDS)
+
+
+def test_parquet_needs_only_its_extra(wheel, tmp_path):
+    fresh = Environment(tmp_path)
+    write = [fresh.command, CASES / "sample.in", "-o", tmp_path / "out.parquet"]
+    fresh.install(wheel)
+    refused = shell(*write, check=False)
+    assert (refused.returncode, "pyarrow" in refused.stderr) == (2, True)
+    fresh.install(f"{wheel}[parquet]")
+    shell(*write)
+    read = "import pyarrow.parquet as pq; print(pq.read_table('out.parquet')['won'].to_pylist())"
+    assert shell(fresh.python, "-c", read, cwd=tmp_path).stdout == "[False, True, True]\n"
 
 
 def failure_of_a_strict_build(folder, **variables):

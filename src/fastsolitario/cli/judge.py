@@ -202,9 +202,9 @@ def _started(args: Arguments, task: Task[R]) -> Iterator[tuple[_Run, Iterator[Ev
         goes_on=args.rejects is not None,
     )
     inputs = listed(args, options)
-    deals_path = args.output if kind == DEALS else None
+    picks = _wanted(args) if kind == DEALS else None
     results = open_results(
-        args, inputs, args.output, keep=args.keep or (), raw=args.raw, deals_path=deals_path
+        args, inputs, args.output, keep=args.keep or (), raw=args.raw, picks=picks
     )
     with (
         results as ((output,), rejects),

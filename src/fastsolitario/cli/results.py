@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import partial
 from typing import TYPE_CHECKING
 
 from ..backend.resources import Resources
@@ -29,17 +28,18 @@ def open_results(
     *paths: str | None,
     keep: Sequence[str] = (),
     raw: bool = False,
-    deals_path: str | None = None,
+    picks: bool | None = None,
 ) -> Iterator[tuple[list[Output], Rejects | None]]:
     """Gives an output for each path, and the file of rejects if one is asked for.
 
     A path of None is standard output. No file is saved until all of them are finished.
 
     keep, raw: the columns that the file of rejects copies, and whether it copies them exactly.
-    deals_path: the path that gets deals, if any does. It may replace a file of deals.
+    picks: the verdict of the deals that the paths get, if they get deals.
     """
-    for path in filter(None, (*paths, args.rejects)):
-        _protect_deals(args, inputs, path, writes_deals=path == deals_path)
+    for path in paths:
+        _protect_deals(args, inputs, path, picks)
+    _protect_deals(args, inputs, args.rejects, picks=None)
     if args.rejects is None:
         with open_outputs(paths, inputs) as outputs:
             yield outputs, None
@@ -77,23 +77,27 @@ def conclude(args: BulkArguments, rejects: Rejects | None, judged: int) -> int:
     return 1
 
 
-def _protect_deals(args: BulkArguments, inputs: Listing, path: str, writes_deals: bool) -> None:
-    """Raises `UsageError` if an output would replace deals with something else.
+def _protect_deals(
+    args: BulkArguments, inputs: Listing, path: str | None, picks: bool | None
+) -> None:
+    """Raises `UsageError` if an output would replace deals that it could not have written.
 
     In `-o shards/*.csv`, the first shard is no input, as it stands for the forgotten value.
     """
-    if path == "-" or not (os.path.exists(path) and is_replaced(path)):
+    if not path or path == "-" or not (os.path.exists(path) and is_replaced(path)):
         return
-    from ..pipeline.sniffing import holds_deals
+    from ..pipeline.sniffing import holds_deals, holds_verdict
 
     protect(inputs, path, path)
-    resources = Resources(args.backend)
-    sniff = partial(holds_deals, Input.of(path), rules=rules_in(args), resources=resources)
-    if sniff(None):
-        if writes_deals:
+    file, rules, resources = Input.of(path), rules_in(args), Resources(args.backend)
+    if holds_deals(file, None, rules, resources):
+        if picks is None:
+            lost = "a file of deals"
+        elif holds_verdict(file, not picks, rules, resources):
+            lost = f"a file that has deals which {'lose' if picks else 'win'}"
+        else:
             return
-        lost = "a file of deals"
-    elif args.column is not None and sniff(args.column):
+    elif args.column is not None and holds_deals(file, args.column, rules, resources):
         lost = f"a table that has deals in the column '{args.column}'"
     else:
         return

@@ -17,7 +17,7 @@ from .events import Result
 from .forms import Judged
 from .jobs import Job, Options
 from .seams import BlockReader
-from .tasks import Check
+from .tasks import Check, Judge
 
 SAMPLE = 1 << 17  # bytes of text that are looked at
 SAMPLE_BATCHES = 8  # of the rows of Parquet
@@ -49,6 +49,13 @@ def holds_deals(file: Input, column: str | None, rules: Rules, resources: Resour
             if isinstance(finding, Judged) and finding.scan.extent.deals > len(finding.scan.faults):
                 return True
     return False
+
+
+def holds_verdict(file: Input, won: bool, rules: Rules, resources: Resources) -> bool:
+    """Whether one of the first deals in a text has that verdict."""
+    job = Job(Judge(rules=rules), Options(concatenated=True, goes_on=True), resources)
+    findings = BlockReader(job).judge(text_start(file, SAMPLE), Ending.END)
+    return any(isinstance(found, Judged) and won in found.result.won for found in findings)
 
 
 def _parquet_holds_deals(file: Input, column: str, job: Job[None]) -> bool:
