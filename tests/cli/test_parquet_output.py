@@ -78,7 +78,9 @@ def test_a_folder_of_both_formats_reads_back_with_every_library():
     write_csv("in/2.csv", ["-x", "@y", ""], [LOSES, "", WINS])
     result = run("in", *KEEP, "--rejects", "bad.csv", "-o", "out.parquet")
     assert result.returncode == 1
-    assert result.stderr == b"fastsolitario: 3 deals judged, 3 faults, listed in bad.csv\n"
+    warning, summary = result.stderr.splitlines()
+    assert b"changed 1 kept cell" in warning
+    assert summary == b"fastsolitario: 3 deals judged, 3 faults, listed in bad.csv"
     expected = [(1, True, "=1"), (2, None, None), (1, False, "-x"), (2, None, "@y"), (3, True, "")]
     names = ["deal", "won", "id"]
     table = pq.read_table("out.parquet")
@@ -203,6 +205,13 @@ def test_only_chooses_rows():
     assert pq.read_table("out.parquet")["deal"].to_pylist() == [2, 4]
     details = run(GOOD, "--details", "--only", "gana").stdout
     assert [row[0] for row in rows_in(details)] == ["2", "3"]
+
+
+@pytest.mark.parametrize("options", [["--only=gana"], ["-o", "out.parquet"]])
+def test_a_cell_that_is_changed_only_in_the_rejects_draws_the_warning(options):
+    write_csv("a.csv", ["a", "=b", "=c"], [WINS, "", LOSES])
+    assert b"changed 1 kept cell" in run("a.csv", *KEEP, "--rejects=r.csv", *options).stderr
+    assert b"changed" not in run("a.csv", *KEEP, "--rejects=r.csv", "--raw", *options).stderr
 
 
 def test_a_name_that_is_taken_is_numbered():

@@ -212,6 +212,14 @@ def test_the_same_on_every_backend_and_thread_count(large):
     assert [int(row["deal"]) for row in rejected()] == list(range(1, 15_001, 97))
 
 
+def test_the_header_names_files_even_if_none_could_be_opened():
+    os.mkdir("f")
+    save("f/a.in", SAMPLE)
+    save("f/a.in.gz", gzip.compress(SAMPLE))
+    result = run("f", "--details", "--rejects", "r.csv")
+    assert (result.returncode, result.stdout) == (1, b"deal,suits,verdict,placed,passes,file\n")
+
+
 def test_ids_survive_with_raw():
     options = BULK / "keep-ids.csv", "--column", "deal", "--keep", "id", "--strict", "-q"
     ids = [row["id"] for row in rejected(BULK / "keep-ids.csv")]

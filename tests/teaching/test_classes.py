@@ -125,6 +125,7 @@ def test_entries_of_one_name_are_told_apart_by_their_paths(tmp_path, monkeypatch
     ("name", "code"),
     [
         *((name, 1) for name in ("b.rar", "b.7z", "b.tar.gz", "b.pdf", "b.ipynb", "b.cpp.txt")),
+        *((name, 1) for name in ("b.txt", "b.md", "b")),
         *((name, 0) for name in ("README", "notes.txt", "marks.csv", "sample.in")),
     ],
 )

@@ -60,7 +60,7 @@ class Arguments(RuleArguments):
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("programs", nargs="+", metavar="PROGRAM")
-    tests = "inputs to use, in place of its own"
+    tests = "inputs to use, in place of its own; give it after the programs"
     add("--tests", nargs="+", action="extend", metavar="PATH", help=tests)
     add_concatenated(parser)
     add_seed(parser, 0, "its own tests")

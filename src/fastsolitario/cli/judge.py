@@ -12,14 +12,12 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from itertools import compress
 from typing import TYPE_CHECKING
 
-from ..backend.results import Outcomes
-from ..errors import ChangedCells, UsageError, counted, describe, for_command
+from ..errors import UsageError, counted, describe, for_command
 from ..files.promises import CSV, DEALS, FOLDER, PARQUET, VERDICTS, check_name
 from ..output.writing import DealLines, Details, Format, VerdictLines, write
-from ..pipeline.events import Event, Faulted, Opened, Result
+from ..pipeline.events import Event, Faulted, Opened
 from ..pipeline.jobs import Options
 from ..pipeline.tasks import Judge, Pick, R, Task
 from ..system.pipes import is_terminal
@@ -34,6 +32,7 @@ if TYPE_CHECKING:
     from argparse import ArgumentParser
 
     from ..files.outputs import Output
+    from ..output.guarding import Changes
     from ..output.rejects import Rejects
     from ..pipeline.reader import Reader
 
@@ -62,12 +61,12 @@ def configure(parser: ArgumentParser) -> None:
     formats.add_argument(
         "--details", action="store_true", help="write CSV: deal,suits,verdict,placed,passes"
     )
-    add_only(parser, "write the deals with this verdict; or, of a table, only their rows")
+    add_only(parser, "write the deals with this verdict; in CSV or Parquet output, their rows")
     parser.add_argument(
         "--keep",
         action="append",
         metavar="NAME",
-        help="--details, with this column of the table copied; may be repeated",
+        help="copy this column of the input; implies --details; may be repeated",
     )
     parser.add_argument(
         "--raw", action="store_true", help="copy kept cells exactly, with no guard against formulas"
@@ -129,45 +128,50 @@ def _wanted(args: Arguments) -> bool | None:
 
 def _judge_to_text(args: Arguments, task: Task[R], output_format: Format[R]) -> int:
     """Writes the results of all the inputs to one output, as verdicts, deals or CSV."""
-    changes = _Changes(_wanted(args))
     with _started(args, task) as (run, read):
         events = run.sift(_refuse_members(read) if _needs_one_input(args) else read, task.weigh)
-        write(run.reader, changes.count(events) if args.keep else events, run.output, output_format)
+        if run.changes:
+            events = run.changes.count(events)
+        write(run.reader, events, run.output, output_format)
         if not run.is_all_lost:
             run.output.put(output_format.ending)
-    if changes.cells:
-        warn(args, changes.warning())
-    return conclude(args, run.rejects, run.judged)
+    return run.conclude(args)
 
 
 def _judge_to_parquet(args: Arguments) -> int:
     """Writes a row for each deal of all the inputs."""
-    from ..output.rejects import guard_kept_cells
     from ..output.tabulating import Tabulator, weigh
 
     tabulator = Tabulator(args.keep or (), args.rejects is not None, _wanted(args), for_command)
     with _started(args, Judge(details=True, rules=rules_in(args))) as (run, read):
         from ..output.parquet import write_parquet
 
-        events = tabulator.tabulate(guard_kept_cells(read) if args.keep and not args.raw else read)
+        events = tabulator.tabulate(run.changes.guard_bad_deals(read) if run.changes else read)
         batches = run.reader.results_in(run.sift(events, weigh))
         write_parquet(batches, run.output, lambda: tabulator.schema)
-    return conclude(args, run.rejects, run.judged)
+    return run.conclude(args)
 
 
 class _Run:
     """The reader and the outputs of a run, whatever its format.
 
+    changes: what counts the guard's changes, if cells are kept and guarded.
     judged: how many deals had their verdicts passed on, if there is a file of rejects.
     is_all_lost: whether its only input was damaged, so that the output is not to be saved.
     """
 
     def __init__(
-        self, reader: Reader, output: Output, rejects: Rejects | None, inputs: int
+        self,
+        reader: Reader,
+        output: Output,
+        rejects: Rejects | None,
+        changes: Changes | None,
+        inputs: int,
     ) -> None:
         self.reader = reader
         self.output = output
         self.rejects = rejects
+        self.changes = changes
         self.judged = 0
         self.is_all_lost = False
         self._inputs = inputs
@@ -177,6 +181,12 @@ class _Run:
         if self.rejects is None:
             return events
         return self._sifted(self.rejects.record(events), weigh)
+
+    def conclude(self, args: Arguments) -> int:
+        """Says what is to be said once the outputs are saved, and returns the exit code."""
+        if self.changes and self.changes.cells:
+            warn(args, self.changes.warning())
+        return conclude(args, self.rejects, self.judged)
 
     def _sifted(self, events: Iterator[Event[R]], weigh: Callable[[R], int]) -> Iterator[Event[R]]:
         from ..output.holding import Holder
@@ -211,7 +221,15 @@ def _started(args: Arguments, task: Task[R]) -> Iterator[tuple[_Run, Iterator[Ev
         open_reader(args, Bar(args, output=args.output or "-")) as reader,
         closing(reader.events(inputs, task, options)) as events,
     ):
-        yield _Run(reader, output, rejects, len(inputs)), events
+        yield _Run(reader, output, rejects, _changes_for(args), len(inputs)), events
+
+
+def _changes_for(args: Arguments) -> Changes | None:
+    if args.raw or not args.keep:
+        return None
+    from ..output.guarding import Changes
+
+    return Changes(_wanted(args))
 
 
 def _refuse_members(events: Iterator[Event[R]]) -> Iterator[Event[R]]:
@@ -220,39 +238,6 @@ def _refuse_members(events: Iterator[Event[R]]) -> Iterator[Event[R]]:
         if isinstance(event, Opened | Faulted) and event.file.inner is not None:
             raise UsageError(ONE_INPUT_ONLY)
         yield event
-
-
-class _Changes:
-    """Counts the kept cells that the guard changes, in the rows with the verdict `only`, or all."""
-
-    def __init__(self, only: bool | None) -> None:
-        self._only = only
-        self.cells = 0
-
-    def count(self, events: Iterator[Event[R]]) -> Iterator[Event[R]]:
-        """Yields the same events."""
-        for event in events:
-            if isinstance(event, Result) and isinstance(event.value, Outcomes):
-                self.cells += self._count_in(event.value)
-            yield event
-
-    def _count_in(self, outcomes: Outcomes) -> int:
-        kept = outcomes.kept
-        if self._only is None or not kept.changed:
-            return kept.changed
-        from ..text.cells import cells_in, contents, looks_guarded
-
-        chosen = b"".join(
-            row.cells for row in compress(kept.slices(1), outcomes.having(self._only))
-        )
-        cells = cells_in(chosen, 1, len(chosen), b",")
-        return min(sum(looks_guarded(contents(cell)) for cell in cells), kept.changed)
-
-    def warning(self) -> ChangedCells:
-        return ChangedCells(
-            f"changed {counted(self.cells, 'kept cell')} that a spreadsheet or a terminal "
-            "could act on; for exact copies, add --raw"
-        )
 
 
 def _answer(args: Arguments) -> int:

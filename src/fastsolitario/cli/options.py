@@ -93,13 +93,13 @@ def as_flags(rules: Rules) -> list[str]:
 
 def add_output(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "-o", "--output", metavar="OUT", help="replaced only on success; .gz compresses"
+        "-o", "--output", metavar="OUT", help="saved only once it is whole; .gz compresses"
     )
 
 
 def add_fault_handling(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--strict", action="store_true", help="make a warning about an input damage"
+        "--strict", action="store_true", help="treat warnings about inputs as errors"
     )
     parser.add_argument(
         "--rejects", metavar="FILE", help="list bad deals in this CSV file, and go on past them"

@@ -34,7 +34,12 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("folder", metavar="FOLDER", help="a new or empty one, or a new NAME.zip")
     add_seed(parser, 0, "the tests")
     add_language(parser, "es", "the statement")
-    parser.add_argument("--format", choices=FORMATS, default="legacy", help="default: legacy")
+    parser.add_argument(
+        "--format",
+        choices=FORMATS,
+        default="legacy",
+        help="the version of the Kattis format (default: legacy)",
+    )
 
 
 def run(args: Arguments) -> int:

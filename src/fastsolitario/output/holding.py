@@ -46,6 +46,8 @@ class Holder(Generic[R]):
                     yield from self._counted(held.release())
                     latest = event.file
                     self.inputs += 1
+                    if isinstance(event, Faulted):  # a header depends on the first input's name
+                        yield Opened(event.file)
                 if isinstance(event, Faulted):
                     held.clear()
                     self.damaged += 1

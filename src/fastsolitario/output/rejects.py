@@ -7,7 +7,6 @@ from ..errors import InputError, for_command, reason_of
 from ..files.outputs import Output
 from ..pipeline.events import Event, Faulted, SetAside, Waiting
 from ..pipeline.tasks import R
-from ..text.cells import as_field, cells_in, contents, guarded
 from .records import csv_field, csv_header
 
 COLUMNS = ("file", "deal", "line", "column", "reason")
@@ -60,19 +59,6 @@ class Rejects:
         row = _field(error.name or "") + place + _field(reason_of(error))
         self._unwritten += row + self._empty_cells + b"\n"
         self.faults += 1
-
-
-def guard_kept_cells(events: Iterable[Event[R]]) -> Iterator[Event[R]]:
-    """Yields the events of a run that copies cells exactly, with those of bad deals guarded."""
-    for event in events:
-        if isinstance(event, SetAside):
-            event.deals = [(*bad[:-1], _guarded(bad[-1])) for bad in event.deals]
-        yield event
-
-
-def _guarded(kept: bytes) -> bytes:
-    cells = cells_in(kept, 1, len(kept), b",")
-    return b"".join([b"," + as_field(guarded(contents(cell))) for cell in cells])
 
 
 @lru_cache(maxsize=1 << 12, typed=True)  # as a rule, many faults have few reasons

@@ -17,7 +17,7 @@ from ..files.inputs import Input
 from ..files.names import member_name
 from ..files.sources import Memory, Meter, Source
 from . import platforms
-from .gathering import Allowance, gather_lone, gather_project, is_note, read_whole
+from .gathering import Allowance, gather_lone, gather_project, may_be_work, read_whole
 from .includes import Files
 from .languages import language_of
 from .platforms import Participant
@@ -48,7 +48,7 @@ class Submission(NamedTuple):
     name: its path.
     gather: returns its files, or raises `InputError` or `OSError` if it cannot be graded.
     code_for_error: the exit code in that case. It is 2 for what the user named, 1 for a
-        submission in a class, and 0 for a loose file there that `is_note`.
+        submission in a class, and 0 for a loose file there that is a note or data.
     student: the name that a platform gives its author, or else the last part of its path.
     number: the one that a platform gives its author, if any.
     """
@@ -141,7 +141,7 @@ class LooseFiles:
         try:
             files = gather_lone(own_name, file, self._neighbours.get, self._read_once)
         except (InputError, OSError) as error:
-            is_work = not (isinstance(error, NoProgram) and is_note(own_name))
+            is_work = not isinstance(error, NoProgram) or may_be_work(own_name)
             return refused(path, error, code=1 if is_work else 0)
         for header in files.keys() - {own_name}:
             self.included.add(member_name(self._name, header.partition("/")[0]))

@@ -32,7 +32,9 @@ DEEPEST_ARCHIVE = 3
 
 _EXECUTABLE_MARKS = (b"#!", b"\x7fELF", b"\xcf\xfa")  # of a script, and on Linux and on macOS
 _HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".h++", ".inc", ".inl", ".ipp", ".tpp", ".tcc")
-_NOTE_SUFFIXES = ("", ".txt", ".md", ".log", ".csv", ".tsv", ".json", ".in", ".ans", ".out")
+_PROSE_SUFFIXES = ("", ".txt", ".md")
+_DATA_SUFFIXES = (".log", ".csv", ".tsv", ".json", ".in", ".ans", ".out")
+_TEACHERS_NOTES = ("readme", "leeme", "léeme", "notes", "notas", "statement", "enunciado")
 _EXECUTABLE_SUFFIXES = ("", ".out", ".sh")
 
 
@@ -198,8 +200,17 @@ def _is_disguised_source(path: str) -> bool:
 
 
 def is_note(path: str) -> bool:
-    """Whether a loose file is named as notes or data are. Any other may be a student's work."""
-    return PurePosixPath(path).suffix.lower() in _NOTE_SUFFIXES and not _is_disguised_source(path)
+    """Whether a file has the suffix of prose or of data."""
+    suffix = PurePosixPath(path).suffix.lower()
+    return suffix in _PROSE_SUFFIXES + _DATA_SUFFIXES and not _is_disguised_source(path)
+
+
+def may_be_work(path: str) -> bool:
+    """Whether a loose file that is no program may still be a student's, as luis.txt may."""
+    name = PurePosixPath(path.lower())
+    if name.suffix in _PROSE_SUFFIXES:
+        return name.stem not in _TEACHERS_NOTES
+    return name.suffix not in _DATA_SUFFIXES
 
 
 def _may_be_executable(path: str, file: Input) -> bool:
