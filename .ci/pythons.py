@@ -29,7 +29,7 @@ TESTS = [
 # S3's packages, Dask and matplotlib are slow to install, so their tests run only in `make test`.
 CHOICE = [
     f"--ignore={ROOT}/tests/files/test_remote_folders.py",
-    *("-k", "not (cluster or scheduler or signed_url or plot)"),
+    *("-k", "not (cluster or scheduler or plot)"),
 ]
 IMPORTED = ["aiohttp-retry", "fsspec[http]", "hypothesis", "pytest", "requests"]  # by those tests
 PATIENCE = 900  # seconds for one step, so that a deadlock ends with a report

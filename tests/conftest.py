@@ -39,6 +39,11 @@ def pytest_make_parametrize_id(val, argname):
     return argname if isinstance(val, bytes) and not val.isascii() else None
 
 
+def pytest_itemcollected(item):
+    if "client" in item.fixturenames:
+        item.add_marker("cluster")
+
+
 def pytest_runtest_setup(item):
     _require(item.config, *(tool for mark in item.iter_markers("needs") for tool in mark.args))
 

@@ -11,6 +11,7 @@ from http.server import BaseHTTPRequestHandler
 
 import pytest
 from packing import packed
+from servers import small_cluster
 from support import BAD, SAMPLE, SAMPLE_OUT, WIN, run, serve
 
 import fastsolitario as fs
@@ -165,17 +166,18 @@ def test_no_traceback_shows_a_secret(name, password, site):
     assert SECRETS.findall("".join(traceback.format_exception(caught.value))) == []
 
 
-def test_a_cluster_shows_no_secret(site):
-    from distributed import Client
+@pytest.fixture
+def client():
+    with small_cluster() as client:
+        yield client
 
-    urls = secret(site, "a.in"), secret(site, "garbage"), secret(site, "bad.in")
-    on_loopback = {"protocol": "tcp", "host": "127.0.0.1", "dashboard_address": None}
-    with Client(processes=False, n_workers=1, **on_loopback) as client:
-        assert len(fs.judge_file(urls[0], client=client)) == 3
-        for url in urls[1:]:
-            with pytest.raises((OSError, fs.InputError), match=site) as caught:
-                fs.judge_file(url, client=client)
-            assert SECRETS.findall("".join(traceback.format_exception(caught.value))) == []
+
+def test_a_cluster_shows_no_secret(site, client):
+    assert len(fs.judge_file(secret(site, "a.in"), client=client)) == 3
+    for name in ("garbage", "bad.in"):
+        with pytest.raises((OSError, fs.InputError), match=site) as caught:
+            fs.judge_file(secret(site, name), client=client)
+        assert SECRETS.findall("".join(traceback.format_exception(caught.value))) == []
 
 
 @pytest.mark.parametrize("protocol", ["tcp://", ""])

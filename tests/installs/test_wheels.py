@@ -10,7 +10,8 @@ import pytest
 from environments import IN_PARALLEL, PYTEST, Environment, shell, watch
 from support import BACKENDS, CASES, ROOT
 
-# These need a POSIX shell or a compiler, or else Polars, which does not load under Wine 8.
+# These need a POSIX shell or a compiler; or Polars, which does not load under Wine 8; or a Dask
+# cluster, which waits there for ever to set its clock.
 NOT_UNDER_WINE = {
     "benchmarks",
     "cluster",
@@ -97,4 +98,4 @@ def test_the_command_on_windows(windows):
 def test_the_tests_on_windows(windows):
     files = sorted(set(ROOT.glob("tests/**/test_*.py")) - set(ROOT.glob("tests/installs/*")))
     chosen = [f"Z:{file}" for file in files if file.stem[len("test_") :] not in NOT_UNDER_WINE]
-    windows("python.exe", *PYTEST, *IN_PARALLEL, *chosen, through=watch)
+    windows("python.exe", *PYTEST, *IN_PARALLEL, "-mnot cluster", *chosen, through=watch)

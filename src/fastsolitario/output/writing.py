@@ -1,4 +1,4 @@
-"""The pipeline's last stage: threads spell the results, and the caller writes."""
+"""The pipeline's last stage: the results are spelt, on threads if that pays, and written."""
 
 from __future__ import annotations
 
@@ -40,6 +40,7 @@ class Format(Generic[R]):
 
     width: int  # bytes for each deal, roughly
     ending = b""  # for the caller to add, if no deal can be missing
+    is_quick = False  # whether the caller spells it in less time than handing it to a thread costs
 
     def name(self, file: Input) -> str:
         """Returns what the input's rows call it, if anything."""
@@ -70,6 +71,7 @@ class VerdictLines(Format[Outcomes]):
     """A line for each deal, with GANA or PIERDE, or else ERROR."""
 
     width = 7
+    is_quick = True
 
     def count(self, result: Outcomes) -> int:
         return len(result.won)
@@ -89,6 +91,7 @@ class Details(VerdictLines):
 
     COLUMNS = ("deal", "suits", "verdict", "placed", "passes")
     width = 24
+    is_quick = False
 
     def __init__(
         self, several: bool, keep: Sequence[str] = (), raw: bool = False, only: bool | None = None
@@ -177,8 +180,11 @@ def write(
             if problem:
                 reader.report(problem)
 
+    def is_for_caller(page: _Page[R]) -> bool:
+        return output_format.is_quick or page.is_urgent
+
     pager = _Pager(output_format)
-    spelled = thread_map(spell, pager.pages(events), resources.threads, lambda page: page.is_urgent)
+    spelled = thread_map(spell, pager.pages(events), resources.threads, is_for_caller)
     try:
         with closing(spelled):
             output.put_all(texts(spelled), resources.threads)
