@@ -16,8 +16,9 @@ import fastsolitario as fs
 
 MOST = 64  # MiB, on two threads
 MOST_ON_EIGHT = MOST + 6 * 8
-# The work that holds the most on each thread: from `spreading.WORK`, and then from `CASES`.
-ON_EIGHT = ["--only", "--details", "--keep", "BGZF", "zstd frames"]
+_BULK = spreading.WORK | {"--only pierde": ("four", "--only pierde")}
+# The work that holds the most on each thread: from that, and then from `CASES`.
+ON_EIGHT = ["--only pierde", "--details", "--keep", "BGZF", "zstd frames"]
 ON_EIGHT += ["--keep of long ids", "--rejects with nothing but faults"]
 
 
@@ -95,6 +96,6 @@ def peak_on_eight_threads(name, size):
     """The peak MiB of one kind of work in `ON_EIGHT`."""
     if name in CASES:
         return peak(name, times=3, threads=8)
-    kind, options = spreading.WORK[name]
+    kind, options = _BULK[name]
     made = inputs.make(kind, size)
     return round(digest_and_peak(f"{FAST} -q -j 8 {options} {made.name}")[1] / MIB)

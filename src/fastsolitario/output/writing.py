@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from ..backend.interface import Backend
     from ..pipeline.events import Event, Problem
 
-PAGE_SIZE = 1 << 19  # bytes of output, roughly, that a thread spells at a time
+PAGE_SIZE = 1 << 18  # bytes of output, roughly, that a thread spells at a time
 ROWS_COST = 256  # bytes that a result takes in a page however short it is, as that of a tiny file
 
 _ROW = rb'[^"\n]*(?:"[^"]*"[^"\n]*)*\n'  # of our own CSV, whose quotes come in pairs

@@ -56,6 +56,11 @@ class Job(Generic[R]):
         self.options = options
         self.resources = resources
 
+    @property
+    def has_large_results(self) -> bool:
+        """Whether they hold copies of deals or cells, and not just a few bytes for each deal."""
+        return self.task.copies_deals or bool(self.options.keep)
+
     def run(self, block: Block) -> tuple[Scan, R]:
         """Returns how far the backend read in the block, and the task's result for those deals."""
         return self.task.run(self.resources.backend, block)

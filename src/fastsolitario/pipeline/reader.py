@@ -29,8 +29,8 @@ if TYPE_CHECKING:
     from .seams import InPart
     from .work import WorkedPiece
 
-LEAST_CHUNKS = 8  # in a part of a plain file
-MOST_CHUNKS = 64
+PARTS = 8, 64  # the fewest and the most chunks in a part of a plain file
+SHORT_PARTS = 4, 4  # for large results, which would soon fill their room and stop their thread
 
 
 def warn_caller(warning: Warning) -> None:
@@ -120,7 +120,8 @@ class Reader:
         if listing.size > size or not listing.is_sized:
             keep_heap()
             threads = self.resources.threads()
-        sizes = Sizes(listing.size, threads, LEAST_CHUNKS * size, MOST_CHUNKS * size)
+        least, most = SHORT_PARTS if job.has_large_results else PARTS
+        sizes = Sizes(listing.size, threads, least * size, most * size)
         examined = stack.enter_context(closing(Examiner(job, meter, sizes).examine(listing)))
         return stack.enter_context(closing(_work_on(plan(examined, sizes), job, meter, threads)))
 

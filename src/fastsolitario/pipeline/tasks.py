@@ -18,7 +18,7 @@ KEPT_WEIGHT = 4  # for each byte of kept cells, which can fill every thread's he
 class Task(Generic[R]):
     """Turns deals into results of type `R`, on any thread. It holds no backend, so it pickles."""
 
-    copies_deals = False  # whether it takes room for the cards of a whole block
+    copies_deals = False  # whether its results hold their cards
 
     def __init__(self, rules: Rules = USUAL) -> None:
         self.rules = rules
@@ -84,8 +84,6 @@ class Tally(Task[Histogram]):
 
 class Check(Task[None]):
     """Only reads the deals, and plays none."""
-
-    copies_deals = True
 
     def run(self, backend: Backend, block: Block) -> tuple[Scan, None]:
         scan, _ = backend.read(block, self.rules)

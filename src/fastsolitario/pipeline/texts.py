@@ -47,10 +47,10 @@ class DivisibleText(Divisible[R]):
     def _block_size(self) -> int:
         """A plain file is so quick that each block's own cost shows, so its blocks are doubled.
 
-        Those of a run that copies deals or cells are not, since it needs the memory for its copies.
+        They are not if the results are large, since those need the memory.
         """
         job = self.form.job
-        if self.cuts.compression or job.options.keep or job.task.copies_deals:
+        if self.cuts.compression or job.has_large_results:
             return job.resources.chunk_size
         return 2 * job.resources.chunk_size
 
