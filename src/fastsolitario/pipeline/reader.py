@@ -120,7 +120,7 @@ class Reader:
         if listing.size > size or not listing.is_sized:
             keep_heap()
             threads = self.resources.threads()
-        least, most = SHORT_PARTS if job.has_large_results else PARTS
+        least, most = SHORT_PARTS if job.has_large_results and threads > 1 else PARTS
         sizes = Sizes(listing.size, threads, least * size, most * size)
         examined = stack.enter_context(closing(Examiner(job, meter, sizes).examine(listing)))
         return stack.enter_context(closing(_work_on(plan(examined, sizes), job, meter, threads)))
