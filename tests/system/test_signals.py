@@ -87,7 +87,7 @@ runpy.run_module("fastsolitario")
     [
         ("_find_and_load .*native.scalar", signal.SIGINT),
         ("_find_and_load .*backend.results", signal.SIGINT),
-        ("argparse.parse_intermixed_args", signal.SIGINT),
+        ("argparse.parse_known_args", signal.SIGINT),
         *(("threading.wait", number) for number in (signal.SIGINT, signal.SIGTERM)),
         *(("pool.submit", number) for number in (signal.SIGINT, signal.SIGHUP)),
     ],

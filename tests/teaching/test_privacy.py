@@ -92,7 +92,8 @@ def test_a_jdk_among_the_users_files(tmp_path):
 @pytest.mark.needs("bwrap")
 def test_a_python_among_the_users_files(tmp_path, monkeypatch):
     notes = put_notes_in(tmp_path)
-    needed = [tmp_path / "bin/python3", tmp_path / f"lib/python3.{sys.version_info.minor}/os.py"]
+    library = Path(os.__file__).parent.name  # python3.14t, for one
+    needed = [tmp_path / "bin/python3", tmp_path / "lib" / library / "os.py"]
     needed[1].parent.mkdir()
     for path in needed:
         path.touch()
