@@ -10,8 +10,8 @@ import pytest
 from environments import IN_PARALLEL, PYTEST, Environment, shell, watch
 from support import BACKENDS, CASES, ROOT
 
-# These need a POSIX shell or a compiler; or Polars, which does not load under Wine 8; or a Dask
-# cluster, which waits there for ever to set its clock.
+# These need a POSIX shell or a compiler; or Polars or moto, which do not load under Wine 8; or a
+# Dask cluster, which waits there for ever to set its clock.
 NOT_UNDER_WINE = {
     "benchmarks",
     "cluster",
@@ -22,6 +22,7 @@ NOT_UNDER_WINE = {
     "package",
     "parquet",
     "parquet_output",
+    "remote_folders",
     "rows",
     "sandbox",
 }
