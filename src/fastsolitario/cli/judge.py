@@ -225,6 +225,7 @@ def _started(args: Arguments, task: Task[R]) -> Iterator[tuple[_Run, Iterator[Ev
 
 
 def _changes_for(args: Arguments) -> Changes | None:
+    """Returns what counts the guard's changes, or None if no kept cell is guarded."""
     if args.raw or not args.keep:
         return None
     from ..output.guarding import Changes

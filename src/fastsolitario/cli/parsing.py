@@ -125,7 +125,10 @@ def parse(arguments: Sequence[str]) -> CommonArguments:
 
 
 def _parse_command(name: str, argv: list[str]) -> CommonArguments:
-    """Options may come between file names, which leaves words over for a slower parser."""
+    """Returns one command's parsed arguments.
+
+    Options may come between file names. That leaves words over, and calls for a slower parser.
+    """
     parser = _parser_of(name)
     new_arguments: type[CommonArguments] = _module_of(name).Arguments
     if "--" in argv:  # which that parser would mishandle

@@ -58,7 +58,7 @@ class Job(Generic[R]):
 
     @property
     def has_large_results(self) -> bool:
-        """Whether they hold copies of deals or cells, and not just a few bytes for each deal."""
+        """Whether its results hold copies of deals or cells, and not just a few bytes a deal."""
         return self.task.copies_deals or bool(self.options.keep)
 
     def run(self, block: Block) -> tuple[Scan, R]:

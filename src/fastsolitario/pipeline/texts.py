@@ -45,9 +45,10 @@ class DivisibleText(Divisible[R]):
         return judge_part(source, part, self.form, self._block_size(), skip)
 
     def _block_size(self) -> int:
-        """A plain file is so quick that each block's own cost shows, so its blocks are doubled.
+        """Returns how many bytes of text to read for each block.
 
-        They are not if the results are large, since those need the memory.
+        A plain file is so quick that each block's own cost shows, so its blocks are doubled,
+        unless large results need the memory.
         """
         job = self.form.job
         if self.cuts.compression or job.has_large_results:
