@@ -18,7 +18,7 @@ MOST = 64  # MiB, on two threads
 MOST_ON_EIGHT = MOST + 6 * 8
 _BULK = spreading.WORK | {"--only pierde": ("four", "--only pierde")}
 # The work that holds the most on each thread: from that, and then from `CASES`.
-ON_EIGHT = ["--only pierde", "--details", "--keep", "BGZF", "zstd frames"]
+ON_EIGHT = ["--only", "--only pierde", "--details", "--keep", "BGZF", "zstd frames"]
 ON_EIGHT += ["--keep of long ids", "--rejects with nothing but faults"]
 
 
